@@ -1,0 +1,132 @@
+import * as z from "zod/mini";
+import { ObjectId, Side } from "../changeset/changeset.ts";
+import { type Excerpt, excerptOf, type FileContent } from "../changeset/content.ts";
+import { digest } from "../digest.ts";
+import { RepositoryPath } from "../path.ts";
+
+/** Lines kept on each side of the selected text. For uncommitted files they are all that is shared. */
+export const CONTEXT_LINES = 2;
+/** Context is for recognising a place, so a minified line is not worth keeping whole. */
+const CONTEXT_WIDTH = 500;
+
+export const LineNumber = z.int().check(z.minimum(1));
+
+const placeFields = {
+  path: RepositoryPath,
+  side: Side,
+  /** Both null for a whole file. */
+  start: z.nullable(LineNumber),
+  end: z.nullable(LineNumber),
+};
+
+const isRange = z.refine<{ start: number | null; end: number | null }>(
+  ({ start, end }) => (start === null || end === null ? start === end : start <= end),
+  "start and end must form a range",
+);
+
+export const Place = z.object(placeFields).check(isRange);
+export type Place = z.infer<typeof Place>;
+
+/** Where a note was put, with enough of the code to find it again. */
+export const Anchor = z
+  .object({
+    ...placeFields,
+    /** Null if the file was not committed. */
+    commit: z.nullable(ObjectId),
+    /** The id of the file's content. Null if only the quoted lines are known. */
+    blob: z.nullable(ObjectId),
+    /** The selected lines, joined by line feeds. Null for a whole file. */
+    text: z.nullable(z.string()),
+    before: z.array(z.string()),
+    after: z.array(z.string()),
+    hunkFingerprint: z.nullable(z.string()),
+    contentFingerprint: z.string(),
+    /** The note came from elsewhere without a place in this code, and has none until it is moved. */
+    detached: z.optional(z.literal(true)),
+  })
+  .check(isRange);
+export type Anchor = z.infer<typeof Anchor>;
+
+export const ANCHOR_STATES = ["exact", "moved", "stale", "ambiguous"] as const;
+export const AnchorState = z.enum(ANCHOR_STATES);
+export type AnchorState = z.infer<typeof AnchorState>;
+
+/** `method` is open-ended, as later releases may record others. `score` runs from 0 to 1. */
+export const Evidence = z.object({ method: z.string(), score: z.number() });
+export type Evidence = z.infer<typeof Evidence>;
+
+export const Candidate = z.object({ ...placeFields, evidence: Evidence }).check(isRange);
+export type Candidate = z.infer<typeof Candidate>;
+
+/** Where an anchor is in one version of the code. */
+export const Placement = z.object({
+  state: AnchorState,
+  edited: z.boolean(),
+  current: z.nullable(Place),
+  candidates: z.array(Candidate),
+  evidence: Evidence,
+});
+export type Placement = z.infer<typeof Placement>;
+
+export function placeOf({ path, side, start, end }: Place): Place {
+  return { path, side, start, end };
+}
+
+export function samePlace(a: Place | null, b: Place | null): boolean {
+  return a?.path === b?.path && a?.side === b?.side && a?.start === b?.start && a?.end === b?.end;
+}
+
+/** The state follows from how `current` compares with the anchor's own place and text. */
+export function placed(
+  anchor: Place,
+  current: Place,
+  edited: boolean,
+  evidence: Evidence,
+): Placement {
+  const state = !edited && samePlace(anchor, current) ? "exact" : "moved";
+  return { state, edited, current: placeOf(current), candidates: [], evidence };
+}
+
+export function unplaced(method: string, candidates: Candidate[] = []): Placement {
+  const score = candidates[0]?.evidence.score ?? 0;
+  const state = candidates.length > 1 ? "ambiguous" : "stale";
+  return { state, edited: false, current: null, candidates, evidence: { method, score } };
+}
+
+/** Null if the content does not hold the place's lines. */
+export function createAnchor(
+  place: Place,
+  content: FileContent,
+  known: Pick<Anchor, "commit" | "hunkFingerprint">,
+): Anchor | null {
+  const identity = { ...placeOf(place), ...known, blob: content.id };
+  const { start, end } = place;
+  if (start === null || end === null) {
+    return {
+      ...identity,
+      text: null,
+      before: [],
+      after: [],
+      contentFingerprint: digest(content.id),
+    };
+  }
+  const excerpt = excerptOf(content, start, end, CONTEXT_LINES);
+  if (!excerpt) return null;
+  const [from, to] = [start - excerpt.start, end + 1 - excerpt.start];
+  const text = excerpt.lines.slice(from, to).join("\n");
+  const before = excerpt.lines.slice(0, from).map(clipContext);
+  const after = excerpt.lines.slice(to).map(clipContext);
+  return { ...identity, text, before, after, contentFingerprint: digest(text) };
+}
+
+export function clipContext(line: string): string {
+  return line.length > CONTEXT_WIDTH
+    ? line.slice(0, CONTEXT_WIDTH).replace(/[\ud800-\udbff]$/, "")
+    : line;
+}
+
+/** The lines that an anchor itself remembers, or null for a whole file. */
+export function quotedLines({ start, text, before, after }: Anchor): Excerpt | null {
+  if (start === null || text === null) return null;
+  return { start: start - before.length, lines: [...before, ...text.split("\n"), ...after] };
+}

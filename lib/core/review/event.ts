@@ -1,0 +1,117 @@
+import * as z from "zod/mini";
+import { Anchor } from "../anchor/anchor.ts";
+import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
+
+/** The id of an event or a note: the first 128 bits of a SHA-256. */
+export const Id = z.string().check(z.regex(/^[0-9a-f]{32}$/));
+
+export const Author = z.object({ name: z.string(), email: z.string() });
+export type Author = z.infer<typeof Author>;
+
+export const Provenance = z.object({
+  kind: z.enum(["human", "agent", "analyzer", "import"]),
+  producer: z.nullable(z.string()),
+});
+export type Provenance = z.infer<typeof Provenance>;
+
+/** From least to most severe. */
+export const SEVERITIES = ["note", "low", "medium", "high", "critical"] as const;
+export const Severity = z.enum(SEVERITIES);
+export type Severity = z.infer<typeof Severity>;
+
+export const KINDS = ["comment", "defect", "suggestion", "question"] as const;
+export const Kind = z.enum(KINDS);
+export type Kind = z.infer<typeof Kind>;
+
+export const Decision = z.enum(["resolve", "dismiss", "accept-risk", "reopen"]);
+export type Decision = z.infer<typeof Decision>;
+
+/** What another tool knew a thing by, and the fields of its own that an export gives back. */
+export const Foreign = z.object({
+  format: z.string(),
+  id: z.nullable(z.string()),
+  fields: z.optional(z.record(z.string(), z.unknown())),
+});
+export type Foreign = z.infer<typeof Foreign>;
+
+/** What every event has, of a known type or not: enough to give it its place in the order. */
+export const Envelope = z.object({ type: z.string(), parents: z.array(Id) });
+
+const Stamp = z.object({
+  at: z.iso.datetime({ offset: true }),
+  author: Author,
+  provenance: Provenance,
+});
+export type Stamp = z.infer<typeof Stamp>;
+
+function event<Type extends z.ZodMiniType, Fields extends z.core.$ZodShape>(
+  type: Type,
+  fields: Fields,
+) {
+  return z.object({
+    type,
+    parents: z.array(Id),
+    ...Stamp.shape,
+    foreign: z.optional(Foreign),
+    ...fields,
+  });
+}
+
+/** Kept as stored: a review has many of these, and only the entries in use are validated. */
+const Placements = z.custom<Record<string, unknown>>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+);
+
+const heading = { title: z.optional(z.string()), summary: z.optional(z.string()) };
+const text = z.optional(z.string());
+
+export const EventData = z.discriminatedUnion("type", [
+  event(z.literal("start"), { source: Source, ...heading }),
+  event(z.literal("describe"), { source: z.optional(Source), ...heading }),
+  event(z.literal("version"), {
+    base: z.nullable(ObjectId),
+    head: z.nullable(ObjectId),
+    uncommitted: z.boolean(),
+    fingerprint: Fingerprint,
+    roots: z.array(ObjectId),
+    pathHashes: z.array(z.string()),
+    /** By the id of the event that holds the anchor. */
+    placements: Placements,
+  }),
+  event(z.literal("note"), {
+    key: text,
+    body: z.string(),
+    severity: Severity,
+    kind: Kind,
+    suggestion: text,
+    anchor: z.optional(Anchor),
+  }),
+  event(z.literal("reply"), { note: Id, key: text, body: z.string() }),
+  event(z.literal("edit"), {
+    note: Id,
+    reply: z.optional(Id),
+    body: text,
+    severity: z.optional(Severity),
+    kind: z.optional(Kind),
+    suggestion: z.optional(z.nullable(z.string())),
+  }),
+  event(Decision, { note: Id, body: text, proposal: z.optional(z.literal(true)) }),
+  event(z.literal("move"), { note: Id, anchor: Anchor }),
+  event(z.literal("close"), { body: text }),
+]);
+export type EventData = z.infer<typeof EventData>;
+
+export type Event = EventData & { id: string };
+export type EventOf<Type extends Event["type"]> = Event & { type: Type };
+
+type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
+
+/** An event before the writer stamps it. An import brings the time and author of its own. */
+export type Draft = Without<EventData, "parents" | keyof Stamp> & Partial<Stamp>;
+
+/** An event's place in the graph. `event` is null for one that this release cannot read. */
+export interface Entry {
+  id: string;
+  parents: readonly string[];
+  event: Event | null;
+}

@@ -1,0 +1,145 @@
+import { STATUS_AFTER } from "./decision.ts";
+import type { Decision, Entry, Event, EventOf } from "./event.ts";
+import { keyedId } from "./ids.ts";
+import { ancestry, inFoldOrder } from "./order.ts";
+import type { Note, NoteEvent, Reply, Review, Version } from "./review.ts";
+
+/**
+ * Clones that hold the same events agree on the review, whatever order the events arrived in.
+ * Null if none of the events says what the review is about.
+ */
+export function fold(id: string, entries: readonly Entry[]): Review | null {
+  const ordered = inFoldOrder(entries);
+  const events = ordered.flatMap(({ event }) => event ?? []);
+  const heading = foldHeading(events);
+  if (!heading) return null;
+  return {
+    id,
+    ...heading,
+    state: isClosed(ordered, events) ? "closed" : "open",
+    revision: ordered.length,
+    versions: foldVersions(events),
+    notes: foldNotes(id, events),
+    events,
+  };
+}
+
+export function eventsOf<Type extends Event["type"]>(
+  events: readonly Event[],
+  type: Type,
+): EventOf<Type>[] {
+  return events.filter((event): event is EventOf<Type> => event.type === type);
+}
+
+/** The id of the note or reply that an event adds. `scope` is the id of its review or its note. */
+export function commentId(scope: string, event: { id: string; key?: string | undefined }): string {
+  return event.key === undefined ? event.id : keyedId(scope, event.key);
+}
+
+function foldHeading(
+  events: Event[],
+): Pick<Review, "title" | "summary" | "source" | "foreign"> | null {
+  // Clones may start one review independently, and the one that said more should not lose it.
+  const starts = eventsOf(events, "start");
+  const first = starts.find(({ source }) => source.kind === "branch" && source.base) ?? starts[0];
+  if (!first) return null;
+  const changes = [...starts, ...eventsOf(events, "describe")];
+  const foreign = changes.findLast((event) => event.foreign)?.foreign;
+  return {
+    title: changes.findLast(({ title }) => title !== undefined)?.title ?? null,
+    summary: changes.findLast(({ summary }) => summary !== undefined)?.summary ?? null,
+    source:
+      changes.findLast(({ type, source }) => type === "describe" && source)?.source ?? first.source,
+    ...(foreign && { foreign }),
+  };
+}
+
+/** A note that no `close` had seen keeps the review open. */
+function isClosed(ordered: Entry[], events: Event[]): boolean {
+  const closes = eventsOf(events, "close").map(({ id }) => id);
+  if (closes.length === 0) return false;
+  const seen = ancestry(ordered, closes);
+  return events.every(({ id, type }) => type !== "note" || seen.has(id));
+}
+
+function foldVersions(events: Event[]): Version[] {
+  return eventsOf(events, "version")
+    .filter(({ fingerprint }, index, all) => fingerprint !== all[index - 1]?.fingerprint)
+    .map(({ base, head, uncommitted, fingerprint, at }, index) => {
+      return { number: index + 1, base, head, uncommitted, fingerprint, at };
+    });
+}
+
+function foldNotes(review: string, events: Event[]): Note[] {
+  const notes = new Map<string, Note>();
+  // Notes come first, so that a damaged event between a note and its reply cannot part them.
+  for (const event of eventsOf(events, "note")) {
+    const id = commentId(review, event);
+    if (!notes.has(id)) notes.set(id, openThread(id, event));
+  }
+  for (const event of events) {
+    if (!("note" in event)) continue;
+    const note = notes.get(event.note);
+    if (note) applyToThread(note, event);
+  }
+  return [...notes.values()];
+}
+
+function comment(id: string, event: EventOf<"note" | "reply">): Reply {
+  const { key = null, author, provenance, body, at, foreign } = event;
+  return { id, key, author, provenance, body, createdAt: at, ...(foreign && { foreign }) };
+}
+
+function openThread(id: string, event: EventOf<"note">): Note {
+  const { severity, kind, suggestion = null, anchor = null } = event;
+  return Object.assign(comment(id, event), {
+    suggestion,
+    status: "open" as const,
+    proposed: null,
+    severity,
+    kind,
+    origin: anchor,
+    followed: anchor && { id: event.id, anchor },
+    replies: [],
+    events: [],
+  });
+}
+
+function applyToThread(note: Note, event: EventOf<"reply" | "edit" | "move" | Decision>): void {
+  if (event.type === "reply") {
+    const id = commentId(note.id, event);
+    const repeated = event.key !== undefined && note.replies.some((reply) => reply.id === id);
+    if (!repeated) note.replies.push(comment(id, event));
+    return;
+  }
+  const { id, type, author, provenance, at } = event;
+  const record: NoteEvent = { id, type, author, provenance, at, body: null };
+  note.events.push(record);
+  if (event.type === "move") note.followed = { id, anchor: event.anchor };
+  else if (event.type === "edit") applyEdit(note, event, record);
+  else applyDecision(note, event, record);
+}
+
+function applyEdit(note: Note, event: EventOf<"edit">, record: NoteEvent): void {
+  const target =
+    event.reply === undefined ? note : note.replies.find(({ id }) => id === event.reply);
+  if (event.reply !== undefined) record.reply = event.reply;
+  if (!target) return;
+  if (event.body !== undefined) {
+    record.previous = target.body;
+    record.body = target.body = event.body;
+  }
+  if (event.foreign) target.foreign = event.foreign;
+  if (target !== note) return;
+  note.severity = event.severity ?? note.severity;
+  note.kind = event.kind ?? note.kind;
+  if (event.suggestion !== undefined) note.suggestion = event.suggestion;
+}
+
+function applyDecision(note: Note, event: EventOf<Decision>, record: NoteEvent): void {
+  const status = STATUS_AFTER[event.type];
+  record.body = event.body ?? null;
+  if (event.proposal) record.proposal = true;
+  else note.status = status;
+  note.proposed = status === note.status ? null : status;
+}

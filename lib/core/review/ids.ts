@@ -1,0 +1,59 @@
+import { digest, digestOf } from "../digest.ts";
+
+const ID_LENGTH = 32;
+const SLUG_LENGTH = 40;
+/** Generations that were deleted leave gaps; this many in a row are looked past. */
+const GENERATION_GAP = 32;
+
+export function eventId(line: string): string {
+  return digest(line).slice(0, ID_LENGTH);
+}
+
+/** The id of a keyed note or reply. `scope` is the review's id or the note's. */
+export function keyedId(scope: string, key: string): string {
+  return digestOf(scope, key).slice(0, ID_LENGTH);
+}
+
+/** What reviews of one thing have in common: `label` makes the id readable, `name` makes it distinct. */
+export interface Lineage {
+  label: string;
+  name: string;
+}
+
+export function slug(label: string): string {
+  const words = label
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return (words ?? ["review"]).join("-").slice(0, SLUG_LENGTH).replace(/-$/, "");
+}
+
+export function reviewId({ label, name }: Lineage, generation: number): string {
+  return `${slug(label)}-${digestOf(name, generation).slice(0, 6)}`;
+}
+
+export function isReviewId(text: string): boolean {
+  return /^[a-z0-9][a-z0-9-]*$/.test(text);
+}
+
+/** The lineage's reviews among `existing`, newest first, and the id that the next one gets. */
+export function generations(
+  lineage: Lineage,
+  existing: { has(id: string): boolean },
+): { ids: string[]; next: string } {
+  const ids: string[] = [];
+  let last = 0;
+  for (let generation = 1; generation <= last + GENERATION_GAP; generation++) {
+    const id = reviewId(lineage, generation);
+    if (!existing.has(id)) continue;
+    ids.unshift(id);
+    last = generation;
+  }
+  return { ids, next: reviewId(lineage, last + 1) };
+}
+
+/** Tells whether two changes touch the same file, without publishing its name. */
+export function pathHash(path: string): string {
+  return digest(path).slice(0, 8);
+}

@@ -1,0 +1,55 @@
+import * as z from "zod/mini";
+import { type Anchor, placed, Placement } from "../anchor/anchor.ts";
+import { eventsOf } from "./fold.ts";
+import type { Review } from "./review.ts";
+
+/**
+ * A placement in a version event. Nearly all are a plain shift, stored as its number of lines.
+ * `partial` marks one worked out from the quoted lines alone, which a clone with the file can better.
+ */
+const Recorded = z.union([z.int(), z.extend(Placement, { partial: z.optional(z.literal(true)) })]);
+type Recorded = z.infer<typeof Recorded>;
+
+export interface Finding {
+  placement: Placement;
+  partial: boolean;
+}
+
+/** The anchor's own text, `lines` further down the same file. */
+export function shifted(anchor: Anchor, lines = 0): Placement {
+  const { path, side, start, end } = anchor;
+  const current = { path, side, start: start && start + lines, end: end && end + lines };
+  return placed(anchor, current, false, { method: "diff", score: 1 });
+}
+
+export function encodeFinding(anchor: Anchor, { placement, partial }: Finding): Recorded {
+  if (partial) return { ...placement, partial };
+  const { current, edited, evidence } = placement;
+  const isShift =
+    current?.path === anchor.path && !edited && evidence.method === "diff" && evidence.score === 1;
+  return isShift ? (current.start ?? 0) - (anchor.start ?? 0) : placement;
+}
+
+/** Looks up what was recorded for one fingerprint. Placements say nothing of any other. */
+export function recordedFor(review: Review, fingerprint: string | null) {
+  const tables = eventsOf(review.events, "version")
+    .filter((version) => version.fingerprint === fingerprint)
+    .map(({ placements }) => placements);
+  return (followed: { id: string; anchor: Anchor }): Finding | undefined => {
+    const findings = tables.flatMap((table) => decode(followed.anchor, table[followed.id]) ?? []);
+    return findings.find(({ partial }) => !partial) ?? findings[0];
+  };
+}
+
+function decode(anchor: Anchor, stored: unknown): Finding | undefined {
+  const recorded = stored === undefined ? undefined : Recorded.safeParse(stored).data;
+  if (recorded === undefined) return undefined;
+  if (typeof recorded === "number") {
+    return (anchor.start ?? 1) + recorded >= 1
+      ? { placement: shifted(anchor, recorded), partial: false }
+      : undefined;
+  }
+  const { partial = false, ...placement } = recorded;
+  const isPlaced = placement.state === "exact" || placement.state === "moved";
+  return isPlaced === (placement.current !== null) ? { placement, partial } : undefined;
+}

@@ -1,0 +1,80 @@
+import * as z from "zod/mini";
+import { Anchor } from "../anchor/anchor.ts";
+import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
+import { Author, Decision, type Event, Foreign, Id, Kind, Provenance, Severity } from "./event.ts";
+
+export const STATUSES = ["open", "resolved", "dismissed", "accepted-risk"] as const;
+export const Status = z.enum(STATUSES);
+export type Status = z.infer<typeof Status>;
+
+const comment = {
+  id: Id,
+  key: z.nullable(z.string()),
+  author: Author,
+  provenance: Provenance,
+  body: z.string(),
+  createdAt: z.string(),
+  foreign: z.optional(Foreign),
+};
+
+export const Reply = z.object(comment);
+export type Reply = z.infer<typeof Reply>;
+
+/** A decision, an edit or a move. */
+export const NoteEvent = z.object({
+  id: Id,
+  type: z.enum([...Decision.options, "edit", "move"]),
+  author: Author,
+  provenance: Provenance,
+  at: z.string(),
+  /** A decision's reason, or an edit's new text. */
+  body: z.nullable(z.string()),
+  proposal: z.optional(z.literal(true)),
+  /** On an edit: the reply that it changed, and the text that it replaced. */
+  reply: z.optional(Id),
+  previous: z.optional(z.string()),
+});
+export type NoteEvent = z.infer<typeof NoteEvent>;
+
+export const Note = z.object({
+  ...comment,
+  suggestion: z.nullable(z.string()),
+  status: Status,
+  /** An agent's decision that awaits a person. */
+  proposed: z.nullable(Status),
+  severity: Severity,
+  kind: Kind,
+  /** Null for a note on the whole review. */
+  origin: z.nullable(Anchor),
+  /** The anchor to follow, with the id of the event that set it: the origin, until a move. */
+  followed: z.nullable(z.object({ id: Id, anchor: Anchor })),
+  replies: z.array(Reply),
+  events: z.array(NoteEvent),
+});
+export type Note = z.infer<typeof Note>;
+
+export const Version = z.object({
+  number: z.int(),
+  base: z.nullable(ObjectId),
+  head: z.nullable(ObjectId),
+  uncommitted: z.boolean(),
+  fingerprint: Fingerprint,
+  at: z.string(),
+});
+export type Version = z.infer<typeof Version>;
+
+export const Review = z.object({
+  id: z.string(),
+  title: z.nullable(z.string()),
+  summary: z.nullable(z.string()),
+  state: z.enum(["open", "closed"]),
+  /** The number of events that this clone knows. */
+  revision: z.int(),
+  source: Source,
+  foreign: z.optional(Foreign),
+  versions: z.array(Version),
+  notes: z.array(Note),
+  /** In fold order. */
+  events: z.array(z.custom<Event>()),
+});
+export type Review = z.infer<typeof Review>;

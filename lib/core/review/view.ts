@@ -1,0 +1,51 @@
+import * as z from "zod/mini";
+import { Anchor, Placement } from "../anchor/anchor.ts";
+import { Fingerprint, ObjectId } from "../changeset/changeset.ts";
+import { Excerpt } from "../changeset/content.ts";
+import { Id } from "./event.ts";
+import { Note, Review } from "./review.ts";
+
+/** The version of the JSON that commands print. */
+export const SCHEMA = 1;
+
+export const AnchorView = z.extend(Placement, {
+  origin: Anchor,
+  /** The lines at `current` with their context. Null for a file, and where the code is not at hand. */
+  code: z.nullable(Excerpt),
+});
+export type AnchorView = z.infer<typeof AnchorView>;
+
+/** A note as it stands on today's code. */
+export const NoteView = z.extend(z.omit(Note, { origin: true, followed: true }), {
+  anchor: z.nullable(AnchorView),
+});
+export type NoteView = z.infer<typeof NoteView>;
+
+/** A review with today's code. `fingerprint` is null if this clone cannot work it out. */
+export const ReviewView = z.extend(z.omit(Review, { notes: true, events: true }), {
+  base: z.nullable(ObjectId),
+  head: z.nullable(ObjectId),
+  uncommitted: z.boolean(),
+  fingerprint: z.nullable(Fingerprint),
+});
+export type ReviewView = z.infer<typeof ReviewView>;
+
+export const Shown = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.nullable(ReviewView),
+  notes: z.array(NoteView),
+  /** How to get reviews, in a clone that has none. */
+  hint: z.optional(z.string()),
+});
+export type Shown = z.infer<typeof Shown>;
+
+export const ReviewRevision = z.object({ id: z.string(), revision: z.int() });
+export type ReviewRevision = z.infer<typeof ReviewRevision>;
+
+/** What every write to notes returns, with the notes in the order given. */
+export const NotesWritten = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
+});
+export type NotesWritten = z.infer<typeof NotesWritten>;

@@ -1,0 +1,69 @@
+import * as z from "zod/mini";
+import { LIMITS } from "../core/limits.ts";
+import { type Entry, Envelope, EventData } from "../core/review/event.ts";
+import { eventId } from "../core/review/ids.ts";
+import { nestingDepth } from "./json.ts";
+
+/** The major version of the stored format. Additions that old releases can skip do not raise it. */
+export const FORMAT = 1;
+
+const Manifest = z.object({ format: z.int(), id: z.string() });
+
+/** `review.json`: the same bytes for every writer. */
+export function encodeManifest(id: string): string {
+  return `${JSON.stringify({ format: FORMAT, id })}\n`;
+}
+
+export function decodeManifest(text: string): z.infer<typeof Manifest> | null {
+  // A later format may have changed anything but this field.
+  const json = parseOrNull(text);
+  const format = z.pick(Manifest, { format: true }).safeParse(json).data?.format;
+  return format !== undefined && format !== FORMAT
+    ? { format, id: "" }
+    : (Manifest.safeParse(json).data ?? null);
+}
+
+/** An event with the line that it is stored as. The line is passed on untouched, unknown fields and all. */
+export interface StoredEntry extends Entry {
+  line: string;
+}
+
+export function encodeEvent(data: EventData): StoredEntry {
+  const line = JSON.stringify(data);
+  const id = eventId(line);
+  return { id, parents: data.parents, event: { ...data, id }, line };
+}
+
+export interface DecodedEvent {
+  /** Null if the line is no event at all. */
+  entry: StoredEntry | null;
+  /** Why the line was skipped. An event of an unknown type is no fault. */
+  fault?: string;
+}
+
+export function decodeEvent(line: string): DecodedEvent {
+  const json = parseOrNull(line);
+  const parsed = EventData.safeParse(json);
+  const id = eventId(line);
+  if (parsed.success) {
+    const event = Object.assign(parsed.data, { id });
+    // Only foreign fields are free in shape, and so able to overflow the stack of whoever prints them.
+    const tooDeep = event.foreign && nestingDepth(line) > 2 * LIMITS.jsonDepth.most;
+    if (tooDeep) return { entry: null, fault: "it is nested too deeply" };
+    return { entry: { id, parents: event.parents, event, line } };
+  }
+  const envelope = Envelope.safeParse(json).data;
+  if (!envelope)
+    return { entry: null, fault: json === null ? "it is not JSON" : "it is not an event" };
+  const entry = { id, parents: envelope.parents, event: null, line };
+  const field = parsed.error.issues[0]?.path.join(".");
+  return field === "type" ? { entry } : { entry, fault: `its field '${field}' is invalid` };
+}
+
+function parseOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
