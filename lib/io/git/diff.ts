@@ -1,0 +1,147 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
+import { type Entry, MODES } from "./object-reader.ts";
+import { gitText, runGit } from "./process.ts";
+import { emptyTree, type Repository } from "./repository.ts";
+import type { Change, Snapshot } from "./snapshot.ts";
+import { hashFiles } from "./work-tree.ts";
+
+/** More paths than this could overflow a command line. */
+const MOST_PATHSPECS = 100;
+
+export interface PatchOptions {
+  /** Limits the patch to these files. A renamed file is found by either name. */
+  paths?: readonly string[] | undefined;
+  /** Includes the content of binary files, so that `git apply` takes the patch. */
+  binary?: boolean | undefined;
+  /** Unchanged lines around each hunk. Defaults to 3. */
+  context?: number | undefined;
+}
+
+/** Every setting that would change the patch is overridden. */
+const SETTINGS = [
+  "core.quotePath=false",
+  "diff.suppressBlankEmpty=false",
+  `core.bigFileThreshold=${LIMITS.fileBytes.most}`,
+  "core.splitIndex=false",
+  "core.sparseCheckout=false",
+  "core.fsmonitor=false",
+  "core.ignoreCase=false",
+].flatMap((setting) => ["-c", setting]);
+
+const FORMAT =
+  "-p --full-index --find-renames -l1000 --no-color --no-ext-diff --no-textconv --diff-algorithm=myers --indent-heuristic --ignore-submodules=none --submodule=short --src-prefix=a/ --dst-prefix=b/";
+
+/**
+ * Git's patch for `changes`, which lead from `before` to `after`. With `paths` it may hold other files
+ * too: those that one of them could have been renamed from or to.
+ */
+export async function patchBetween(
+  repo: Repository,
+  [before, after]: [Snapshot, Snapshot],
+  changes: readonly Change[],
+  { paths, binary, context = 3 }: PatchOptions = {},
+): Promise<Buffer> {
+  const chosen = paths ? withRenameCandidates(changes, new Set(paths)) : changes;
+  if (chosen.length === 0) return Buffer.alloc(0);
+  const format = [...FORMAT.split(" "), `-U${context}`, ...(binary ? ["--binary"] : [])];
+  const committed = chosen.every(
+    ({ path }) => !before.overlay.has(path) && !after.overlay.has(path),
+  );
+  const whole = chosen.length === changes.length && before.overlay.size + after.overlay.size === 0;
+  if (!committed || (!whole && chosen.length > MOST_PATHSPECS))
+    return patchInScratch(repo, after, chosen, format);
+  const trees = [before, after].map(({ commit }) => commit ?? emptyTree(repo));
+  const pathspecs = whole ? [] : chosen.map(({ path }) => path);
+  return runGit(repo, [
+    ...SETTINGS,
+    "--literal-pathspecs",
+    "diff-tree",
+    "-r",
+    ...format,
+    ...trees,
+    "--",
+    ...pathspecs,
+  ]);
+}
+
+function withRenameCandidates(changes: readonly Change[], paths: Set<string>): readonly Change[] {
+  const comesOrGoes = (change: Change) => !change.old || !change.new;
+  const named = changes.filter(({ path }) => paths.has(path));
+  const mayRename =
+    named.some(comesOrGoes) && changes.some((it) => !it.old) && changes.some((it) => !it.new);
+  return mayRename
+    ? changes.filter((change) => paths.has(change.path) || comesOrGoes(change))
+    : named;
+}
+
+/** Uncommitted files are compared in an index and object store of their own, which are then removed. */
+async function patchInScratch(
+  repo: Repository,
+  after: Snapshot,
+  changes: readonly Change[],
+  format: string[],
+): Promise<Buffer> {
+  const scratch = mkdtempSync(join(tmpdir(), "git-review-"));
+  try {
+    mkdirSync(join(scratch, "objects"));
+    const alternates = [JSON.stringify(repo.objectDir), repo.env.GIT_ALTERNATE_OBJECT_DIRECTORIES];
+    const env = {
+      GIT_INDEX_FILE: join(scratch, "index"),
+      GIT_OBJECT_DIRECTORY: join(scratch, "objects"),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.filter(Boolean).join(delimiter),
+    };
+    const inScratch = { ...repo, env: { ...repo.env, ...env } };
+    const stage = (entries: [path: string, entry: Entry | null][]) => {
+      const removal = { mode: "0", oid: emptyTree(repo) };
+      const input = entries
+        .map(([path, entry]) => `${(entry ?? removal).mode} ${(entry ?? removal).oid}\t${path}\0`)
+        .join("");
+      return runGit(inScratch, [...SETTINGS, "update-index", "-z", "--index-info"], { input });
+    };
+    const [stored] = await Promise.all([
+      storeUnstored(inScratch, after, changes),
+      stage(changes.map((it) => [it.path, it.old])),
+    ]);
+    const oldTree = await gitText(inScratch, [...SETTINGS, "write-tree", "--missing-ok"]);
+    await stage(
+      changes.map((it) => [
+        it.path,
+        it.new && { ...it.new, oid: stored.get(it.path) ?? it.new.oid },
+      ]),
+    );
+    return await runGit(inScratch, [
+      ...SETTINGS,
+      "diff-index",
+      "--cached",
+      ...format,
+      oldTree,
+      "--",
+    ]);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Writes those new files that only the work tree holds, and gives their ids by path. */
+export async function storeUnstored(
+  repo: Repository,
+  snapshot: Snapshot,
+  files: readonly { path: string; new: Entry | null }[],
+): Promise<Map<string, string>> {
+  const paths: string[] = [];
+  for (const { path, new: entry } of files) {
+    const unstored = entry && snapshot.overlay.has(path) && snapshot.unstored.get(entry.oid);
+    if (!unstored) continue;
+    // Given a link's path, git would store the file that it leads to.
+    if (entry.mode !== MODES.link) paths.push(path);
+    else
+      await runGit(repo, ["hash-object", "-w", "--stdin"], {
+        input: (await unstored.load()) ?? "",
+      });
+  }
+  const oids = await hashFiles(repo, paths, true);
+  return new Map(paths.map((path, index) => [path, oids[index] ?? ""]));
+}

@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isatty } from "node:tty";
+import { ReviewError } from "../../core/error.ts";
+import { tryGit } from "./process.ts";
+import { type Whereabouts, withRepository } from "./repository.ts";
+
+/** Git's own mark. A line that starts with `#` cannot be a comment here, as it is a heading in Markdown. */
+const SCISSORS = "# ------------------------ >8 ------------------------";
+
+/** Lets the user write in git's editor. `guidance` is shown below the text, and is not part of it. */
+export function editText(
+  whereabouts: Whereabouts,
+  initial: string,
+  guidance: readonly string[],
+): Promise<string> {
+  return withRepository(whereabouts, async (repo) => {
+    const chosen =
+      repo.env.GIT_EDITOR ?? repo.config.get("core.editor") ?? repo.env.VISUAL ?? repo.env.EDITOR;
+    const editor =
+      chosen || isatty(0)
+        ? (await tryGit(repo, ["var", "GIT_EDITOR"])).stdout.toString().trim()
+        : "";
+    if (editor === "")
+      throw new ReviewError("usage", "no text was given, and there is no editor to ask in", {
+        hint: "pass -m TEXT or -F FILE",
+      });
+    const below = ["Write above this line; everything from it on is dropped.", ...guidance].map(
+      (line) => `# ${line}`.trimEnd(),
+    );
+    const file = keepText(repo.gitDir, [initial, SCISSORS, ...below, ""].join("\n"));
+    const { status } = spawnSync("sh", ["-c", `${editor} "$@"`, editor, file], {
+      stdio: "inherit",
+      env: repo.env,
+    });
+    if (status !== 0)
+      throw new ReviewError("cancelled", `the editor '${editor}' failed`, {
+        hint: `anything that it saved is in ${file}`,
+      });
+    const [text = ""] = readFileSync(file, "utf8").replaceAll("\r\n", "\n").split(SCISSORS);
+    rmSync(file);
+    return text;
+  });
+}
+
+/** Saves text in a file of its own, in the git directory or, if that refuses, with the temporary files. */
+export function keepText(gitDir: string, text: string): string {
+  const save = (file: string) => {
+    writeFileSync(file, text);
+    return file;
+  };
+  try {
+    return save(join(gitDir, `REVIEW_EDITMSG.${process.pid}.md`));
+  } catch {
+    return save(join(mkdtempSync(join(tmpdir(), "git-review-")), "REVIEW_EDITMSG.md"));
+  }
+}

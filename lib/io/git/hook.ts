@@ -1,0 +1,134 @@
+import * as fs from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { packageFile } from "../package-files.ts";
+import { askGit, gitText } from "./process.ts";
+import type { Repository } from "./repository.ts";
+
+const NAME = "post-rewrite";
+const BLOCK = /^# >>> git review >>>\n[^]*?^# <<< git review <<<\n/m;
+const SHELL_SHEBANG = /^#!.*[/ ](?:ba|da|k|z)?sh\b.*\n/;
+const OUR_SHEBANG = "#!/bin/sh\n";
+/** A hook that cannot take our lines moves here, under its own name, which hook managers go by. */
+const ASIDE = "before-git-review";
+const HAND_OVER = `hook="$(dirname "$0")/${ASIDE}/${NAME}"\nif [ -x "$hook" ]; then exec "$hook" "$@"; fi\n`;
+
+export interface Hook {
+  /** The file that git runs. */
+  path: string;
+  installed: boolean;
+  /** Why changing the file would reach beyond this clone, or null. */
+  notOurs: "tracked" | "shared" | null;
+  /** It is in the work tree, where a hook manager may write it afresh. */
+  managed: boolean;
+}
+
+/** The lines that make any shell script run our hook. */
+export function hookLines(): string {
+  return BLOCK.exec(fs.readFileSync(packageFile("hooks", NAME), "utf8"))?.[0] ?? "";
+}
+
+export async function inspectHook(repo: Repository): Promise<Hook> {
+  const folder = await gitText(repo, [
+    "rev-parse",
+    "--path-format=absolute",
+    "--git-path",
+    "hooks",
+  ]);
+  const path = join(folder, NAME);
+  const installed =
+    isExecutable(path) && (BLOCK.test(textOf(path)) || BLOCK.test(textOf(huskyHook(folder))));
+  const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
+  if (isInside(repo.commonDir, real)) return { path, installed, notOurs: null, managed: false };
+  if (repo.workTree === null || !isInside(repo.workTree, real))
+    return { path, installed, notOurs: "shared", managed: false };
+  const file = join(real, NAME);
+  const [ignored, tracked] = await Promise.all([
+    askGit(repo, ["check-ignore", "--", file]),
+    gitText(repo, ["--literal-pathspecs", "ls-files", "--", real]),
+  ]);
+  return {
+    path,
+    installed,
+    notOurs: ignored === null && tracked !== "" ? "tracked" : null,
+    managed: true,
+  };
+}
+
+/** Our lines go into a shell script. Any other hook is moved aside and run after them. */
+export function installHook(path: string): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return replaceFile(path, OUR_SHEBANG + hookLines(), 0o755);
+  const text = textOf(path);
+  if (stats.isFile() && BLOCK.test(text))
+    return replaceFile(path, text.replace(BLOCK, hookLines), stats.mode | 0o100);
+  if (stats.isFile() && isExecutable(path) && SHELL_SHEBANG.test(text)) {
+    return replaceFile(
+      path,
+      text.replace(SHELL_SHEBANG, (shebang) => shebang + hookLines()),
+      stats.mode,
+    );
+  }
+  fs.mkdirSync(dirname(asidePath(path)), { recursive: true });
+  moveHook(path, asidePath(path), (target) => `../${target}`);
+  replaceFile(path, OUR_SHEBANG + hookLines() + HAND_OVER, 0o755);
+}
+
+/** Leaves things as they were before `installHook`. False if our lines were not there. */
+export function removeHook(path: string): boolean {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || !BLOCK.test(textOf(path))) return false;
+  const rest = textOf(path).replace(BLOCK, "");
+  if (rest !== OUR_SHEBANG && rest !== OUR_SHEBANG + HAND_OVER) replaceFile(path, rest, stats.mode);
+  else {
+    fs.rmSync(path);
+    if (fs.lstatSync(asidePath(path), { throwIfNoEntry: false })) {
+      moveHook(asidePath(path), path, (target) => target.slice("../".length));
+      fs.rmdirSync(dirname(asidePath(path)));
+    }
+  }
+  return true;
+}
+
+function asidePath(path: string): string {
+  return join(dirname(path), ASIDE, NAME);
+}
+
+/** Husky's generated hooks run the user's own from the folder above. */
+function huskyHook(folder: string): string {
+  return join(folder.endsWith(`${sep}_`) || folder.endsWith("/_") ? dirname(folder) : folder, NAME);
+}
+
+function moveHook(from: string, to: string, retarget: (relativeTarget: string) => string): void {
+  const target = fs.lstatSync(from).isSymbolicLink() ? fs.readlinkSync(from) : null;
+  if (target === null || isAbsolute(target)) return fs.renameSync(from, to);
+  fs.rmSync(to, { force: true });
+  fs.symlinkSync(retarget(target), to);
+  fs.rmSync(from);
+}
+
+/** Latin-1 gives every byte back as it was. */
+function textOf(path: string): string {
+  return fs.existsSync(path) ? fs.readFileSync(path, "latin1") : "";
+}
+
+function replaceFile(path: string, text: string, mode: number): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  fs.writeFileSync(temporary, text, "latin1");
+  fs.chmodSync(temporary, mode);
+  fs.renameSync(temporary, path);
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}

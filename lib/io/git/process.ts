@@ -1,0 +1,114 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { ReviewError } from "../../core/error.ts";
+
+export interface Place {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface RunOptions {
+  input?: string | Uint8Array;
+  env?: NodeJS.ProcessEnv;
+  /** Hears standard error as it arrives, for git's own progress. */
+  onStderr?: ((text: string) => void) | undefined;
+}
+
+export interface Outcome {
+  status: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export function startGit(
+  place: Place,
+  args: readonly string[],
+  env?: NodeJS.ProcessEnv,
+): ChildProcessWithoutNullStreams {
+  const child = spawn("git", args, {
+    cwd: place.cwd,
+    env: { ...place.env, ...env },
+    windowsHide: true,
+  });
+  // A git that stops reading has failed, and its exit status says why.
+  child.stdin.on("error", () => {});
+  return child;
+}
+
+/** Runs git to its end, whatever its exit status. */
+export function tryGit(
+  place: Place,
+  args: readonly string[],
+  options: RunOptions = {},
+): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    const child = startGit(place, args, options.env);
+    const stdout: Buffer[] = [];
+    let stderr = "";
+    child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => {
+      stderr += chunk.toString();
+      options.onStderr?.(chunk.toString());
+    });
+    child.on("error", (cause) => reject(cannotRun(place, cause)));
+    child.on("close", (status) =>
+      resolve({ status: status ?? 128, stdout: Buffer.concat(stdout), stderr }),
+    );
+    child.stdin.end(options.input);
+  });
+}
+
+export async function runGit(
+  place: Place,
+  args: readonly string[],
+  options?: RunOptions,
+): Promise<Buffer> {
+  const outcome = await tryGit(place, args, options);
+  if (outcome.status !== 0) throw gitFailed(args, outcome.stderr);
+  return outcome.stdout;
+}
+
+/** Git's output without its last line feed. */
+export async function gitText(
+  place: Place,
+  args: readonly string[],
+  options?: RunOptions,
+): Promise<string> {
+  return (await runGit(place, args, options)).toString().replace(/\n$/, "");
+}
+
+/** Git's output, or null where git answers "no" with exit status 1. */
+export async function askGit(
+  place: Place,
+  args: readonly string[],
+  options?: RunOptions,
+): Promise<string | null> {
+  const { status, stdout, stderr } = await tryGit(place, args, options);
+  if (status > 1) throw gitFailed(args, stderr);
+  return status === 0 ? stdout.toString().replace(/\n$/, "") : null;
+}
+
+/** The items of output that ends each with `terminator`. */
+export function records(output: Buffer | string, terminator = "\0"): string[] {
+  return output.toString().split(terminator).filter(Boolean);
+}
+
+/** The line of git's standard error that says what went wrong. */
+export function complaint(stderr: string): string {
+  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() !== "");
+  const line = lines.find((it) => /^(fatal|error): /.test(it)) ?? lines.at(-1) ?? "no reason given";
+  return line.replace(/^(fatal|error): /, "").replace(/(\w+:\/\/)[^/@\s]+@/g, "$1");
+}
+
+export function gitFailed(args: readonly string[], stderr: string): ReviewError {
+  const command = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
+  return new ReviewError("git_failed", `git ${command} failed: ${complaint(stderr)}`, {
+    hint: "`git status` and `git fsck` show whether the repository itself is sound",
+  });
+}
+
+export function cannotRun({ cwd }: Place, cause: Error): ReviewError {
+  return new ReviewError("git_failed", `git could not be run in ${cwd}: ${cause.message}`, {
+    hint: "check that the directory exists and that git is on PATH",
+    cause,
+  });
+}

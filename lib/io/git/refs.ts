@@ -1,0 +1,87 @@
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ReviewError } from "../../core/error.ts";
+import { complaint, type Place, records, runGit, tryGit } from "./process.ts";
+
+const NAMESPACES = ["heads", "remotes", "reviews", "remote-reviews", "local-reviews"];
+/** Git holds a ref's lock for milliseconds. One this old was left by a writer that was killed. */
+const ABANDONED_AFTER_MS = 2000;
+const LOCK_PATIENCE_MS = 2 * ABANDONED_AFTER_MS;
+
+export interface Refs {
+  /** Object ids by full name. */
+  oids: Map<string, string>;
+  /** What symbolic refs point at. */
+  targets: Map<string, string>;
+  /** The checked-out branch, if it has a commit. */
+  current: string | null;
+}
+
+export async function readRefs(place: Place): Promise<Refs> {
+  const format = "--format=%(objectname) %(refname) %(symref) %(HEAD)";
+  const output = await runGit(place, [
+    "for-each-ref",
+    format,
+    ...NAMESPACES.map((name) => `refs/${name}`),
+  ]);
+  const refs: Refs = { oids: new Map(), targets: new Map(), current: null };
+  for (const line of records(output, "\n")) {
+    const [oid = "", name = "", target, mark] = line.split(" ");
+    if (target) refs.targets.set(name, target);
+    else refs.oids.set(name, oid);
+    if (mark === "*") refs.current = name.slice("refs/heads/".length);
+  }
+  return refs;
+}
+
+/** Null stands for a ref that does not exist. */
+export interface RefUpdate {
+  ref: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** Applies all of the updates, or returns false if a ref is no longer at its `from`. */
+export async function swapRefs(
+  repo: Place & { commonDir: string },
+  updates: readonly RefUpdate[],
+): Promise<boolean> {
+  if (updates.length === 0) return true;
+  // Without the closing "commit", git applies nothing, so a kill cannot leave half of the list applied.
+  const input = ["start", ...updates.map(instruction), "commit", ""].join("\n");
+  const deadline = performance.now() + LOCK_PATIENCE_MS;
+  for (;;) {
+    const { status, stderr } = await tryGit(repo, ["update-ref", "--no-deref", "--stdin"], {
+      input,
+      env: { LC_ALL: "C" },
+    });
+    if (status === 0) return true;
+    if (/but expected|already exists|unable to resolve reference|reference is missing/.test(stderr))
+      return false;
+    const locked = /File exists|cannot lock references/.test(stderr);
+    if (!locked || performance.now() > deadline) {
+      throw new ReviewError("write_failed", `the review could not be saved: ${complaint(stderr)}`, {
+        hint: locked
+          ? "if no other git is running, remove the .lock file in the repository's git directory"
+          : "check that the repository is writable and the disk is not full",
+      });
+    }
+    for (const { ref } of updates) clearAbandoned(join(repo.commonDir, `${ref}.lock`));
+    await sleep(50);
+  }
+}
+
+function instruction({ ref, from, to }: RefUpdate): string {
+  if (to === null) return from === null ? `verify ${ref}` : `delete ${ref} ${from}`;
+  return from === null ? `create ${ref} ${to}` : `update ${ref} ${to} ${from}`;
+}
+
+function clearAbandoned(lock: string): void {
+  try {
+    if (Math.abs(Date.now() - statSync(lock).mtimeMs) > ABANDONED_AFTER_MS)
+      rmSync(lock, { force: true });
+  } catch {
+    // There is no such lock, or its owner has just let go.
+  }
+}

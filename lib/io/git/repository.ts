@@ -1,0 +1,120 @@
+import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { ReviewError } from "../../core/error.ts";
+import { Config } from "./config.ts";
+import { ObjectReader } from "./object-reader.ts";
+import { complaint, type Place, tryGit } from "./process.ts";
+import { readRefs, type Refs } from "./refs.ts";
+
+interface Layout {
+  /** Null in a bare repository, and inside a git directory. */
+  workTree: string | null;
+  /** Where the caller stands below the work tree's root: empty, or ending in a slash. */
+  prefix: string;
+  gitDir: string;
+  /** What all linked work trees share. */
+  commonDir: string;
+  objectDir: string;
+  shallow: boolean;
+  hashName: string;
+}
+
+/** A repository with its settings and refs as they were when it was opened. Git runs at its root. */
+export interface Repository extends Layout, Place {
+  config: Config;
+  refs: Refs;
+  objects: ObjectReader;
+}
+
+export interface Whereabouts {
+  /** Any directory in the repository. Defaults to the current one. */
+  cwd?: string | undefined;
+  /** The environment for git and for `GIT_REVIEW_*`. Defaults to the process's. */
+  env?: NodeJS.ProcessEnv | undefined;
+  /** @internal Lets a front end draw by git's settings without asking git again. */
+  onOpen?: ((repo: Pick<Repository, "prefix" | "config">) => void) | undefined;
+}
+
+/** Variables that would change what we parse, or how git reads the paths we give it. */
+const NEUTRAL: NodeJS.ProcessEnv = {
+  GIT_DIFF_OPTS: undefined,
+  GIT_EXTERNAL_DIFF: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  GIT_FLUSH: undefined,
+  GIT_OPTIONAL_LOCKS: "0",
+};
+const PATH_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
+
+export function placeOf({ cwd = process.cwd(), env = process.env }: Whereabouts): Place {
+  return { cwd: resolve(cwd), env: { ...env, ...NEUTRAL } };
+}
+
+export async function withRepository<Result>(
+  whereabouts: Whereabouts,
+  use: (repo: Repository) => Promise<Result>,
+): Promise<Result> {
+  const repo = await openRepository(whereabouts);
+  try {
+    whereabouts.onOpen?.(repo);
+    return await use(repo);
+  } finally {
+    repo.objects.close();
+  }
+}
+
+/** The same repository with today's settings and refs. */
+export async function reread(repo: Repository): Promise<Repository> {
+  const [config, refs] = await Promise.all([Config.read(repo), readRefs(repo)]);
+  return { ...repo, config, refs };
+}
+
+/** The id that git gives an object. */
+export function objectId({ hashName }: Repository, type: string, data: Uint8Array): string {
+  return createHash(hashName).update(`${type} ${data.length}\0`).update(data).digest("hex");
+}
+
+/** Git knows this tree without its being stored. */
+export function emptyTree(repo: Repository): string {
+  return objectId(repo, "tree", new Uint8Array());
+}
+
+async function openRepository(whereabouts: Whereabouts): Promise<Repository> {
+  const start = placeOf(whereabouts);
+  const reads = [readLayout(start), Config.read(start), readRefs(start)] as const;
+  // All three fail outside a repository, and the first says so best.
+  await Promise.allSettled(reads);
+  const [layout, config, refs] = [await reads[0], await reads[1], await reads[2]];
+  const env = { ...start.env };
+  for (const name of PATH_VARIABLES) env[name] &&= resolve(start.cwd, env[name]);
+  const place = { cwd: layout.workTree ?? start.cwd, env };
+  return { ...layout, ...place, config, refs, objects: new ObjectReader(place) };
+}
+
+async function readLayout(place: Place): Promise<Layout> {
+  const questions =
+    "--git-dir --git-common-dir --git-path objects --is-shallow-repository --show-object-format --show-prefix --show-cdup";
+  const { status, stdout, stderr } = await tryGit(place, [
+    "rev-parse",
+    "--path-format=absolute",
+    ...questions.split(" "),
+  ]);
+  if (status !== 0) {
+    const reason = complaint(stderr).replace(
+      /^not a git repository \(or any .*/,
+      `${place.cwd} is not in a git repository`,
+    );
+    throw new ReviewError("not_a_repository", reason, {
+      hint: reason.includes("dubious ownership")
+        ? "`git status` says how to trust this repository"
+        : "go to a repository's directory, or make one with `git init`",
+    });
+  }
+  const answers = stdout.toString().split("\n").slice(0, -1);
+  const [gitDir = "", commonDir = "", objectDir = "", shallow, hashName = "sha1", prefix = "", up] =
+    answers;
+  const workTree = up === undefined ? null : resolve(realpathSync(place.cwd), up);
+  return { workTree, prefix, gitDir, commonDir, objectDir, shallow: shallow === "true", hashName };
+}

@@ -1,0 +1,54 @@
+import { unique } from "../../core/collections.ts";
+import { independent } from "../git/history.ts";
+import type { RefUpdate } from "../git/refs.ts";
+import type { Repository } from "../git/repository.ts";
+import { catalogOf, holdRef, sharedRef } from "./tips.ts";
+import { moveOwnTip } from "./write.ts";
+
+export interface Repairs {
+  /** Puts back tips that a fetch rewound or pruned, and catches up with a copy of this clone. */
+  updates: RefUpdate[];
+  /** Reviews whose tips under this writer's id went separate ways, and need a commit that joins them. */
+  diverged: string[];
+}
+
+/** Whether the two names that this clone gives its tip have come apart. */
+export function isDisplaced({ refs }: Repository, review: string, writer: string): boolean {
+  return refs.oids.get(holdRef(review, writer)) !== refs.oids.get(sharedRef(review, writer));
+}
+
+/** What it takes for each of `reviews` to have one tip that holds all that this writer wrote. */
+export async function planRepairs(
+  repo: Repository,
+  writer: string,
+  reviews: readonly string[],
+): Promise<Repairs> {
+  const candidates = await Promise.all(
+    reviews.map(async (review) => ({ review, oids: await ownCommits(repo, review, writer) })),
+  );
+  const newest = new Set(
+    await independent(
+      repo,
+      candidates.flatMap(({ oids }) => (oids.length > 1 ? oids : [])),
+    ),
+  );
+  const repairs: Repairs = { updates: [], diverged: [] };
+  for (const { review, oids } of candidates) {
+    const [tip, rival] = oids.length > 1 ? oids.filter((oid) => newest.has(oid)) : oids;
+    if (rival) repairs.diverged.push(review);
+    else if (tip) repairs.updates.push(...moveOwnTip(repo, review, writer, tip));
+  }
+  return repairs;
+}
+
+async function ownCommits(repo: Repository, review: string, writer: string): Promise<string[]> {
+  const tips = (catalogOf(repo.refs).tips.get(review) ?? []).filter((tip) => tip.writer === writer);
+  // A review that was deleted here and fetched again has no tip of ours to repair.
+  if (tips.every(({ remote }) => remote !== null)) return [];
+  const oids = unique(tips.map(({ oid }) => oid));
+  if (oids.length === 1) return oids;
+  const trees = await Promise.all(
+    oids.map(async (oid) => (await repo.objects.commit(oid)) && repo.objects.tree(oid)),
+  );
+  return oids.filter((_, index) => trees[index]?.has("review.json"));
+}
