@@ -1,0 +1,150 @@
+import * as z from "zod/mini";
+import { LocationFault } from "../core/anchor/choose-lines.ts";
+import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
+import { checkLimit } from "../core/limits.ts";
+import { commentId } from "../core/review/fold.ts";
+import { keyedId } from "../core/review/ids.ts";
+import { Batch, checkBody, checkSuggestion, NoteInput } from "../core/review/note-input.ts";
+import type { NotesWritten } from "../core/review/view.ts";
+import { examine, validate } from "../formats/validate.ts";
+import { type Locate, locator } from "./steps/locate.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { notesWritten } from "./steps/present.ts";
+import type { Transaction } from "./steps/transaction.ts";
+import { locationFromRoot } from "./steps/typed-path.ts";
+import { writeReview } from "./steps/write.ts";
+
+export interface AddOptions extends WriteOptions {
+  /** `PATH`, `PATH:LINE` or `PATH:START-END`, relative to `cwd`, in place of the note's own fields. */
+  location?: string | undefined;
+}
+
+/** Adds one note, and starts the branch's review if need be. */
+export async function addNote(note: NoteInput, options: AddOptions = {}): Promise<NotesWritten> {
+  const written = await writeReview(options, { starts: true }, async (transaction) => {
+    const typed =
+      options.location === undefined
+        ? {}
+        : locationFromRoot(transaction.open.repo, options.location);
+    const { added, faults } = await planNotes(transaction, [
+      validate(NoteInput, { ...note, ...typed }, "the note"),
+    ]);
+    if (faults[0]) throw faults[0].error;
+    return added;
+  });
+  return notesWritten(written);
+}
+
+/** Its notes are examined one by one, so that a fault in one does not hide those of the others. */
+const BatchOutline = z.extend(Batch, { notes: z.array(z.unknown()) });
+
+/** Adds all of the notes or none. The batch is checked here, so it may come straight from JSON. */
+export async function addNotes(
+  batch: Batch | readonly NoteInput[],
+  options: WriteOptions = {},
+): Promise<NotesWritten> {
+  const outline = validate(
+    BatchOutline,
+    Array.isArray(batch) ? { notes: batch } : batch,
+    "the batch",
+  );
+  checkLimit("notes", outline.notes.length, "the batch");
+  const examined = outline.notes.map((note, index) => examine(NoteInput, note, ["notes", index]));
+  const guards = {
+    revision: oneGuard("revision", outline.revision, options.revision),
+    fingerprint: oneGuard("fingerprint", outline.fingerprint, options.fingerprint),
+  };
+  const written = await writeReview(
+    { ...options, ...guards },
+    { starts: true },
+    async (transaction) => {
+      const planned = await planNotes(
+        transaction,
+        examined.map((it) => ("value" in it ? it.value : null)),
+      );
+      const faults = [
+        ...examined.flatMap((it) => ("faults" in it ? it.faults : [])),
+        ...planned.faults,
+      ];
+      const position = ({ path }: Fault) => Number(/\d+/.exec(path)?.[0]);
+      if (faults.length > 0)
+        throw combineFaults(
+          faults.sort((a, b) => position(a) - position(b)),
+          "the batch",
+        );
+      return planned.added;
+    },
+  );
+  return notesWritten(written);
+}
+
+function oneGuard<Value extends string | number>(
+  name: string,
+  inBatch?: Value,
+  given?: Value,
+): Value | undefined {
+  if (inBatch === undefined || given === undefined || inBatch === given) return inBatch ?? given;
+  throw new ReviewError(
+    "revision_conflict",
+    `the batch expects ${name} ${inBatch}, and the command ${given}`,
+    { hint: "give it once" },
+  );
+}
+
+/** Null stands for an input that was already found faulty. */
+async function planNotes(transaction: Transaction, inputs: readonly (NoteInput | null)[]) {
+  const { id: review } = transaction.open;
+  const ids = new Set(transaction.open.review?.notes.map(({ id }) => id));
+  // A note that is there already needs no place, so a second run succeeds though its code has gone.
+  const existing = ({ key }: NoteInput) =>
+    key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
+  const locate = await locator(
+    transaction.open,
+    inputs.flatMap((input) => (input && !existing(input) ? input : [])),
+  );
+  const added: NotesWritten["notes"] = [];
+  const faults: Fault[] = [];
+  inputs.forEach((input, index) => {
+    const known = input && existing(input);
+    if (known) added.push({ id: known, changed: false });
+    if (!input || known) return;
+    const draft = draftNote(input, locate, (field, error) =>
+      faults.push({ path: `notes[${index}].${field}`, error }),
+    );
+    if (faults.length > 0) return;
+    const id = commentId(review, { id: transaction.append(draft), key: draft.key });
+    ids.add(id);
+    added.push({ id, changed: true });
+  });
+  return { added, faults };
+}
+
+function draftNote(
+  input: NoteInput,
+  locate: Locate,
+  report: (field: string, error: ReviewError) => void,
+) {
+  const checked = <Value>(field: string, check: () => Value) => {
+    try {
+      return check();
+    } catch (error) {
+      if (!(error instanceof ReviewError)) throw error;
+      report(error instanceof LocationFault ? error.field : field, error);
+      return undefined;
+    }
+  };
+  const suggestion = input.suggestion ?? undefined;
+  const anchor = checked("path", () => locate(input));
+  checked("body", () => checkBody(input.body));
+  if (suggestion !== undefined && anchor !== undefined)
+    checked("suggestion", () => checkSuggestion(suggestion, anchor));
+  return {
+    type: "note",
+    key: input.key ?? undefined,
+    body: input.body,
+    severity: input.severity ?? "note",
+    kind: input.kind ?? (suggestion === undefined ? "comment" : "suggestion"),
+    suggestion,
+    anchor: anchor ?? undefined,
+  } as const;
+}

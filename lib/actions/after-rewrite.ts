@@ -1,0 +1,27 @@
+import { branchName, pendingBranchMoves, readHead } from "../io/git/head.ts";
+import { withRepository } from "../io/git/repository.ts";
+import { type Refreshed, refreshWith } from "./refresh.ts";
+import { localBranch } from "./steps/branches.ts";
+import { openBranch, vetted } from "./steps/open.ts";
+import type { RepositoryOptions } from "./steps/options.ts";
+
+/** Refreshes the review of each branch that an amend or a rebase has just rewritten. */
+export async function afterRewrite(options: RepositoryOptions = {}): Promise<Refreshed[]> {
+  const { head, moves } = await withRepository(options, async (repo) => ({
+    head: await readHead(repo),
+    moves: pendingBranchMoves(repo),
+  }));
+  if (head.kind !== "branch") return [];
+  const refreshed: Refreshed[] = [];
+  for (const local of [head.branch, ...[...moves.keys()].map(branchName)]) {
+    const result = await refreshWith(options, {
+      async open(scene) {
+        const { repo } = scene;
+        for (const [ref, oid] of moves) repo.refs.oids.set(ref, oid);
+        return vetted(scene, await openBranch(scene, localBranch(repo, local), {}));
+      },
+    });
+    if (result.changed) refreshed.push(result);
+  }
+  return refreshed;
+}

@@ -1,0 +1,41 @@
+import { planDecision } from "../core/review/decision.ts";
+import type { Decision } from "../core/review/event.ts";
+import { findNote } from "../core/review/find-note.ts";
+import { checkBody } from "../core/review/note-input.ts";
+import type { NotesWritten } from "../core/review/view.ts";
+import { requireReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { notesWritten } from "./steps/present.ts";
+import { writeReview } from "./steps/write.ts";
+
+export interface DecideOptions extends WriteOptions {
+  /** Why. */
+  body?: string | undefined;
+}
+
+/** Resolves, dismisses, accepts the risk of or reopens notes, all or none. An agent may only propose it. */
+export async function decideNotes(
+  decision: Decision,
+  notes: readonly string[],
+  options: DecideOptions = {},
+): Promise<NotesWritten> {
+  if (options.body !== undefined) checkBody(options.body);
+  const written = await writeReview(options, {}, (transaction) => {
+    const review = requireReview(transaction.open);
+    const decided = new Set<string>();
+    return notes.map((prefix) => {
+      const note = findNote(review, prefix);
+      const draft = decided.has(note.id)
+        ? null
+        : planDecision(note, decision, options.body, transaction.decider);
+      decided.add(note.id);
+      if (draft) transaction.append(draft);
+      return {
+        id: note.id,
+        changed: draft !== null,
+        ...(draft && "proposal" in draft && draft.proposal && { proposal: true as const }),
+      };
+    });
+  });
+  return notesWritten(written);
+}

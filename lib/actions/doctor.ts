@@ -1,0 +1,132 @@
+import { realpathSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { SCHEMA } from "../core/review/view.ts";
+import { plural } from "../core/wording.ts";
+import { inspectHook, isExecutable } from "../io/git/hook.ts";
+import { type Repository, withRepository } from "../io/git/repository.ts";
+import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
+import { catalogOf, fetchRefspec } from "../io/store/tips.ts";
+import { findWriter } from "../io/store/writer.ts";
+import { mapReviews } from "./steps/load.ts";
+import type { RepositoryOptions } from "./steps/options.ts";
+
+export interface Finding {
+  check: "hook" | "refspec" | "command" | "data";
+  message: string;
+  /** How to mend it. Null if all is well. */
+  fix: string | null;
+}
+
+export interface Diagnosis {
+  schema: typeof SCHEMA;
+  ok: boolean;
+  findings: Finding[];
+}
+
+type Verdict = [message: string, fix: string | null];
+
+/** Checks the set-up and the stored reviews. It changes nothing. */
+export function diagnose(options: RepositoryOptions = {}): Promise<Diagnosis> {
+  return withRepository(options, async (repo) => {
+    const under = (check: Finding["check"], verdicts: Verdict[]) =>
+      verdicts.map(([message, fix]) => ({ check, message, fix }));
+    const findings = [
+      ...under("hook", [await checkHook(repo)]),
+      ...under(
+        "refspec",
+        repo.config.remotes.flatMap((remote) => checkRefspecs(repo, remote)),
+      ),
+      ...under("command", [checkCommand(repo)]),
+      ...under("data", [...(await checkReviews(repo)), ...(await checkOwnTips(repo))]),
+    ];
+    return { schema: SCHEMA, ok: findings.every(({ fix }) => fix === null), findings };
+  });
+}
+
+async function checkHook(repo: Repository): Promise<Verdict> {
+  const { path, installed, notOurs } = await inspectHook(repo);
+  if (installed) return ["the post-rewrite hook is installed", null];
+  const fix = notOurs
+    ? `that folder is ${notOurs}; \`git review setup --force\` changes it all the same`
+    : "run `git review setup`";
+  return [`the post-rewrite hook is not installed in ${dirname(path)}`, fix];
+}
+
+function checkRefspecs({ config }: Repository, remote: string): Verdict[] {
+  const key = `remote.${remote}.fetch`;
+  const refspecs = config.all(key);
+  const destructive = refspecs.filter((refspec) => refspec.includes(":refs/reviews/"));
+  return [
+    refspecs.includes(fetchRefspec(remote))
+      ? [`a fetch from ${remote} brings its reviews`, null]
+      : [`a fetch from ${remote} does not bring its reviews`, "run `git review setup`"],
+    ...destructive.map((refspec): Verdict => [
+      `the refspec ${refspec} lets a fetch from ${remote} rewind or prune your own review refs`,
+      `run \`git config --fixed-value --unset-all ${key} '${refspec}'\`, then \`git review setup\``,
+    ]),
+  ];
+}
+
+/** Gerrit's client is called `git-review` too. Ours is the one that lies beside `git-rv`. */
+function checkCommand({ env }: Repository): Verdict {
+  const onPath = (name: string) =>
+    (env.PATH ?? "")
+      .split(delimiter)
+      .map((folder) => join(folder, name))
+      .find(isExecutable);
+  const [review, rv] = [onPath("git-review"), onPath("git-rv")];
+  if (!review || !rv)
+    return [
+      "git-review and git-rv are not both on PATH, so the hook cannot run",
+      "add npm's global bin folder to PATH",
+    ];
+  if (dirname(realpathSync(review)) === dirname(realpathSync(rv)))
+    return ["`git review` and `git rv` both run this program", null];
+  return [
+    `\`git review\` runs another program, ${review}`,
+    `use \`git rv\`, or put ${dirname(rv)} earlier on PATH`,
+  ];
+}
+
+async function checkReviews(repo: Repository): Promise<Verdict[]> {
+  const faults = catalogOf(repo.refs).foreign.map((ref): Verdict => [
+    `${ref} is no review's ref, and is skipped`,
+    `if no other tool needs it, run \`git update-ref -d ${ref}\``,
+  ]);
+  const readable = await mapReviews(
+    repo,
+    ({ stored, review }) => {
+      const fix =
+        "the rest of the review is unharmed; ask that ref's writer, or remove the ref with `git update-ref -d`";
+      faults.push(...[...new Set(stored.problems)].map((problem): Verdict => [problem, fix]));
+      if (!review)
+        faults.push([
+          `review ${stored.id} has no readable start`,
+          `remove it with \`git review delete ${stored.id}\``,
+        ]);
+      return review?.id;
+    },
+    (error) => faults.push([error.message, error.hint ?? "remove it with `git review delete`"]),
+  );
+  return [[`${plural(readable.length, "review")} can be read`, null], ...faults];
+}
+
+async function checkOwnTips(repo: Repository): Promise<Verdict[]> {
+  const writer = findWriter(repo.config);
+  if (writer === null) return [];
+  const ids = [...catalogOf(repo.refs).tips.keys()];
+  const { diverged, updates } = await planRepairs(repo, writer, ids);
+  const behind = ids.filter((id) => updates.some(({ ref }) => ref.includes(`/${id}/`)));
+  const displaced = behind.filter((id) => isDisplaced(repo, id, writer));
+  const copied = [...diverged, ...behind.filter((id) => !displaced.includes(id))];
+  return [
+    ...displaced.map((id): Verdict => [
+      `a fetch rewound or pruned your ref for review ${id}; nothing is lost`,
+      "`git review sync` puts it back",
+    ]),
+    ...copied.map((id): Verdict => [
+      `a copy of this clone has written to review ${id} under the same writer id`,
+      "`git review sync` joins the two; `git config --unset review.writer` then gives this one an id of its own",
+    ]),
+  ];
+}

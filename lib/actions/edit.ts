@@ -1,0 +1,61 @@
+import { ReviewError } from "../core/error.ts";
+import { mayOnlyPropose } from "../core/review/decision.ts";
+import type { Kind, Severity } from "../core/review/event.ts";
+import { findComment } from "../core/review/find-note.ts";
+import { checkBody, checkSuggestion } from "../core/review/note-input.ts";
+import type { NotesWritten } from "../core/review/view.ts";
+import { requireReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { notesWritten } from "./steps/present.ts";
+import { writeReview } from "./steps/write.ts";
+
+/** What is left out stays as it is. A reply has only a body. */
+export interface NoteEdit {
+  body?: string | undefined;
+  severity?: Severity | undefined;
+  kind?: Kind | undefined;
+  /** Null removes the suggestion. */
+  suggestion?: string | null | undefined;
+}
+
+/** Changes the note or reply whose id starts with `comment`. The old text stays in its history. */
+export async function editNote(
+  comment: string,
+  edit: NoteEdit,
+  options: WriteOptions = {},
+): Promise<NotesWritten> {
+  if (edit.body !== undefined) checkBody(edit.body);
+  const written = await writeReview(options, {}, (transaction) => {
+    const { note, reply } = findComment(requireReview(transaction.open), comment);
+    const ifNew = <Value>(value: Value | undefined, old: Value) =>
+      value === old ? undefined : value;
+    const body = ifNew(edit.body, (reply ?? note).body);
+    const fields = {
+      severity: ifNew(edit.severity, note.severity),
+      kind: ifNew(edit.kind, note.kind),
+      suggestion: ifNew(edit.suggestion, note.suggestion),
+    };
+    const changesFields = Object.values(fields).some((value) => value !== undefined);
+    if (reply && changesFields) {
+      throw new ReviewError("invalid_input", "a reply has only a body to edit", {
+        hint: "name the thread's note instead",
+      });
+    }
+    if (mayOnlyPropose(reply ? { ...reply, events: [] } : note, transaction.decider)) {
+      throw new ReviewError(
+        "invalid_input",
+        "an agent cannot edit what a person wrote or decided on",
+        {
+          hint: "reply to it instead",
+        },
+      );
+    }
+    if (typeof fields.suggestion === "string")
+      checkSuggestion(fields.suggestion, note.followed?.anchor ?? null);
+    const changed = changesFields || body !== undefined;
+    if (changed)
+      transaction.append({ type: "edit", note: note.id, reply: reply?.id, body, ...fields });
+    return [{ id: note.id, changed }];
+  });
+  return notesWritten(written);
+}

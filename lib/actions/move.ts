@@ -1,0 +1,52 @@
+import { samePlace } from "../core/anchor/anchor.ts";
+import { ReviewError } from "../core/error.ts";
+import { findNote } from "../core/review/find-note.ts";
+import { LocationInput } from "../core/review/note-input.ts";
+import type { NotesWritten } from "../core/review/view.ts";
+import { shortId } from "../core/wording.ts";
+import { validate } from "../formats/validate.ts";
+import type { AddOptions } from "./add.ts";
+import { locator } from "./steps/locate.ts";
+import { requireReview } from "./steps/open.ts";
+import { placeNotes } from "./steps/place.ts";
+import { notesWritten } from "./steps/present.ts";
+import { locationFromRoot } from "./steps/typed-path.ts";
+import { writeReview } from "./steps/write.ts";
+
+/** Places a note by hand. It follows its code from there, and keeps its original anchor. */
+export async function moveNote(
+  note: string,
+  to: LocationInput,
+  options: AddOptions = {},
+): Promise<NotesWritten> {
+  const written = await writeReview(options, {}, async (transaction) => {
+    const { open } = transaction;
+    const found = findNote(requireReview(open), note);
+    const typed =
+      options.location === undefined ? {} : locationFromRoot(open.repo, options.location);
+    const location = validate(
+      LocationInput,
+      { ...to, ...typed, side: to.side ?? found.followed?.anchor.side },
+      "the location",
+    );
+    const anchor = (await locator(open, [location]))(location);
+    if (!found.origin) {
+      throw new ReviewError(
+        "invalid_input",
+        `note ${shortId(found.id)} is on the whole review, so it has no place to move from`,
+        {
+          hint: "add a new note at that location",
+        },
+      );
+    }
+    if (!anchor)
+      throw new ReviewError("invalid_input", "a note cannot be moved to nowhere", {
+        hint: "give a path",
+      });
+    const [view] = await placeNotes(open, [found]);
+    const changed = !samePlace(view?.anchor?.current ?? null, anchor);
+    if (changed) transaction.append({ type: "move", note: found.id, anchor });
+    return [{ id: found.id, changed }];
+  });
+  return notesWritten(written);
+}

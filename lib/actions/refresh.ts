@@ -1,0 +1,63 @@
+import { ANCHOR_STATES, type AnchorState, samePlace } from "../core/anchor/anchor.ts";
+import { countBy } from "../core/collections.ts";
+import { recordedFor } from "../core/review/recorded.ts";
+import { type ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import type { OpenReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { placeNotes } from "./steps/place.ts";
+import { gapWarning } from "./steps/present.ts";
+import { type WriteIntent, writeReview } from "./steps/write.ts";
+
+export interface RefreshOptions extends WriteOptions {
+  /** Takes this history as the review's own, after a rewrite that changed even the root commits. */
+  adopt?: boolean | undefined;
+}
+
+export interface Refreshed {
+  schema: typeof SCHEMA;
+  changed: boolean;
+  /** Null if the branch has no review. */
+  review: ReviewRevision | null;
+  counts: Record<AnchorState, number>;
+  /** Open notes whose place differs from that in the version before. */
+  sinceLastVersion: { moved: number; lost: number };
+}
+
+/** Records the current version and where the notes are in it. Writes nothing if the code is as it was. */
+export function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> {
+  return refreshWith(options, { adopt: options.adopt });
+}
+
+export async function refreshWith(options: WriteOptions, intent: WriteIntent): Promise<Refreshed> {
+  const { result, review, changed } = await writeReview(options, intent, (transaction) => {
+    const { open } = transaction;
+    const warning = open.review && gapWarning(open);
+    if (warning) options.onWarning?.(warning);
+    if (open.review && (open.review.state === "open" || options.review !== undefined))
+      transaction.begin();
+    return tally(open);
+  });
+  return { schema: SCHEMA, changed, review: review.revision > 0 ? review : null, ...result };
+}
+
+async function tally(open: OpenReview): Promise<Pick<Refreshed, "counts" | "sinceLastVersion">> {
+  const { review } = open;
+  const notes = await placeNotes(open);
+  const recorded = review && recordedFor(review, review.versions.at(-1)?.fingerprint ?? null);
+  const changes = review?.notes.map(({ followed, status }, index) => {
+    if (!followed || status !== "open") return undefined;
+    const finding = recorded?.(followed);
+    const [before, now = null] = [
+      finding ? finding.placement.current : followed.anchor,
+      notes[index]?.anchor?.current,
+    ];
+    return samePlace(before, now) ? undefined : now ? "moved" : "lost";
+  });
+  return {
+    counts: countBy(
+      ANCHOR_STATES,
+      notes.map(({ anchor }) => anchor?.state),
+    ),
+    sinceLastVersion: countBy(["moved", "lost"], changes ?? []),
+  };
+}

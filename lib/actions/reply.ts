@@ -1,0 +1,29 @@
+import { findNote } from "../core/review/find-note.ts";
+import { checkBody } from "../core/review/note-input.ts";
+import type { NotesWritten } from "../core/review/view.ts";
+import { requireReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { notesWritten } from "./steps/present.ts";
+import { writeReview } from "./steps/write.ts";
+
+export interface ReplyOptions extends WriteOptions {
+  /** Replying with the same key again changes nothing. */
+  key?: string | undefined;
+}
+
+/** Adds to the thread of the note whose id starts with `note`. */
+export async function replyToNote(
+  note: string,
+  body: string,
+  options: ReplyOptions = {},
+): Promise<NotesWritten> {
+  checkBody(body);
+  const { key } = options;
+  const written = await writeReview(options, {}, (transaction) => {
+    const { id, replies } = findNote(requireReview(transaction.open), note);
+    const changed = key === undefined || !replies.some((reply) => reply.key === key);
+    if (changed) transaction.append({ type: "reply", note: id, key, body });
+    return [{ id, changed }];
+  });
+  return notesWritten(written);
+}

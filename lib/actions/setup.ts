@@ -1,0 +1,58 @@
+import { SCHEMA } from "../core/review/view.ts";
+import { writeConfig } from "../io/git/config.ts";
+import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
+import { type Repository, withRepository } from "../io/git/repository.ts";
+import { fetchRefspec } from "../io/store/tips.ts";
+import type { RepositoryOptions } from "./steps/options.ts";
+
+export interface SetupOptions extends RepositoryOptions {
+  /** Undoes the set-up. Reviews are kept. */
+  remove?: boolean | undefined;
+  /** Changes the hook even where it is tracked, or shared with other repositories. */
+  force?: boolean | undefined;
+}
+
+export interface HookSetup extends Pick<Hook, "path" | "notOurs" | "managed"> {
+  outcome: "installed" | "unchanged" | "removed" | "skipped";
+  /** The lines to add by hand, where the hook was skipped. */
+  lines?: string;
+}
+
+export interface SetUp {
+  schema: typeof SCHEMA;
+  hook: HookSetup;
+  remotes: { name: string; changed: boolean }[];
+}
+
+/** Installs the `post-rewrite` hook, and has each remote's reviews come with an ordinary fetch. */
+export function setUp(options: SetupOptions = {}): Promise<SetUp> {
+  return withRepository(options, async (repo) => {
+    const hook = setUpHook(await inspectHook(repo), options);
+    const remotes: SetUp["remotes"] = [];
+    for (const name of repo.config.remotes)
+      remotes.push({ name, changed: await setUpRemote(repo, name, options) });
+    return { schema: SCHEMA, hook, remotes };
+  });
+}
+
+function setUpHook({ installed, ...hook }: Hook, { remove, force }: SetupOptions): HookSetup {
+  if (hook.notOurs && !force) {
+    return installed === Boolean(remove)
+      ? { ...hook, outcome: "skipped", lines: hookLines() }
+      : { ...hook, outcome: "unchanged" };
+  }
+  if (remove) return { ...hook, outcome: removeHook(hook.path) ? "removed" : "unchanged" };
+  if (!installed) installHook(hook.path);
+  return { ...hook, outcome: installed ? "unchanged" : "installed" };
+}
+
+async function setUpRemote(
+  repo: Repository,
+  remote: string,
+  { remove }: SetupOptions,
+): Promise<boolean> {
+  const [key, refspec] = [`remote.${remote}.fetch`, fetchRefspec(remote)];
+  if (repo.config.all(key).includes(refspec) !== Boolean(remove)) return false;
+  await writeConfig(repo, ...(remove ? ["--fixed-value", "--unset-all"] : ["--add"]), key, refspec);
+  return true;
+}

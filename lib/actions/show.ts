@@ -1,0 +1,95 @@
+import type { AnchorState, Place } from "../core/anchor/anchor.ts";
+import { ReviewError } from "../core/error.ts";
+import { isWithin } from "../core/path.ts";
+import { SEVERITIES, type Severity } from "../core/review/event.ts";
+import { findNote } from "../core/review/find-note.ts";
+import type { Review, Status } from "../core/review/review.ts";
+import { type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
+import type { TypedLocation } from "../formats/location.ts";
+import { Snapshot } from "../io/git/snapshot.ts";
+import { howToGetReviews } from "./steps/load.ts";
+import { type OpenReview, readReview, requireReview } from "./steps/open.ts";
+import type { ReadOptions } from "./steps/options.ts";
+import { placeNotes } from "./steps/place.ts";
+import { gapWarning, reviewView } from "./steps/present.ts";
+import { locationFromRoot } from "./steps/typed-path.ts";
+
+export interface ShowOptions extends ReadOptions {
+  /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */
+  only?: readonly string[] | undefined;
+  status?: readonly Status[] | undefined;
+  /** The least severity. */
+  severity?: Severity | undefined;
+  state?: readonly AnchorState[] | undefined;
+}
+
+/** The review's threads, each with its code where that is now. */
+export function showReview(options: ShowOptions = {}): Promise<Shown> {
+  const { only = [], status, severity = "note", state } = options;
+  return readReview(options, async (open) => {
+    const { review } = open;
+    if (!review && !only.some(looksLikeId))
+      return { schema: SCHEMA, review: null, notes: [], ...howToGetReviews(open.repo) };
+    const existing = requireReview(open);
+    const warning = gapWarning(open);
+    if (warning) options.onWarning?.(warning);
+    const wanted = existing.notes.filter(
+      (note) =>
+        (status?.includes(note.status) ?? true) &&
+        SEVERITIES.indexOf(note.severity) >= SEVERITIES.indexOf(severity),
+    );
+    const placed = await placeNotes(open, wanted);
+    const tests = await Promise.all(only.map((text) => selector(open, existing, text)));
+    const notes = placed.filter(
+      (note) =>
+        (tests.length === 0 || tests.some((test) => test(note))) &&
+        (!state || (note.anchor && state.includes(note.anchor.state))),
+    );
+    return { schema: SCHEMA, review: reviewView(open, existing), notes };
+  });
+}
+
+function looksLikeId(text: string): boolean {
+  return /^[0-9a-f]+$/i.test(text);
+}
+
+/** A name such as `db` could be a folder or the start of an id. What is there as a path is taken as one. */
+async function selector(
+  open: OpenReview,
+  review: Review,
+  text: string,
+): Promise<(note: NoteView) => boolean> {
+  const location = locationFromRoot(open.repo, text);
+  const isPath =
+    (await pathExists(open, location.path)) ||
+    review.notes.some(({ origin }) => origin && isWithin(origin.path, location.path));
+  if (isPath)
+    return ({ anchor }) =>
+      anchor !== null &&
+      (touches(anchor.current, location) ||
+        touches(anchor.current && location.start ? null : anchor.origin, location));
+  if (looksLikeId(text)) {
+    const { id } = findNote(review, text);
+    return (note) => note.id === id;
+  }
+  throw new ReviewError(
+    /[./]/.test(text) ? "location_not_found" : "note_not_found",
+    `there is no note or file '${text}'`,
+    {
+      hint: "`git review show` lists every note",
+    },
+  );
+}
+
+async function pathExists({ code }: OpenReview, path: string): Promise<boolean> {
+  if (path === "" || code.changedPaths.some((changed) => isWithin(changed, path))) return true;
+  return code.new instanceof Snapshot && (await code.new.entry(path)) !== null;
+}
+
+function touches(place: Place | null, { path, start, end }: TypedLocation): boolean {
+  if (!place || !isWithin(place.path, path)) return false;
+  return (
+    start === undefined ||
+    ((place.start ?? Infinity) <= (end ?? start) && (place.end ?? 0) >= start)
+  );
+}

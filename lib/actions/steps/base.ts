@@ -1,0 +1,132 @@
+import { ReviewError } from "../../core/error.ts";
+import type { Version } from "../../core/review/review.ts";
+import { branchTip, localBranches } from "../../io/git/head.ts";
+import { firstParent, hasCommit, mergeBase, resolveCommit } from "../../io/git/history.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
+
+/** A commit, null to compare against nothing, or why this clone cannot tell. */
+export type Base = string | null | ReviewError;
+
+export interface BaseQuestion {
+  branch: Branch;
+  head: string | null;
+  /** What the review was started with, as `--base`. */
+  chosen: string | undefined;
+  versions: readonly Version[];
+  hasTrackedEdits(): Promise<boolean>;
+}
+
+/** The commit that a branch's change runs from. */
+export async function findBase(repo: Repository, question: BaseQuestion): Promise<Base> {
+  const { branch, head, versions } = question;
+  if (head === null) return null;
+  const named = question.chosen ?? repo.config.get("review.base");
+  const target = named === undefined ? defaultTarget(repo) : await namedTarget(repo, named);
+  if (target?.name === branch.name) return baseOnDefaultBranch(repo, head, question);
+  if (target) {
+    const base = await commonBase(repo, head, target.tips, target.name);
+    // Once a branch is merged, the base holds all of it. Its review still is about the same change.
+    const reviewed =
+      base === head ? versions.findLast((version) => version.head === head) : undefined;
+    return reviewed ? recordedBase(repo, head, reviewed) : base;
+  }
+  const last = versions.at(-1);
+  const recorded = last && (await recordedBase(repo, head, last));
+  if (recorded !== undefined && !(recorded instanceof ReviewError)) return recorded;
+  if (repo.shallow) return shallowGap(repo, named);
+  if (named === undefined && localBranches(repo).length <= 1)
+    return baseOnDefaultBranch(repo, head, question);
+  const reason =
+    named === undefined
+      ? "there is no main, master or trunk"
+      : `'${named}' is no branch or commit here`;
+  return new ReviewError(
+    "base_not_found",
+    `cannot tell what ${branch.name} is based on: ${reason}`,
+    {
+      hint: "name it with `git review start --base BRANCH`, or for all reviews with `git config review.base BRANCH`",
+    },
+  );
+}
+
+/** The merge base. Histories that share nothing are compared against nothing, unless they are cut short. */
+export async function commonBase(
+  repo: Repository,
+  head: string,
+  tips: string[],
+  name?: string,
+): Promise<Base> {
+  return (await mergeBase(repo, head, ...tips)) ?? (repo.shallow ? shallowGap(repo, name) : null);
+}
+
+export async function parentBase(repo: Repository, commit: string): Promise<Base> {
+  const parent = await firstParent(repo, commit);
+  return parent === null || (await hasCommit(repo, parent)) ? parent : shallowGap(repo);
+}
+
+interface Target {
+  name: string;
+  tips: string[];
+}
+
+function defaultTarget(repo: Repository): Target | null {
+  const found = defaultBranch(repo);
+  if (!found) return null;
+  return {
+    name: found.name,
+    tips: found.declared ? remoteTips(repo, found.name) : allTips(repo, found.name),
+  };
+}
+
+/** A branch counts wherever it is furthest ahead, here or on a remote. */
+export async function namedTarget(repo: Repository, text: string): Promise<Target | null> {
+  const tips = allTips(repo, text);
+  if (tips.length > 0) return { name: text, tips };
+  const commit = repo.refs.oids.get(`refs/remotes/${text}`) ?? (await resolveCommit(repo, text));
+  return commit === null ? null : { name: withoutRemote(repo, text) ?? text, tips: [commit] };
+}
+
+function allTips(repo: Repository, name: string): string[] {
+  return [branchTip(repo, name) ?? [], remoteTips(repo, name)].flat();
+}
+
+/** What is not pushed yet; else what the review has been about; else the latest work. */
+async function baseOnDefaultBranch(
+  repo: Repository,
+  head: string,
+  question: BaseQuestion,
+): Promise<Base> {
+  const pushed = remoteTips(repo, question.branch.name);
+  const base = pushed.length > 0 ? await commonBase(repo, head, pushed) : head;
+  if (base !== head) return base;
+  const last = question.versions.at(-1);
+  const recorded = last && (await recordedBase(repo, head, last));
+  if (recorded !== undefined && (repo.shallow || !(recorded instanceof ReviewError)))
+    return recorded;
+  if (pushed.length > 0) return head;
+  const parent = await parentBase(repo, head);
+  return parent !== null && (await question.hasTrackedEdits()) ? head : parent;
+}
+
+async function recordedBase(repo: Repository, head: string, { base }: Version): Promise<Base> {
+  if (base === null) return null;
+  if (await hasCommit(repo, base)) return commonBase(repo, head, [base]);
+  return repo.shallow
+    ? shallowGap(repo)
+    : new ReviewError("base_not_found", `this clone lacks the review's base, commit ${base}`, {
+        hint: "run `git fetch`",
+      });
+}
+
+function shallowGap(repo: Repository, base?: string): ReviewError {
+  const remote = repo.config.remotes[0] ?? "origin";
+  const branches = base === undefined || /^[0-9a-f]{40,}$/.test(base) ? "*" : base;
+  return new ReviewError(
+    "base_not_found",
+    "this clone is shallow, and lacks the commit that the change starts from",
+    {
+      hint: `run \`git fetch --unshallow ${remote} '+refs/heads/${branches}:refs/remotes/${remote}/${branches}'\``,
+    },
+  );
+}

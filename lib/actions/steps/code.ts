@@ -1,0 +1,126 @@
+import { type ChangedFile, pathOn, type Side } from "../../core/changeset/changeset.ts";
+import { patchContent } from "../../core/changeset/content.ts";
+import { digest, digestOf } from "../../core/digest.ts";
+import { ReviewError } from "../../core/error.ts";
+import type { Version } from "../../core/review/review.ts";
+import { parsePatch } from "../../formats/patch/parse.ts";
+import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { type Change, type Files, Snapshot } from "../../io/git/snapshot.ts";
+import type { Base } from "./base.ts";
+
+/** The code that a review is about, as this clone sees it now. */
+export interface Code {
+  base: string | null;
+  head: string | null;
+  uncommitted: boolean;
+  /** Null if this clone can neither work it out nor look it up. */
+  fingerprint: string | null;
+  /** A `Snapshot`, except in the review of a patch. Null if this clone lacks that side. */
+  old: Files | null;
+  new: Files | null;
+  /** Why a side is lacking. */
+  gap: ReviewError | null;
+  /** Whether a write records this as the review's current version. */
+  current: boolean;
+  /** Both names of a renamed file are listed. */
+  changedPaths: string[];
+  /** The changeset's files, with their hunks. Throws `gap`. */
+  files(options?: PatchOptions): Promise<ChangedFile[]>;
+  /** The changeset as git prints it. Throws `gap`. */
+  patch(options?: PatchOptions): Promise<Buffer>;
+}
+
+/** The change from `base` to `files`. Where the base is lacking, a version may still say what it is. */
+export async function compare(
+  repo: Repository,
+  base: Base,
+  files: Snapshot,
+  versions: readonly Version[] = [],
+): Promise<Code> {
+  const { commit: head } = files;
+  const uncommitted = files.overlay.size > 0;
+  if (base instanceof ReviewError) {
+    const known = uncommitted
+      ? undefined
+      : versions.findLast((it) => it.head === head && !it.uncommitted);
+    return { ...lacking(base, known), head, uncommitted, new: files };
+  }
+  const old = new Snapshot(repo, base);
+  const [changes, baseCommit] = await Promise.all([
+    files.changesSince(old),
+    base && repo.objects.commit(base),
+  ]);
+  const patch = (options?: PatchOptions) => patchBetween(repo, [old, files], changes, options);
+  return {
+    base,
+    head,
+    uncommitted,
+    fingerprint: fingerprintOf(baseCommit ? baseCommit.tree : null, changes),
+    old,
+    new: files,
+    gap: null,
+    current: true,
+    changedPaths: changes.map(({ path }) => path),
+    patch,
+    files: async (options) => named(parsePatch((await patch(options)).toString()).files, options),
+  };
+}
+
+/** Content alone: the base's whole tree, as notes may be on unchanged files, and what differs from it. */
+function fingerprintOf(baseTree: string | null, changes: readonly Change[]): string {
+  return digestOf(
+    baseTree,
+    changes.map((change) => [change.path, change.new?.mode, change.new?.oid]),
+  );
+}
+
+/** Code that this clone knows only by what a version says of it. */
+export function lacking(gap: ReviewError, version: Version | undefined): Code {
+  const { base = null, head = null, uncommitted = false, fingerprint = null } = version ?? {};
+  const fail = () => Promise.reject(gap);
+  return {
+    base,
+    head,
+    uncommitted,
+    fingerprint,
+    old: null,
+    new: null,
+    gap,
+    current: false,
+    changedPaths: [],
+    files: fail,
+    patch: fail,
+  };
+}
+
+/** A patch shows only parts of its files, and never changes. */
+export function patchCode(text: string): Code {
+  const { files } = parsePatch(text);
+  const side = (which: Side): Files => {
+    const byPath = new Map(files.map((file) => [pathOn(which, file), file]));
+    const entries = (path: string) => {
+      const file = byPath.get(path);
+      return file ? [[path, patchContent(file, which)] as const] : [];
+    };
+    return { read: (paths) => Promise.resolve(new Map([...new Set(paths)].flatMap(entries))) };
+  };
+  return {
+    base: null,
+    head: null,
+    uncommitted: false,
+    fingerprint: digest(text),
+    old: side("old"),
+    new: side("new"),
+    gap: null,
+    current: true,
+    changedPaths: [...new Set(files.flatMap(({ path, oldPath }) => [oldPath ?? path, path]))],
+    files: (options) => Promise.resolve(named(files, options)),
+    patch: () => Promise.resolve(Buffer.from(text)),
+  };
+}
+
+function named(files: ChangedFile[], options: PatchOptions | undefined): ChangedFile[] {
+  const paths = options?.paths && new Set<string | null>(options.paths);
+  return paths ? files.filter(({ path, oldPath }) => paths.has(path) || paths.has(oldPath)) : files;
+}

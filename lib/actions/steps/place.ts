@@ -1,0 +1,155 @@
+import {
+  type Anchor,
+  CONTEXT_LINES,
+  clipContext,
+  placed,
+  type Placement,
+  unplaced,
+} from "../../core/anchor/anchor.ts";
+import { Side } from "../../core/changeset/changeset.ts";
+import { type Excerpt, excerptOf, type FileContent } from "../../core/changeset/content.ts";
+import { type Finding, recordedFor, shifted } from "../../core/review/recorded.ts";
+import type { Note } from "../../core/review/review.ts";
+import type { AnchorView, NoteView } from "../../core/review/view.ts";
+import { followAnchors } from "./follow.ts";
+import type { OpenReview } from "./open.ts";
+
+type Followed = NonNullable<Note["followed"]>;
+
+/** Where an anchor is now, with the file that it is in, if this clone has it. */
+export interface Found extends Finding {
+  content: FileContent | undefined;
+}
+
+/** A write places the notes for its version, and its plan often asks again. */
+const foundSoFar = new WeakMap<OpenReview, Map<Followed, Found>>();
+
+/** Finds each note's followed anchor in today's code: as recorded if it can, else by working it out. */
+export async function findAnchors(
+  open: OpenReview,
+  notes: readonly Note[],
+): Promise<ReadonlyMap<Followed, Found>> {
+  const found = foundSoFar.get(open) ?? new Map<Followed, Found>();
+  foundSoFar.set(open, found);
+  const followed = notes.flatMap((note) =>
+    note.followed && !found.has(note.followed) ? note.followed : [],
+  );
+  const sides = Side.options.map((side) =>
+    findOnSide(
+      open,
+      side,
+      followed.filter(({ anchor }) => anchor.side === side),
+    ),
+  );
+  for (const [anchor, finding] of (await Promise.all(sides)).flat()) found.set(anchor, finding);
+  return found;
+}
+
+/** The notes as every front end shows them. */
+export async function placeNotes(
+  open: OpenReview,
+  notes: readonly Note[] = open.review?.notes ?? [],
+): Promise<NoteView[]> {
+  const found = await findAnchors(open, notes);
+  return notes.map(({ origin, followed, ...note }) => {
+    const finding = followed && found.get(followed);
+    return Object.assign(note, {
+      anchor: origin && finding ? anchorView(origin, followed.anchor, finding) : null,
+    });
+  });
+}
+
+async function findOnSide(
+  open: OpenReview,
+  side: Side,
+  all: Followed[],
+): Promise<[Followed, Found][]> {
+  const { review, code } = open;
+  if (!review || all.length === 0) return [];
+  const recorded = recordedFor(review, code.fingerprint);
+  const files = code[side];
+  if (!files)
+    return all.map((it) => [
+      it,
+      { ...(recorded(it) ?? withoutCode(open, it.anchor)), content: undefined },
+    ]);
+
+  const records = new Map(all.map((it) => [it, recorded(it)]));
+  const placedIn = (findings: Iterable<Finding | undefined>) =>
+    [...findings].flatMap((it) => it?.placement.current?.path ?? []);
+  const contents = await files.read([
+    ...all.map(({ anchor }) => anchor.path),
+    ...placedIn(records.values()),
+  ]);
+  const known = new Map(
+    all.map((it) => [it, evident(it.anchor, contents) ?? trusted(records.get(it), contents)]),
+  );
+  const pending = all.filter((it) => !known.get(it)).map(({ anchor }) => anchor);
+  const worked = await followAnchors(open, files, contents, pending);
+  const further = await files.read(placedIn(worked.values()).filter((path) => !contents.has(path)));
+  return all.map((it) => {
+    const { placement, partial } = known.get(it) ?? (worked.get(it.anchor) as Finding);
+    const path = placement.current?.path ?? "";
+    return [it, { placement, partial, content: contents.get(path) ?? further.get(path) }];
+  });
+}
+
+/** What needs no search: the file is as it was, or the note is on a whole file that is still there. */
+function evident(anchor: Anchor, contents: Map<string, FileContent>): Finding | undefined {
+  if (anchor.detached) return { placement: unplaced("detached"), partial: false };
+  const content = contents.get(anchor.path);
+  if (!content || (anchor.start !== null && content.id !== anchor.blob)) return undefined;
+  return trusted({ placement: shifted(anchor), partial: false }, contents);
+}
+
+/** Another clone's record is believed only as far as it fits the code. */
+function trusted(
+  finding: Finding | undefined,
+  contents: Map<string, FileContent>,
+): Finding | undefined {
+  if (!finding || finding.partial) return undefined;
+  const { current } = finding.placement;
+  if (!current) return finding;
+  const content = contents.get(current.path);
+  const fits =
+    content &&
+    (current.start === null || excerptOf(content, current.start, current.end ?? current.start));
+  return fits ? finding : undefined;
+}
+
+function withoutCode({ code, review }: OpenReview, anchor: Anchor): Finding {
+  const commit = anchor.side === "old" ? code.base : code.head;
+  const writtenOnIt =
+    anchor.commit === null ? review?.versions.length === 1 : anchor.commit === commit;
+  return {
+    placement: writtenOnIt && !anchor.detached ? shifted(anchor) : unplaced("code-unavailable"),
+    partial: true,
+  };
+}
+
+function anchorView(origin: Anchor, followed: Anchor, { placement, content }: Found): AnchorView {
+  const { state, edited, current, candidates, evidence } =
+    followed === origin ? placement : afterMove(origin, followed, placement);
+  return { state, edited, origin, current, candidates, evidence, code: codeAt(current, content) };
+}
+
+/** A state is always against the original anchor, though the one set by hand is followed. */
+function afterMove(origin: Anchor, followed: Anchor, placement: Placement): Placement {
+  if (!placement.current) return placement;
+  const edited = placement.edited || followed.text !== origin.text;
+  return placed(origin, placement.current, edited, { ...placement.evidence, method: "by-hand" });
+}
+
+function codeAt(current: Placement["current"], content: FileContent | undefined): Excerpt | null {
+  if (!content || !current?.start || !current.end) return null;
+  const { start, end } = current;
+  const excerpt = excerptOf(content, start, end, CONTEXT_LINES);
+  const isNoted = (index: number) =>
+    excerpt && excerpt.start + index >= start && excerpt.start + index <= end;
+  return (
+    excerpt && {
+      start: excerpt.start,
+      lines: excerpt.lines.map((line, index) => (isNoted(index) ? line : clipContext(line))),
+    }
+  );
+}

@@ -1,0 +1,52 @@
+import type { Options } from "yargs";
+import type { Console } from "./console.ts";
+
+export interface Option extends Omit<Options, "choices"> {
+  describe: string;
+  choices?: readonly string[];
+  /** What the manual calls the value. An option without one is a switch. */
+  value?: string;
+  /** The value that the option has when it is given none. */
+  bare?: string;
+}
+
+export type OptionTable = Record<string, Option>;
+export type Args<Table extends OptionTable> = {
+  [Name in keyof Table]: ValueOf<Table[Name]> | undefined;
+} & { operands: string[] };
+
+type ValueOf<It> = It extends { coerce: (given: never) => infer Value }
+  ? Value
+  : It extends { array: true }
+    ? Single<It>[]
+    : Single<It>;
+type Single<It> = It extends { choices: readonly (infer Choice)[] }
+  ? Choice
+  : It extends { type: "boolean" }
+    ? boolean
+    : string;
+
+/** One command, from which the parser, `-h`, the man page and the reference are all made. */
+export interface Command<Table extends OptionTable = OptionTable> {
+  name: string;
+  /** As in a synopsis: `NOTE [PATH...]`. It decides how many operands are taken. */
+  operands?: string;
+  summary: string;
+  /** Markdown paragraphs for the manual. */
+  description?: string;
+  examples?: string[];
+  options: Table;
+  /** Left out of the help and the manual. */
+  hidden?: true;
+  /** Loads its action late, calls it and prints the result. Returns the exit status, if not 0. */
+  run(args: Args<Table>, console: Console): Promise<number | void>;
+}
+
+export interface CommandGroup {
+  title: string;
+  commands: Command[];
+}
+
+export function command<const Table extends OptionTable>(definition: Command<Table>): Command {
+  return definition as unknown as Command;
+}

@@ -1,0 +1,97 @@
+import { quotedLines } from "../../../core/anchor/anchor.ts";
+import { ReviewError } from "../../../core/error.ts";
+import type { Batch } from "../../../core/review/note-input.ts";
+import { placeName, plural, shortId } from "../../../core/wording.ts";
+import { safeLine } from "../../terminal/text.ts";
+import { type Args, command, type OptionTable } from "../command.ts";
+import type { Console } from "../console.ts";
+import { withText } from "../message.ts";
+import { LOCATING, TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+
+const NOTE = {
+  ...TEXT,
+  ...LOCATING,
+  ...WEIGHT,
+  suggest: { type: "string", value: "TEXT", describe: "Lines to replace the noted ones" },
+  key: {
+    type: "string",
+    value: "KEY",
+    describe: "Adding the same key again, from any clone, changes nothing",
+  },
+} as const satisfies OptionTable;
+
+const OPTIONS = {
+  ...NOTE,
+  batch: {
+    type: "string",
+    value: "FILE",
+    describe: "Add the notes in a JSON file, or with - on standard input, all or none",
+  },
+  ...WRITING,
+} as const satisfies OptionTable;
+
+export const add = command({
+  name: "add",
+  operands: "[LOCATION]",
+  summary: "Leave a note on lines, a file or the whole review",
+  description:
+    "Any line will do, changed or not, committed or not. The first note starts the branch's review. Without `-m` or `-F`, git's editor opens.\n\n" +
+    'A batch is `{"revision", "fingerprint", "notes": [...]}` or the bare array. A note has a `body`, and may have `path`, `side`, `start`, `end`, `quote`, `severity`, `kind`, `suggestion` and `key`. Every fault is reported, with its place.',
+  examples: [
+    'git review add lib/a.ts:20-24 -m "Is this still needed?"',
+    'git review add lib/a.ts --quote "return total" --severity high -m "Off by one"',
+  ],
+  options: OPTIONS,
+  run: (args, console) =>
+    args.batch === undefined ? addOne(args, console) : addBatch(args.batch, args, console),
+});
+
+async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<void> {
+  const { addNote } = await import("../../../actions/add.ts");
+  const { side, quote, severity, kind, key, suggest: suggestion } = args;
+  const options = { ...writeOptions(args, console), location: args.operands[0] };
+  const template = async () => {
+    const { previewAnchor } = await import("../../../actions/preview.ts");
+    const anchor = await previewAnchor({ side, quote }, options);
+    const code = anchor ? (quotedLines({ ...anchor, before: [], after: [] })?.lines ?? []) : [];
+    return {
+      guidance: [`A note on ${anchor ? placeName(anchor) : "the whole review"}`, "", ...code].map(
+        safeLine,
+      ),
+    };
+  };
+  const written = await withText(args, template, (body) =>
+    addNote({ body, side, quote, severity, kind, key, suggestion }, options),
+  );
+  console.print(written, ({ notes, review }, { paint }) =>
+    notes.map(({ id, changed }) =>
+      changed
+        ? `Added note ${paint.id(shortId(id))} to review ${review.id}`
+        : `Note ${paint.id(shortId(id))} has that key already`,
+    ),
+  );
+}
+
+async function addBatch(file: string, args: Args<typeof OPTIONS>, console: Console): Promise<void> {
+  const stray =
+    args.operands[0] ??
+    (Object.keys(NOTE) as (keyof typeof NOTE)[])
+      .filter((name) => args[name] !== undefined)
+      .map((name) => `--${name}`)[0];
+  if (stray !== undefined)
+    throw new ReviewError("usage", `${stray} does not go with --batch`, {
+      hint: "give it for each note in the JSON",
+    });
+  const [{ addNotes }, { inputName, readText }, { parseJson }] = await Promise.all([
+    import("../../../actions/add.ts"),
+    import("../input.ts"),
+    import("../../../formats/json.ts"),
+  ]);
+  const batch = parseJson(await readText(file), inputName(file)) as Batch;
+  console.print(await addNotes(batch, writeOptions(args, console)), ({ notes, review }) => {
+    const known = notes.filter(({ changed }) => !changed).length;
+    return [
+      `Added ${plural(notes.length - known, "note")} to review ${review.id}${known > 0 ? `; ${known} already there` : ""}`,
+    ];
+  });
+}

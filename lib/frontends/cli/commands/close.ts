@@ -1,0 +1,22 @@
+import { plural } from "../../../core/wording.ts";
+import { command } from "../command.ts";
+import { withGivenText } from "../message.ts";
+import { TEXT, writeOptions, WRITING } from "../options.ts";
+
+export const close = command({
+  name: "close",
+  summary: "End a review",
+  description:
+    "It stays readable, and the branch's next note starts a new one. A note that someone adds meanwhile opens it again.",
+  options: { ...TEXT, ...WRITING },
+  async run(args, console) {
+    const { closeReview } = await import("../../../actions/close.ts");
+    const closed = await withGivenText(args, (body) =>
+      closeReview({ ...writeOptions(args, console), body }),
+    );
+    console.print(closed, ({ review, changed, openNotes }) => [
+      (changed ? `Closed review ${review.id}` : `Review ${review.id} is already closed`) +
+        (openNotes > 0 ? `, with ${plural(openNotes, "note")} still open` : ""),
+    ]);
+  },
+});

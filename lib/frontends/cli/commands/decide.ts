@@ -1,0 +1,37 @@
+import type { Decision } from "../../../core/review/event.ts";
+import { shortId } from "../../../core/wording.ts";
+import { command } from "../command.ts";
+import { withGivenText } from "../message.ts";
+import { TEXT, writeOptions, WRITING } from "../options.ts";
+
+function decision(name: Decision, summary: string, outcome: string) {
+  return command({
+    name,
+    operands: "NOTE...",
+    summary,
+    options: { ...TEXT, ...WRITING },
+    async run(args, console) {
+      const { decideNotes } = await import("../../../actions/decide.ts");
+      const written = await withGivenText(args, (body) =>
+        decideNotes(name, args.operands, { ...writeOptions(args, console), body }),
+      );
+      console.print(written, ({ notes }, { paint }) =>
+        notes.map(({ id, changed, proposal }) => {
+          const state = proposal
+            ? `proposed as ${outcome}, and awaits a person`
+            : changed
+              ? `now ${outcome}`
+              : "unchanged";
+          return `Note ${paint.id(shortId(id))} is ${state}`;
+        }),
+      );
+    },
+  });
+}
+
+export const decisions = [
+  decision("resolve", "Mark notes as dealt with", "resolved"),
+  decision("dismiss", "Mark notes as mistaken or not worth acting on", "dismissed"),
+  decision("accept-risk", "Mark notes as true, but left as they are", "an accepted risk"),
+  decision("reopen", "Open settled notes again", "open"),
+];

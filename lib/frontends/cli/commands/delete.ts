@@ -1,0 +1,42 @@
+import { safeLine } from "../../terminal/text.ts";
+import { command } from "../command.ts";
+import { writeOptions, WRITING } from "../options.ts";
+
+const CANNOT_RECALL =
+  "What was shared cannot be recalled: any clone that has the review can push it again.";
+
+export const deleteCommand = command({
+  name: "delete",
+  operands: "[ID]",
+  summary: "Remove a review from this clone, or from a remote too",
+  description: CANNOT_RECALL,
+  options: {
+    remote: {
+      type: "string",
+      value: "NAME",
+      describe: "Remove everyone's refs for it from this remote too",
+    },
+    yes: { type: "boolean", alias: "y", describe: "Do not ask first" },
+    ...WRITING,
+  },
+  async run(args, console) {
+    const [{ deleteReview }, input] = await Promise.all([
+      import("../../../actions/delete.ts"),
+      import("../input.ts"),
+    ]);
+    const {
+      remote,
+      yes,
+      operands: [review = args.review],
+    } = args;
+    const where = remote === undefined ? "this clone" : `this clone and from ${safeLine(remote)}`;
+    const confirm = yes
+      ? undefined
+      : (id: string) => input.confirm(`Delete review ${id} from ${where}?`);
+    const deleted = await deleteReview({ ...writeOptions(args, console), review, remote, confirm });
+    console.print(deleted, ({ review: { id } }) => [
+      `Deleted review ${id} from ${where}`,
+      CANNOT_RECALL,
+    ]);
+  },
+});

@@ -1,0 +1,42 @@
+import { shortId } from "../../../core/wording.ts";
+import { safeLines } from "../../terminal/text.ts";
+import { command } from "../command.ts";
+import { withText } from "../message.ts";
+import { TEXT, writeOptions, WRITING } from "../options.ts";
+
+export const reply = command({
+  name: "reply",
+  operands: "NOTE",
+  summary: "Add to a thread",
+  options: {
+    ...TEXT,
+    key: {
+      type: "string",
+      value: "KEY",
+      describe: "Replying with the same key again changes nothing",
+    },
+    ...WRITING,
+  },
+  async run(args, console) {
+    const { replyToNote } = await import("../../../actions/reply.ts");
+    const [note = ""] = args.operands;
+    const options = { ...writeOptions(args, console), key: args.key };
+    const template = async () => {
+      const { readComment } = await import("../../../actions/preview.ts");
+      const { note: thread } = await readComment(note, options);
+      return {
+        guidance: [thread, ...thread.replies].flatMap(({ author, body }) =>
+          safeLines(`\n${author.name}:\n${body}`),
+        ),
+      };
+    };
+    console.print(
+      await withText(args, template, (body) => replyToNote(note, body, options)),
+      ({ notes }, { paint }) =>
+        notes.map(
+          ({ id, changed }) =>
+            `${changed ? "Replied to" : "That reply is already on"} ${paint.id(shortId(id))}`,
+        ),
+    );
+  },
+});

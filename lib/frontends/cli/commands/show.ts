@@ -1,0 +1,60 @@
+import { ANCHOR_STATES } from "../../../core/anchor/anchor.ts";
+import { SEVERITIES } from "../../../core/review/event.ts";
+import { STATUSES } from "../../../core/review/review.ts";
+import { command } from "../command.ts";
+import { READING, readOptions } from "../options.ts";
+
+export const show = command({
+  name: "show",
+  operands: "[NOTE|PATH...]",
+  summary: "Read the threads, each with its code where that is now",
+  description:
+    "Settled threads fold to one line, unless they are named or asked for by `--status`. A note that is named comes with its whole history.",
+  examples: ["git review show lib/ --status open --severity high"],
+  options: {
+    status: {
+      type: "string",
+      array: true,
+      value: "STATUS",
+      choices: STATUSES,
+      describe: "Only notes with this status",
+    },
+    severity: {
+      type: "string",
+      value: "LEVEL",
+      choices: SEVERITIES,
+      describe: "Only notes of at least this severity",
+    },
+    state: {
+      type: "string",
+      array: true,
+      value: "STATE",
+      choices: ANCHOR_STATES,
+      describe: "Only notes whose place is",
+    },
+    all: { type: "boolean", describe: "Unfold settled threads" },
+    ...READING,
+  },
+  async run(args, console) {
+    const { showReview } = await import("../../../actions/show.ts");
+    const { operands: only, status, severity, state } = args;
+    const shown = await showReview({
+      ...readOptions(args, console),
+      only,
+      status,
+      severity,
+      state,
+    });
+    if (console.json) return console.printJson(shown);
+    const { drawShown } = await import("../views/show.ts");
+    const filtered = only.length > 0 || [status, severity, state].some(Boolean);
+    await console.page(shown, (it, look) =>
+      drawShown(look, it, {
+        named: only,
+        filtered,
+        unfold: Boolean(args.all ?? status),
+        review: args.review,
+      }),
+    );
+  },
+});

@@ -1,0 +1,60 @@
+import { packageVersion } from "../../io/package-files.ts";
+import type { Args, Command, OptionTable } from "./command.ts";
+import { GROUPS } from "./commands/groups.ts";
+import { Console } from "./console.ts";
+import { parseArguments, unknownCommand } from "./parse.ts";
+import { report } from "./report.ts";
+
+const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
+
+/** Runs one command line, and gives its exit status. */
+export async function main(words: readonly string[]): Promise<number> {
+  const console = new Console(words.includes("--json"));
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") process.exitCode = report(error, new Console(false));
+  });
+  try {
+    return (await dispatch(words, console)) ?? 0;
+  } catch (error) {
+    return report(error, console);
+  }
+}
+
+async function dispatch(words: readonly string[], console: Console): Promise<number | void> {
+  const at = words.findIndex(
+    (word, index) => !word.startsWith("-") && words[index - 1] !== "--review",
+  );
+  const [name, rest] = at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
+  if (name === "version" || (name === undefined && words.includes("--version"))) {
+    return console.print({ version: packageVersion() }, ({ version }) => [`git review ${version}`]);
+  }
+  if (name === "help")
+    return help(
+      console,
+      rest.find((word) => !word.startsWith("-")),
+    );
+  const command = find(name ?? "status");
+  const args = parseArguments(command, rest);
+  if (args.help) return help(console, name);
+  console.json = args.json !== undefined && args.json !== false;
+  console.color = args.color as string | undefined;
+  return command.run(args as Args<OptionTable>, console);
+}
+
+function find(name: string): Command {
+  const command = COMMANDS.find((it) => it.name === name);
+  if (command) return command;
+  throw unknownCommand(
+    name,
+    COMMANDS.filter(({ hidden }) => !hidden).map((it) => it.name),
+  );
+}
+
+async function help(console: Console, name: string | undefined): Promise<void> {
+  const { commandHelp, overview } = await import("./help.ts");
+  console.print(
+    { help: name === undefined ? overview(GROUPS) : commandHelp(find(name)) },
+    (it) => it.help,
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReadOptions, WriteOptions } from "../../actions/steps/options.ts";
+import { ReviewError } from "../../core/error.ts";
+import { KINDS, SEVERITIES } from "../../core/review/event.ts";
+import { parseAuthor } from "../../formats/author.ts";
+import type { Args, OptionTable } from "./command.ts";
+import type { Console } from "./console.ts";
+
+/** Parses an option that counts something. */
+export function wholeNumber(name: string) {
+  return (text: string): number => {
+    if (/^\d{1,15}$/.test(text)) return Number(text);
+    throw new ReviewError("usage", `--${name} takes a whole number, not '${text}'`);
+  };
+}
+
+export const EVERYWHERE = {
+  json: { type: "boolean", describe: "Print one JSON document, on failure too" },
+  color: {
+    type: "string",
+    value: "WHEN",
+    bare: "always",
+    choices: ["auto", "always", "never"],
+    describe: "Colour the output",
+  },
+} as const satisfies OptionTable;
+
+export const READING = {
+  review: {
+    type: "string",
+    value: "ID|BRANCH",
+    describe: "The review to use, if not the current branch's",
+  },
+  committed: { type: "boolean", describe: "Look at the branch's tip, not at the files on disk" },
+  staged: { type: "boolean", describe: "Look at the index, not at the files on disk" },
+} as const satisfies OptionTable;
+
+export const WRITING = {
+  ...READING,
+  revision: {
+    type: "string",
+    value: "N",
+    coerce: wholeNumber("revision"),
+    describe: "Fail unless the review is still at this revision",
+  },
+  author: {
+    type: "string",
+    value: '"NAME <EMAIL>"',
+    describe: "Who is writing, if not git's identity",
+  },
+  provenance: {
+    type: "string",
+    value: "KIND",
+    choices: ["human", "agent", "analyzer"],
+    describe: "What is writing",
+  },
+  producer: { type: "string", value: "NAME", describe: "The agent's or analyzer's name" },
+} as const satisfies OptionTable;
+
+export const TEXT = {
+  message: {
+    type: "string",
+    array: true,
+    alias: "m",
+    value: "TEXT",
+    describe: "The text; several become paragraphs",
+  },
+  file: {
+    type: "string",
+    alias: "F",
+    value: "FILE",
+    describe: "Read the text from a file, or with - from standard input",
+  },
+} as const satisfies OptionTable;
+
+export const WEIGHT = {
+  severity: {
+    type: "string",
+    value: "LEVEL",
+    choices: SEVERITIES,
+    describe: "How much it matters",
+  },
+  kind: { type: "string", value: "KIND", choices: KINDS, describe: "What sort of note it is" },
+} as const satisfies OptionTable;
+
+export const LOCATING = {
+  side: {
+    type: "string",
+    value: "SIDE",
+    choices: ["old", "new"],
+    describe: "Whose lines: the base's or the change's",
+  },
+  quote: { type: "string", value: "TEXT", describe: "Find the lines by any part of their text" },
+} as const satisfies OptionTable;
+
+export function readOptions(args: Args<typeof READING>, console: Console): ReadOptions {
+  if (args.committed && args.staged)
+    throw new ReviewError("usage", "--committed and --staged exclude each other", {
+      hint: "give one",
+    });
+  return {
+    ...console.actionOptions,
+    review: args.review,
+    view: args.committed ? "committed" : args.staged ? "staged" : undefined,
+  };
+}
+
+export function writeOptions(args: Args<typeof WRITING>, console: Console): WriteOptions {
+  const { revision, provenance, producer } = args;
+  const author = args.author === undefined ? undefined : parseAuthor(args.author);
+  return { ...readOptions(args, console), revision, author, provenance, producer };
+}

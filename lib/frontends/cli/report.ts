@@ -1,0 +1,42 @@
+import { EXIT_STATUS, ReviewError } from "../../core/error.ts";
+import { safeLine } from "../terminal/text.ts";
+import type { Console } from "./console.ts";
+
+/** A screenful. JSON has them all. */
+const MOST_ISSUES = 40;
+
+/** Prints any failure, and gives the exit status. */
+export function report(failure: unknown, console: Console): number {
+  const error = asReviewError(failure);
+  if (process.env.GIT_REVIEW_DEBUG && failure instanceof Error)
+    process.stderr.write(`${failure.stack}\n`);
+  if (console.json) console.printJson({ error });
+  else {
+    const { paint } = console.look(2);
+    const issues = error.issues && error.issues.length > 1 ? error.issues : [];
+    const lines = [
+      `${paint.bad("error:")} ${safeLine(error.message)}`,
+      ...issues
+        .slice(0, MOST_ISSUES)
+        .map(({ path, message }) => `  ${safeLine(`${path}: ${message}`)}`),
+      ...(issues.length > MOST_ISSUES
+        ? [`  and ${issues.length - MOST_ISSUES} more, which --json lists`]
+        : []),
+      ...(error.hint ? [`${paint.caution("hint:")} ${safeLine(error.hint)}`] : []),
+    ];
+    process.stderr.write(`${lines.join("\n")}\n`);
+  }
+  return EXIT_STATUS[error.code];
+}
+
+export function asReviewError(failure: unknown): ReviewError {
+  if (failure instanceof ReviewError) return failure;
+  const message = failure instanceof Error ? failure.message : String(failure);
+  return failure instanceof Error && "syscall" in failure
+    ? new ReviewError("write_failed", message, {
+        hint: "check the file's permissions, and that the disk is not full",
+      })
+    : new ReviewError("internal", message, {
+        hint: "this is a bug; GIT_REVIEW_DEBUG=1 prints where it happened",
+      });
+}

@@ -1,0 +1,101 @@
+import { compareText, countBy, groupBy } from "../../../core/collections.ts";
+import { STATUSES } from "../../../core/review/review.ts";
+import type { NoteView, Shown } from "../../../core/review/view.ts";
+import { shortId } from "../../../core/wording.ts";
+import { drawNotedCode } from "../../terminal/excerpt.ts";
+import { type Look, pathLabel, placeLabel } from "../../terminal/look.ts";
+import { width } from "../../terminal/text.ts";
+import {
+  drawConversation,
+  drawFolded,
+  drawHeading,
+  indent,
+  narrowed,
+  STATUS_WORDS,
+} from "../../terminal/thread.ts";
+import { counted } from "./counts.ts";
+import { drawNoReview, drawReviewHeading } from "./review.ts";
+
+const RULE_COLUMNS = 72;
+
+export interface ShowRequest {
+  /** The operands. A note that one of them names is drawn in full. */
+  named: readonly string[];
+  filtered: boolean;
+  unfold: boolean;
+  /** `--review`, which the commands that we suggest must repeat. */
+  review: string | undefined;
+}
+
+export function drawShown(
+  look: Look,
+  { review, notes, hint }: Shown,
+  request: ShowRequest,
+): string[] {
+  if (!review) return drawNoReview(look, hint);
+  const counts = counted(
+    countBy(
+      STATUSES,
+      notes.map(({ status }) => status),
+    ),
+    STATUS_WORDS,
+  );
+  const files = [
+    ...groupBy(notes, ({ anchor }) => (anchor?.current ?? anchor?.origin)?.path ?? ""),
+  ];
+  const scope = request.review === undefined ? "" : ` --review ${review.id}`;
+  return [
+    ...drawReviewHeading(look, review),
+    counts || (request.filtered ? "No notes match" : "No notes yet"),
+    ...files
+      .sort(([a], [b]) => compareText(a, b))
+      .flatMap(([path, threads]) => drawFile(look, path, threads, request, scope)),
+  ];
+}
+
+function drawFile(
+  look: Look,
+  path: string,
+  notes: NoteView[],
+  { named, unfold }: ShowRequest,
+  scope: string,
+): string[] {
+  const { paint } = look;
+  const name = path === "" ? "Whole review" : pathLabel(look, path);
+  const rule = "─".repeat(Math.max(0, Math.min(look.columns, RULE_COLUMNS) - width(name) - 4));
+  const lines = ["", `${paint.faint("──")} ${paint.strong(name)} ${paint.faint(rule)}`.trimEnd()];
+  let afterFolded = false;
+  for (const note of notes.toSorted((a, b) => position(a) - position(b))) {
+    const isNamed = named.some((text) => note.id.startsWith(text.toLowerCase()));
+    const folded = note.status !== "open" && !note.proposed && !unfold && !isNamed;
+    if (!(folded && afterFolded)) lines.push("");
+    for (const line of folded ? [drawFolded(look, note)] : drawThread(look, note, isNamed, scope))
+      lines.push(line);
+    afterFolded = folded;
+  }
+  return lines;
+}
+
+/** Notes on the file come first, then those on lines, then those with no place. */
+function position({ anchor }: NoteView): number {
+  return anchor?.current === null ? Number.MAX_SAFE_INTEGER : (anchor?.current.start ?? 0);
+}
+
+function drawThread(look: Look, note: NoteView, inFull: boolean, scope: string): string[] {
+  const inner = narrowed(look, 2);
+  const code = note.anchor ? drawNotedCode(inner, note.anchor, inFull) : [];
+  const body = [
+    ...code,
+    ...(code.length > 0 ? [""] : []),
+    ...drawConversation(inner, note, inFull),
+  ];
+  return [drawHeading(look, note), ...indent([...body, ...drawCandidates(look, note, scope)])];
+}
+
+function drawCandidates(look: Look, { id, anchor }: NoteView, scope: string): string[] {
+  if (anchor?.state !== "ambiguous") return [];
+  const commands = anchor.candidates.map(
+    (place) => `  git review move ${shortId(id)} ${placeLabel(look, place)}${scope}`,
+  );
+  return ["", look.paint.faint("The code is now in several places. To pick one:"), ...commands];
+}

@@ -1,0 +1,81 @@
+import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
+
+const TAB_STOP = 4;
+const PLAIN = /^[ -~]*$/;
+/** Control characters but the tab, and the marks that reorder or break text unseen. */
+// oxlint-disable-next-line no-control-regex -- finding them is the point
+const HAZARD = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** One line of outside text, safe to print: whatever could steer a terminal is spelled out. */
+export function safeLine(text: string): string {
+  if (PLAIN.test(text)) return text;
+  return expandTabs(text.replace(HAZARD, spellOut));
+}
+
+export function safeLines(text: string): string[] {
+  return text.split(/\r?\n/).map(safeLine);
+}
+
+function spellOut(character: string): string {
+  const code = character.charCodeAt(0);
+  if (code < 0x20) return `^${String.fromCharCode(code + 0x40)}`;
+  return `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
+}
+
+function expandTabs(text: string): string {
+  let column = 0;
+  return text.replace(/([^\t]*)\t|[^\t]+$/g, (whole, before?: string) => {
+    if (before === undefined) return whole;
+    column += width(before);
+    const gap = TAB_STOP - (column % TAB_STOP);
+    column += gap;
+    return before + " ".repeat(gap);
+  });
+}
+
+/** Terminal columns. Colour codes take none. */
+export function width(text: string): number {
+  return PLAIN.test(text) ? text.length : stringWidth(text);
+}
+
+export function pad(text: string, columns: number): string {
+  return text + " ".repeat(Math.max(0, columns - width(text)));
+}
+
+/** Shortens uncoloured text to `columns`, between characters, and marks the cut. */
+export function clip(text: string, columns: number): string {
+  if (text.length * 2 <= columns) return text;
+  if (PLAIN.test(text))
+    return text.length <= columns ? text : `${text.slice(0, Math.max(0, columns - 1))}…`;
+  let [kept, used] = ["", 0];
+  // No character needs more code units than this for each column, short of abuse.
+  for (const { segment } of new Intl.Segmenter().segment(text.slice(0, columns * 16 + 1))) {
+    used += width(segment);
+    if (used > columns) return `${kept}…`;
+    if (used < columns) kept += segment;
+  }
+  return text.length > columns * 16 ? `${kept}…` : text;
+}
+
+/** Breaks one line at spaces. Later lines keep its indentation. */
+export function wrap(line: string, columns: number): string[] {
+  if (line.length * 2 <= columns || width(line) <= columns) return [line];
+  const indent = " ".repeat(Math.min(line.search(/\S|$/), columns >> 1));
+  return wrapAnsi(line.trimStart(), columns - indent.length, { hard: true })
+    .split("\n")
+    .map((part) => indent + part);
+}
+
+/** Rows with their cells lined up. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, width(cell))));
+  return rows.map((row) =>
+    row
+      .flatMap((cell, column) => (widths[column] ? pad(cell, widths[column]) : []))
+      .join("  ")
+      .trimEnd(),
+  );
+}

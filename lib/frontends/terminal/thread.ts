@@ -1,0 +1,160 @@
+import { STATUS_AFTER } from "../../core/review/decision.ts";
+import type { NoteEvent, Reply, Status } from "../../core/review/review.ts";
+import type { AnchorView, NoteView } from "../../core/review/view.ts";
+import { lineSpan, plural, shortId } from "../../core/wording.ts";
+import { drawSuggestion } from "./excerpt.ts";
+import { type Look, placeLabel, speakerLabel } from "./look.ts";
+import { clip, safeLine, safeLines, width, wrap } from "./text.ts";
+import { relativeTime } from "./time.ts";
+
+export const STATUS_WORDS: Record<Status, string> = {
+  open: "open",
+  resolved: "resolved",
+  dismissed: "dismissed",
+  "accepted-risk": "risk accepted",
+};
+
+export const EVENT_WORDS: Record<NoteEvent["type"], { done: string; proposed?: string }> = {
+  resolve: { done: "resolved", proposed: "proposed to resolve" },
+  dismiss: { done: "dismissed", proposed: "proposed to dismiss" },
+  "accept-risk": { done: "accepted the risk of", proposed: "proposed to accept the risk of" },
+  reopen: { done: "reopened", proposed: "proposed to reopen" },
+  edit: { done: "edited" },
+  move: { done: "moved" },
+};
+
+export function indent(lines: readonly string[], by = "  "): string[] {
+  return lines.map((line) => (line === "" ? line : by + line));
+}
+
+export function narrowed(look: Look, by: number): Look {
+  return { ...look, columns: Math.max(10, look.columns - by) };
+}
+
+/** Outside text, made safe and wrapped. */
+export function drawText({ columns }: Look, text: string): string[] {
+  return safeLines(text.trimEnd()).flatMap((line) => wrap(line, columns));
+}
+
+/** Where a note is. One with no place gives its file alone, so that no old line passes for today's. */
+export function notePlace(look: Look, { anchor }: NoteView): string {
+  if (!anchor) return "whole review";
+  return placeLabel(look, anchor.current ?? { path: anchor.origin.path, start: null, end: null });
+}
+
+/** Whatever sets a note apart from an open comment that is where it was written. */
+export function noteTags(look: Look, note: NoteView): string[] {
+  const { paint } = look;
+  const { severity, kind, status, proposed, anchor } = note;
+  const weight = [severity === "note" ? "" : severity, kind === "comment" ? "" : kind]
+    .filter(Boolean)
+    .join(" ");
+  return [
+    status === "open" ? "" : paint.good(STATUS_WORDS[status]),
+    proposed ? paint.agent(`${STATUS_WORDS[proposed]}? awaiting the reviewer`) : "",
+    severity === "high" || severity === "critical" ? paint.bad(weight) : paint.strong(weight),
+    (anchor?.current ?? anchor?.origin)?.side === "old" ? paint.faint("old side") : "",
+    anchor ? anchorTag(look, anchor) : "",
+  ].filter(Boolean);
+}
+
+function anchorTag(look: Look, { state, edited, origin, current, candidates }: AnchorView): string {
+  const { paint } = look;
+  const lines =
+    origin.start === null
+      ? ""
+      : `${origin.start === origin.end ? "line" : "lines"} ${lineSpan(origin.start, origin.end ?? origin.start)}`;
+  if (state === "stale") return paint.caution(`unplaced (stale)${lines && `, was ${lines}`}`);
+  if (state === "ambiguous")
+    return paint.caution(`unplaced (ambiguous), ${plural(candidates.length, "candidate")}`);
+  const elsewhere = current?.path !== origin.path;
+  const moved =
+    elsewhere || current.start !== origin.start
+      ? paint.faint(`moved from ${elsewhere ? placeLabel(look, origin) : lines}`)
+      : "";
+  return [moved, edited ? paint.caution("code edited since") : ""]
+    .filter(Boolean)
+    .join(paint.faint(", "));
+}
+
+/** The first line of a thread: its place, its id and its tags. */
+export function drawHeading(look: Look, note: NoteView): string {
+  return [
+    look.paint.place(notePlace(look, note)),
+    look.paint.id(shortId(note.id)),
+    ...noteTags(look, note),
+  ].join("  ");
+}
+
+/** A settled thread, in one line. */
+export function drawFolded(look: Look, note: NoteView): string {
+  const { paint } = look;
+  const start = `${notePlace(look, note)}  ${paint.id(shortId(note.id))}  ${paint.good(STATUS_WORDS[note.status])}  `;
+  const mark = note.provenance.kind === "human" ? "" : `[${note.provenance.kind}] `;
+  return (
+    start +
+    paint.faint(
+      firstLine(mark + note.body, Math.max(20, Math.min(look.columns - width(start), 72))),
+    )
+  );
+}
+
+export function firstLine(text: string, columns: number): string {
+  return clip(safeLine(/\S.*/.exec(text.slice(0, 4096))?.[0] ?? ""), columns);
+}
+
+/** What was said and decided, without the code. `history` adds edits, moves and the ids of replies. */
+export function drawConversation(look: Look, note: NoteView, history = false): string[] {
+  const inner = narrowed(look, 2);
+  const events = note.events.filter(({ type }) => history || type in STATUS_AFTER);
+  const later = interleave(note.replies, events).flatMap((item) =>
+    "type" in item ? drawEvent(inner, item) : drawComment(inner, note, item, history),
+  );
+  return [
+    ...drawComment(look, note, note, false),
+    ...(note.suggestion === null ? [] : drawSuggestion(look, note.suggestion)),
+    ...later.map((line) => look.paint.faint(line === "" ? "│" : "│ ") + line),
+  ];
+}
+
+/** Each list keeps its own order; clocks only decide how the two are mixed. */
+function interleave(
+  replies: readonly Reply[],
+  events: readonly NoteEvent[],
+): (Reply | NoteEvent)[] {
+  const mixed: (Reply | NoteEvent)[] = [];
+  let next = 0;
+  for (const reply of replies) {
+    for (
+      let event = events[next];
+      event && Date.parse(event.at) < Date.parse(reply.createdAt);
+      event = events[++next]
+    )
+      mixed.push(event);
+    mixed.push(reply);
+  }
+  return [...mixed, ...events.slice(next)];
+}
+
+function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean): string[] {
+  const { paint, now } = look;
+  const edited = note.events.some(
+    ({ type, reply = note.id, body }) => type === "edit" && body !== null && reply === comment.id,
+  );
+  const when = paint.faint(`, ${relativeTime(comment.createdAt, now)}${edited ? ", edited" : ""}`);
+  const byline =
+    speakerLabel(look, comment) + when + (withId ? `  ${paint.id(shortId(comment.id))}` : "");
+  return [...wrap(byline, look.columns), ...indent(drawText(narrowed(look, 2), comment.body))];
+}
+
+function drawEvent(look: Look, event: NoteEvent): string[] {
+  const { done, proposed = done } = EVENT_WORDS[event.type];
+  const what = `${event.proposal ? proposed : done} ${event.reply ? "a reply" : "this"}`;
+  const tail = `, ${relativeTime(event.at, look.now)}${event.previous === undefined ? "" : "; it was:"}`;
+  const text = event.type === "edit" ? event.previous : event.body;
+  const byline = `${speakerLabel(look, event)} ${what}${look.paint.faint(tail)}`;
+  return [
+    ...wrap(byline, look.columns),
+    ...(text ? indent(drawText(narrowed(look, 2), text)) : []),
+  ];
+}
