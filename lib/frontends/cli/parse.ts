@@ -29,7 +29,8 @@ export function parseArguments(
   const declared = Object.fromEntries(
     Object.entries(table).map(([name, option]) => [name, declare(option)]),
   );
-  const { _: rest, ...args } = parser(gitStyle(table, words), hint)
+  const { _: rest, ...args } = parser(gitStyle(table, words))
+    .fail((message) => fail(message, hint))
     .options(declared)
     .strictOptions()
     .parseSync();
@@ -41,7 +42,7 @@ export function parseArguments(
 /** The error for a word that names no command, with yargs' guess at what was meant. */
 export function unknownCommand(word: string, names: readonly string[]): ReviewError {
   let guess: string | undefined;
-  const guesser = parser([word], "").fail(
+  const guesser = parser([word]).fail(
     (message) => (guess ??= /^Did you mean (.+)\?/.exec(message)?.[1]),
   );
   for (const name of names) guesser.command(name, "");
@@ -51,15 +52,14 @@ export function unknownCommand(word: string, names: readonly string[]): ReviewEr
   });
 }
 
-function parser(words: string[], hint: string): Argv {
+function parser(words: string[]): Argv {
   return yargs(words)
     .locale("en")
     .help(false)
     .version(false)
     .exitProcess(false)
     .parserConfiguration(CONFIGURATION)
-    .showHelpOnFail(false)
-    .fail(hint === "" ? false : (message) => fail(message, hint));
+    .showHelpOnFail(false);
 }
 
 function fail(message: string, hint: string): never {
@@ -84,15 +84,16 @@ function fail(message: string, hint: string): never {
 }
 
 /** As in git, the last value given counts. A list of choices may also be joined by commas. */
-function declare({ value, bare: _, ...option }: Option): Options {
+function declare({ value, bare: _, array, ...option }: Option): Options {
   if (value === undefined) return option;
-  const { array, choices, coerce = (it: unknown) => it } = option;
-  const all = (given: string[]) => (choices ? given.flatMap((it) => it.split(",")) : given);
-  return {
-    ...option,
-    nargs: 1,
-    coerce: array ? all : (given: unknown): unknown => coerce([given].flat().at(-1)),
+  const { choices, coerce = (it: unknown) => it } = option;
+  // Repeats are gathered here, as yargs' own arrays refuse a value that starts with a dash.
+  const gather = (given: string | string[]): unknown => {
+    const values = [given].flat();
+    if (!array) return coerce(values.at(-1));
+    return choices ? values.flatMap((it) => it.split(",")) : values;
   };
+  return { ...option, nargs: 1, coerce: gather };
 }
 
 /** Spells out the forms that git users type and yargs lacks: `-mTEXT`, `--no-color`, an optional value. */

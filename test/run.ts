@@ -1,0 +1,55 @@
+// Runs each test file in a process of its own, side by side. Arguments pick files by part of their path.
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+
+const filters = process.argv.slice(2);
+const files = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".test.ts"))
+  .filter(
+    (file) => filters.length === 0 || filters.some((filter) => join("test", file).includes(filter)),
+  )
+  .sort();
+const totals = { passed: 0, failed: 0, skipped: 0 };
+
+function runFile(file) {
+  const args = ["--import", "tsx", join(import.meta.dirname, file)];
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      args,
+      { maxBuffer: 2 ** 26, timeout: 20 * 60_000 },
+      (error, stdout, stderr) => {
+        resolve({ crashed: error !== null, output: stripVTControlCharacters(stdout + stderr) });
+      },
+    );
+  });
+}
+
+async function work() {
+  for (let file = files.shift(); file; file = files.shift()) {
+    const started = performance.now();
+    const { crashed, output } = await runFile(file);
+    const count = (label) => Number(new RegExp(`^ +${label}: +(\\d+)`, "m").exec(output)?.[1] ?? 0);
+    const [total, passed, skipped] = ["Total", "Passed", "Skipped"].map(count);
+    // A file that forgets `test.run()` would otherwise pass in silence.
+    const failed = Math.max(total - passed, crashed || total + skipped === 0 ? 1 : 0);
+    Object.entries({ passed, failed, skipped }).forEach(
+      ([name, amount]) => (totals[name] += amount),
+    );
+    const seconds = ((performance.now() - started) / 1000).toFixed(1);
+    console.log(
+      `${failed > 0 ? "FAIL" : "ok  "} ${file} (${passed} of ${total + skipped}, ${seconds} s)`,
+    );
+    if (failed > 0) console.log(output.trim() || "no test ran");
+    else for (const line of output.match(/^skipped: .*/gm) ?? []) console.log(`     ${line}`);
+  }
+}
+
+await Promise.all(Array.from({ length: availableParallelism() }, work));
+const { passed, failed, skipped } = totals;
+console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
+process.exitCode =
+  failed > 0 || passed + skipped === 0 || (skipped > 0 && process.env.FAIL_ON_SKIP) ? 1 : 0;
