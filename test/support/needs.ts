@@ -4,6 +4,9 @@ import { test } from "uvu";
 
 export const PROJECT = join(import.meta.dirname, "../..");
 
+/** Other tools' sample files and the labelled anchor sets, which lie beside a maintainer's checkout. */
+export const SAMPLES = join(PROJECT, "../shared");
+
 /** The path of a program on PATH, or undefined. */
 export function findProgram(name) {
   return (process.env.PATH ?? "")
@@ -20,3 +23,5 @@ export function testIf(available, missing) {
     test.skip(name, body);
   };
 }
+
+export const testWithSamples = testIf(existsSync(SAMPLES), "the sample files beside the checkout");

@@ -26,6 +26,9 @@ export type Kind = z.infer<typeof Kind>;
 export const Decision = z.enum(["resolve", "dismiss", "accept-risk", "reopen"]);
 export type Decision = z.infer<typeof Decision>;
 
+export const Verdict = z.enum(["approve", "request-changes"]);
+export type Verdict = z.infer<typeof Verdict>;
+
 /** What another tool knew a thing by, and the fields of its own that an export gives back. */
 export const Foreign = z.object({
   format: z.string(),
@@ -97,6 +100,13 @@ export const EventData = z.discriminatedUnion("type", [
   }),
   event(Decision, { note: Id, body: text, proposal: z.optional(z.literal(true)) }),
   event(z.literal("move"), { note: Id, anchor: Anchor }),
+  event(z.literal("verdict"), {
+    verdict: Verdict,
+    /** The change that was judged. Null for an imported verdict on code that this clone lacks. */
+    changeId: z.nullable(Fingerprint),
+    head: z.nullable(ObjectId),
+    body: text,
+  }),
   event(z.literal("close"), { body: text }),
 ]);
 export type EventData = z.infer<typeof EventData>;

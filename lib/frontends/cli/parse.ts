@@ -84,7 +84,7 @@ function fail(message: string, hint: string): never {
 }
 
 /** As in git, the last value given counts. A list of choices may also be joined by commas. */
-function declare({ value, bare: _, array, ...option }: Option): Options {
+function declare({ value, array, ...option }: Option): Options {
   if (value === undefined) return option;
   const { choices, coerce = (it: unknown) => it } = option;
   // Repeats are gathered here, as yargs' own arrays refuse a value that starts with a dash.

@@ -1,5 +1,10 @@
 import type { CommandGroup } from "../command.ts";
 import { add } from "./add.ts";
+import { AGENTS } from "./agents/group.ts";
+import { EXCHANGE } from "./exchange/group.ts";
+import { FORGE } from "./forge/group.ts";
+import { INTERFACE } from "./interface/group.ts";
+import { ROUNDS } from "./rounds/group.ts";
 import { close } from "./close.ts";
 import { decisions } from "./decide.ts";
 import { deleteCommand } from "./delete.ts";
@@ -24,4 +29,7 @@ export const GROUPS: CommandGroup[] = [
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
   },
   { title: "Sharing", commands: [setup, sync, doctor] },
+  { title: "Rounds", commands: [...ROUNDS, ...INTERFACE] },
+  { title: "Agents", commands: AGENTS },
+  { title: "Other tools", commands: [...EXCHANGE, ...FORGE] },
 ];

@@ -43,6 +43,8 @@ function describeEvent(look: Look, event: LoggedEvent): string {
     case "accept-risk":
     case "reopen":
       return `${EVENT_WORDS[event.type][event.proposal ? "proposed" : "done"]} ${note}`;
+    case "verdict":
+      return event.verdict === "approve" ? "approved" : "requested changes";
     case "close":
       return "closed the review";
   }
