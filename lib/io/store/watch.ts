@@ -1,0 +1,128 @@
+import { type FSWatcher, readdirSync, statSync, watch } from "node:fs";
+import { join } from "node:path";
+import { readRefs, type Refs } from "../git/refs.ts";
+import { type Repository, type Whereabouts, withRepository } from "../git/repository.ts";
+import { catalogOf } from "./tips.ts";
+
+const NAMESPACES = ["reviews", "remote-reviews", "local-reviews"];
+/** One write or fetch moves several refs, and one look at them is enough. */
+const SETTLE_MS = 25;
+/** Where the system cannot watch, as when it has run out of watches. */
+const POLL_MS = 400;
+/** Where it can, for mounts that report nothing of other machines' writes. */
+const SAFETY_POLL_MS = 3000;
+
+/**
+ * Calls back soon after any review's refs have changed, by a write, a fetch or a deletion, in any
+ * linked work tree. Start it before reading, and no change is missed. Keeps the process alive until
+ * the function that it returns is called.
+ */
+export function watchReviews(whereabouts: Whereabouts, onChange: () => void): Promise<() => void> {
+  return withRepository(whereabouts, async (repo) => {
+    const watcher = new RefWatcher(repo, onChange);
+    return () => watcher.stop();
+  });
+}
+
+/** Files only say when to look. Git says whether a tip has moved, however it stores its refs. */
+class RefWatcher {
+  readonly #repo: Repository;
+  readonly #onChange: () => void;
+  #tips: string;
+  #watchers: FSWatcher[] = [];
+  #poll: NodeJS.Timeout | undefined;
+  #due: NodeJS.Timeout | undefined;
+  #looking = Promise.resolve();
+  #stopped = false;
+
+  constructor(repo: Repository, onChange: () => void) {
+    this.#repo = repo;
+    this.#onChange = onChange;
+    this.#tips = describeTips(repo.refs);
+    this.#lookSoon();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#due);
+    this.#disarm();
+  }
+
+  #lookSoon(): void {
+    this.#due ??= setTimeout(() => {
+      this.#looking = this.#looking.then(() => this.#look());
+    }, SETTLE_MS);
+  }
+
+  async #look(): Promise<void> {
+    if (this.#stopped) return;
+    this.#due = undefined;
+    this.#arm();
+    // If git fails, the caller's own read is the place to hear why.
+    const tips = await readRefs(this.#repo).then(describeTips, () => "unreadable");
+    if (this.#stopped || tips === this.#tips) return;
+    this.#tips = tips;
+    this.#onChange();
+  }
+
+  /** Git makes and removes the folders of refs as it goes, so the watches are set anew each time. */
+  #arm(): void {
+    this.#disarm();
+    const { commonDir } = this.#repo;
+    const refs = join(commonDir, "refs");
+    const stamps = new Map<string, string>();
+    let blind = false;
+    const follow = (folder: string, matters: (name: string) => boolean) => {
+      try {
+        const watcher = watch(folder, (_, name) => (!name || matters(name)) && this.#lookSoon());
+        this.#watchers.push(watcher.on("error", () => this.#lookSoon()));
+      } catch (error) {
+        blind ||= !/ENOENT|ENOTDIR/.test((error as NodeJS.ErrnoException).code ?? "");
+      }
+    };
+    // A folder is watched before it is listed, so that one made in between is not lost.
+    const followTree = (folder: string) => {
+      stamps.set(folder, stampOf(folder));
+      follow(folder, (name) => !name.endsWith(".lock"));
+      for (const name of subfolders(folder)) followTree(join(folder, name));
+    };
+    stamps.set(join(commonDir, "packed-refs"), stampOf(join(commonDir, "packed-refs")));
+    follow(commonDir, (name) => name === "packed-refs");
+    follow(refs, (name) => NAMESPACES.includes(name));
+    for (const name of NAMESPACES) followTree(join(refs, name));
+    followTree(join(commonDir, "reftable"));
+    this.#poll = setInterval(
+      () => [...stamps].some(([path, stamp]) => stampOf(path) !== stamp) && this.#lookSoon(),
+      blind ? POLL_MS : SAFETY_POLL_MS,
+    );
+  }
+
+  #disarm(): void {
+    clearInterval(this.#poll);
+    for (const watcher of this.#watchers.splice(0)) watcher.close();
+  }
+}
+
+function describeTips(refs: Refs): string {
+  const tips = [...catalogOf(refs).tips.values()].flat();
+  return tips.map(({ ref, oid }) => `${oid} ${ref}`).join("\n");
+}
+
+/** Git renames each ref into place, which changes its folder's time. */
+function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : "";
+  } catch {
+    return "";
+  }
+}
+
+function subfolders(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+  } catch {
+    return [];
+  }
+}
