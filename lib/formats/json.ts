@@ -3,7 +3,7 @@ import { checkLimit, LIMITS } from "../core/limits.ts";
 
 /** Parses JSON that a person or a model wrote, bare or in one Markdown fence. */
 export function parseJson(text: string, subject: string): unknown {
-  const json = /^\s*[[{]/.test(text) ? text : unfence(text, subject);
+  const json = unwrapJson(text, subject);
   if (json.trim() === "") {
     throw new ReviewError("invalid_input", `${subject} is empty`, { hint: "it should hold JSON" });
   }
@@ -27,6 +27,15 @@ export function parseJson(text: string, subject: string): unknown {
       },
     );
   }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The text without any Markdown around its JSON. */
+export function unwrapJson(text: string, subject: string): string {
+  return /^\s*[[{]/.test(text) ? text : unfence(text, subject);
 }
 
 /** The content of the text's one Markdown fence, or the text itself if it has none. */

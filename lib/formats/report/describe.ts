@@ -1,0 +1,107 @@
+import { compareText, countBy } from "../../core/collections.ts";
+import { type Note, type NoteEvent, type Reply, STATUSES } from "../../core/review/review.ts";
+import type { NoteView, ReviewView } from "../../core/review/view.ts";
+import type { Place } from "../../core/anchor/anchor.ts";
+import type { Excerpt } from "../../core/changeset/content.ts";
+import { placeName, plural, shortId } from "../../core/wording.ts";
+
+/** Where the note is, else where it was written. Null for a note on the whole review. */
+export function lastPlace({ anchor }: NoteView): Place | null {
+  return anchor && (anchor.current ?? anchor.origin);
+}
+
+/** Notes on the whole review, then by path and line. */
+export function inReadingOrder(notes: readonly NoteView[]): NoteView[] {
+  return notes.toSorted((one, other) => {
+    const [a, b] = [lastPlace(one), lastPlace(other)];
+    return compareText(a?.path ?? "", b?.path ?? "") || (a?.start ?? 0) - (b?.start ?? 0);
+  });
+}
+
+export function reviewTitle({ title, id }: ReviewView): string {
+  return title || `Review ${id}`;
+}
+
+/** "branch login, 1a2b3c4d..5e6f7a8b" */
+export function subjectOf({ source, base, head, uncommitted }: ReviewView): string {
+  if (source.kind === "patch") return source.label === null ? "patch" : `patch ${source.label}`;
+  const name = source.kind === "branch" ? `branch ${source.branch}` : source.kind;
+  const commits = [base, head].flatMap((oid) => (oid ? shortId(oid) : [])).join("..");
+  return [name, commits, uncommitted && "with uncommitted changes"].filter(Boolean).join(", ");
+}
+
+/** "3 notes: 2 open, 1 resolved" */
+export function tally(notes: readonly Pick<Note, "status">[]): string {
+  if (notes.length === 0) return "no notes";
+  const counts = countBy(
+    STATUSES,
+    notes.map(({ status }) => status),
+  );
+  const parts = STATUSES.flatMap((status) => (counts[status] ? `${counts[status]} ${status}` : []));
+  return `${plural(notes.length, "note")}: ${parts.join(", ")}`;
+}
+
+/** A program's words are marked as such, though it may write under a person's name. */
+export function speaker({ author, provenance }: Pick<Reply, "author" | "provenance">): string {
+  const name = author.name || author.email;
+  const { kind, producer } = provenance;
+  if (kind === "human") return name;
+  return `${name} (${producer && producer !== name ? `${kind}: ${producer}` : kind})`;
+}
+
+/** What sets a note apart from a plain comment that is where it was written. */
+export function traits({ severity, kind, proposed, anchor }: NoteView): string[] {
+  const candidates = anchor?.candidates.map(placeName).join(" or ");
+  return [
+    severity !== "note" && severity,
+    kind !== "comment" && kind,
+    proposed && `proposed: ${proposed}`,
+    anchor?.origin.side === "old" && "old side",
+    anchor?.state === "stale" && "stale",
+    anchor?.state === "ambiguous" && `ambiguous: ${candidates}`,
+    anchor?.edited && "code edited since",
+  ].filter((trait) => typeof trait === "string");
+}
+
+/** The noted lines as they are now, else as they were quoted. */
+export function notedLines({ anchor }: NoteView): Excerpt | null {
+  if (!anchor) return null;
+  const { current, code, origin } = anchor;
+  if (current?.start && current.end && code) {
+    const lines = code.lines.slice(current.start - code.start, current.end + 1 - code.start);
+    return { start: current.start, lines };
+  }
+  if (origin.start === null || origin.text === null) return null;
+  return { start: current?.start ?? origin.start, lines: origin.text.split("\n") };
+}
+
+const DEEDS: Partial<Record<NoteEvent["type"], [done: string, proposed: string]>> = {
+  resolve: ["resolved", "proposed to resolve"],
+  dismiss: ["dismissed", "proposed to dismiss"],
+  "accept-risk": ["accepted the risk", "proposed to accept the risk"],
+  reopen: ["reopened", "proposed to reopen"],
+};
+
+export interface Remark {
+  speaker: string;
+  deed: string;
+  at: string;
+  body: string | null;
+}
+
+/** A thread's replies and decisions. Each kind keeps its order, and their times only interleave them. */
+export function remarks({ replies, events }: NoteView): Remark[] {
+  const decisions = events.flatMap((event) => {
+    const deed = DEEDS[event.type]?.[event.proposal ? 1 : 0];
+    return deed ? { speaker: speaker(event), deed, at: event.at, body: event.body } : [];
+  });
+  const merged: Remark[] = [];
+  let taken = 0;
+  for (const reply of replies) {
+    const { createdAt: at, body } = reply;
+    for (let next; (next = decisions[taken]) && Date.parse(next.at) < Date.parse(at); taken++)
+      merged.push(next);
+    merged.push({ speaker: speaker(reply), deed: "replied", at, body });
+  }
+  return [...merged, ...decisions.slice(taken)];
+}

@@ -1,0 +1,86 @@
+import MarkdownIt from "markdown-it";
+import { groupBy, once } from "../../core/collections.ts";
+import type { NoteView, Shown } from "../../core/review/view.ts";
+import { placeName, shortId } from "../../core/wording.ts";
+import { codeSpan, escapeMarkdown, fenced } from "../markdown.ts";
+import { visibleLine, visibleText } from "../visible.ts";
+import {
+  inReadingOrder,
+  lastPlace,
+  notedLines,
+  remarks,
+  reviewTitle,
+  speaker,
+  subjectOf,
+  tally,
+  traits,
+} from "./describe.ts";
+
+/** The threads as Markdown, to paste or to hand to a model. No text in it can add HTML, or leave its block. */
+export function markdownReport({ review, notes }: Pick<Shown, "review" | "notes">): string {
+  if (!review) return "There is no review yet.\n";
+  const facts = [subjectOf(review), review.state, tally(notes)].map(words);
+  const byFile = groupBy(inReadingOrder(notes), (note) => lastPlace(note)?.path);
+  const blocks = [
+    `# ${words(reviewTitle(review))}`,
+    [codeSpan(review.id), ...facts].join(" · "),
+    ...quoted(review.summary),
+    ...[...byFile].flatMap(([path, threads]) => [
+      `## ${path === undefined ? "The whole review" : codeSpan(visibleLine(path))}`,
+      ...threads.flatMap(thread),
+    ]),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function thread(note: NoteView): string[] {
+  const place = lastPlace(note);
+  const heading = [
+    place ? codeSpan(visibleLine(placeName(place))) : "Note",
+    ...[note.status, ...traits(note)].map(words),
+    codeSpan(shortId(note.id)),
+  ];
+  const language = /\.(\w{1,10})$/.exec(place?.path ?? "")?.[1];
+  const code = notedLines(note)?.lines.join("\n");
+  return [
+    `### ${heading.join(" · ")}`,
+    ...(code === undefined ? [] : [fenced(visibleText(code), language)]),
+    `**${words(speaker(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
+    ...quoted(note.body),
+    ...(note.suggestion === null ? [] : [suggestion(note.suggestion)]),
+    ...remarks(note).flatMap(({ speaker: name, deed, at, body }) => [
+      `**${words(name)}** ${deed} on ${at.slice(0, 10)}${body ? ":" : "."}`,
+      ...quoted(body),
+    ]),
+  ];
+}
+
+function suggestion(lines: string): string {
+  return lines === "" ? "Suggested: delete these lines." : fenced(visibleText(lines), "suggestion");
+}
+
+function words(text: string): string {
+  return escapeMarkdown(visibleLine(text));
+}
+
+const CODE_OR_TAG = /^(`{3,}).*\n[^]*?^\1`*$|`[^`\n]{1,1000}`|<(?=[a-z/!?])/gim;
+
+/** A block quote ends whatever a body leaves open. HTML is escaped, and fenced should that not do. */
+function quoted(body: string | null): string[] {
+  if (!body?.trim()) return [];
+  const text = visibleText(body).trimEnd();
+  const quote = (it: string) => `> ${it.replaceAll("\n", "\n> ")}`.replace(/^> $/gm, ">");
+  if (!hasHtml(quote(text))) return [quote(text)];
+  const escaped = quote(text.replace(CODE_OR_TAG, (match) => (match === "<" ? "&lt;" : match)));
+  return [hasHtml(escaped) ? quote(fenced(text)) : escaped];
+}
+
+const parser = once(() => new MarkdownIt({ html: true }));
+
+function hasHtml(markdown: string): boolean {
+  if (!markdown.includes("<")) return false;
+  const tokens = parser().parse(markdown, {});
+  return tokens.some(({ type, children }) =>
+    children ? children.some((child) => child.type === "html_inline") : type === "html_block",
+  );
+}
