@@ -16,6 +16,8 @@ export class Transaction {
   readonly entries: StoredEntry[] = [];
   /** Content to store and share with the review, beyond the committed files that anchors name. */
   readonly attachments: (string | Uint8Array)[] = [];
+  /** Paths whose content this clone keeps though they are untracked, as it does that of noted files. */
+  readonly heldPaths: string[] = [];
   /** What a new review starts with, besides its source. */
   heading: Partial<
     Pick<Extract<Draft, { type: "start" }>, "title" | "summary" | "foreign" | keyof Stamp>

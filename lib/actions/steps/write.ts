@@ -95,6 +95,7 @@ async function store({
   open,
   entries,
   attachments,
+  heldPaths,
   stamp: { author },
 }: Transaction): Promise<boolean> {
   const { repo, id, stored, code, source } = open;
@@ -114,7 +115,7 @@ async function store({
     code.current && code.fingerprint !== null
       ? { fingerprint: code.fingerprint, base: code.base }
       : null;
-  const noted = new Set(anchors.map(({ path }) => path));
+  const noted = new Set([...anchors.map(({ path }) => path), ...heldPaths]);
   const displaced = [...catalogOf(repo.refs).tips.keys()].filter(
     (other) => other !== id && isDisplaced(repo, other, writer),
   );

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { Anchor } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
+import { RepositoryPath } from "../path.ts";
 
 /** The id of an event or a note: the first 128 bits of a SHA-256. */
 export const Id = z.string().check(z.regex(/^[0-9a-f]{32}$/));
@@ -106,6 +107,19 @@ export const EventData = z.discriminatedUnion("type", [
     changeId: z.nullable(Fingerprint),
     head: z.nullable(ObjectId),
     body: text,
+  }),
+  event(z.literal("viewed"), {
+    /** Of the version that was read. */
+    fingerprint: Fingerprint,
+    files: z.array(
+      z.object({
+        path: RepositoryPath,
+        /** Set for a renamed file. */
+        oldPath: z.optional(RepositoryPath),
+        /** Null takes the mark back. */
+        changeId: z.nullable(Fingerprint),
+      }),
+    ),
   }),
   event(z.literal("close"), { body: text }),
 ]);

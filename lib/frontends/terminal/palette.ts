@@ -12,6 +12,14 @@ const FORMATS = {
   bad: "red",
   caution: "yellow",
   agent: "magenta",
+  addedWord: ["green", "inverse"],
+  removedWord: ["red", "inverse"],
+  keyword: "magenta",
+  string: "yellow",
+  literal: "yellow",
+  comment: "dim",
+  name: "blue",
+  type: "cyan",
 } satisfies Record<string, Format>;
 
 export type Paint = (text: string) => string;

@@ -13,6 +13,12 @@ export function safeLine(text: string): string {
   return expandTabs(text.replace(HAZARD, spellOut));
 }
 
+/** As `safeLine`, for a part of a line that starts at `column`. */
+export function safeLineFrom(column: number, text: string): string {
+  const offset = column % TAB_STOP;
+  return safeLine(" ".repeat(offset) + text).slice(offset);
+}
+
 export function safeLines(text: string): string[] {
   return text.split(/\r?\n/).map(safeLine);
 }

@@ -1,5 +1,5 @@
 import type { LoggedEvent, ReviewLog } from "../../../actions/log.ts";
-import { shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/wording.ts";
 import { type Look, placeLabel, sourceLabel, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
 import { EVENT_WORDS, firstLine } from "../../terminal/thread.ts";
@@ -45,6 +45,8 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return `${EVENT_WORDS[event.type][event.proposal ? "proposed" : "done"]} ${note}`;
     case "verdict":
       return event.verdict === "approve" ? "approved" : "requested changes";
+    case "viewed":
+      return `${event.files[0]?.changeId === null ? "unmarked" : "viewed"} ${plural(event.files.length, "file")}`;
     case "close":
       return "closed the review";
   }
