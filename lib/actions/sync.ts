@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod/mini";
 import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
@@ -29,19 +30,16 @@ export interface SyncOptions extends RepositoryOptions {
 }
 
 /** What went one way for one review. `events` counts the notes and replies too. */
-export interface Traffic {
-  id: string;
-  notes: number;
-  replies: number;
-  events: number;
-}
+const Traffic = z.object({ id: z.string(), notes: z.int(), replies: z.int(), events: z.int() });
+export type Traffic = z.infer<typeof Traffic>;
 
-export interface Synced {
-  schema: typeof SCHEMA;
-  remote: string;
-  received: Traffic[];
-  sent: Traffic[];
-}
+export const Synced = z.object({
+  schema: z.literal(SCHEMA),
+  remote: z.string(),
+  received: z.array(Traffic),
+  sent: z.array(Traffic),
+});
+export type Synced = z.infer<typeof Synced>;
 
 /** Fetches every review from a remote, and pushes this clone's own refs there. Never forces. */
 export function syncReviews(options: SyncOptions = {}): Promise<Synced> {

@@ -25,13 +25,39 @@ export function decodeManifest(text: string): z.infer<typeof Manifest> | null {
 
 /** An event with the line that it is stored as. The line is passed on untouched, unknown fields and all. */
 export interface StoredEntry extends Entry {
-  line: string;
+  readonly line: string;
+  /** The size of the line, with its line feed. */
+  bytes: number;
+}
+
+/** A line longer than this is made again when needed, so that a long body is not in memory twice. */
+const LONG_LINE = 8192;
+
+function storedEntry({ id, parents, event }: Entry, line: string, json: unknown): StoredEntry {
+  const bytes = Buffer.byteLength(line) + 1;
+  if (
+    line.length < LONG_LINE ||
+    nestingDepth(line) > LIMITS.jsonDepth.most ||
+    JSON.stringify(json) !== line
+  )
+    return { id, parents, event, bytes, line };
+  return withoutLine({ id, parents, event, bytes }, json);
+}
+
+/** Apart from its caller, as a closure there would keep the line alive. */
+function withoutLine(entry: Omit<StoredEntry, "line">, json: unknown): StoredEntry {
+  return {
+    ...entry,
+    get line() {
+      return JSON.stringify(json);
+    },
+  };
 }
 
 export function encodeEvent(data: EventData): StoredEntry {
   const line = JSON.stringify(data);
   const id = eventId(line);
-  return { id, parents: data.parents, event: { ...data, id }, line };
+  return storedEntry({ id, parents: data.parents, event: { ...data, id } }, line, data);
 }
 
 export interface DecodedEvent {
@@ -41,21 +67,20 @@ export interface DecodedEvent {
   fault?: string;
 }
 
-export function decodeEvent(line: string): DecodedEvent {
+export function decodeEvent(line: string, id = eventId(line)): DecodedEvent {
   const json = parseOrNull(line);
   const parsed = EventData.safeParse(json);
-  const id = eventId(line);
   if (parsed.success) {
     const event = Object.assign(parsed.data, { id });
     // Only foreign fields are free in shape, and so able to overflow the stack of whoever prints them.
     const tooDeep = event.foreign && nestingDepth(line) > 2 * LIMITS.jsonDepth.most;
     if (tooDeep) return { entry: null, fault: "it is nested too deeply" };
-    return { entry: { id, parents: event.parents, event, line } };
+    return { entry: storedEntry({ id, parents: event.parents, event }, line, json) };
   }
   const envelope = Envelope.safeParse(json).data;
   if (!envelope)
     return { entry: null, fault: json === null ? "it is not JSON" : "it is not an event" };
-  const entry = { id, parents: envelope.parents, event: null, line };
+  const entry = storedEntry({ id, parents: envelope.parents, event: null }, line, json);
   const field = parsed.error.issues[0]?.path.join(".");
   return field === "type" ? { entry } : { entry, fault: `its field '${field}' is invalid` };
 }

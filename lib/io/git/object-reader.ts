@@ -1,14 +1,6 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { LIMITS } from "../../core/limits.ts";
-import { cannotRun, gitFailed, type Place, records, runGit, startGit } from "./process.ts";
-
-export interface GitObject {
-  oid: string;
-  type: string;
-  size: number;
-  /** Null if the object is larger than was asked for. */
-  data: Buffer | null;
-}
+import { CatFile, type GitObject, type Question } from "./cat-file.ts";
+import type { Place } from "./process.ts";
+import { fetchMissing } from "./promisor.ts";
 
 export interface Entry {
   /** Six octal digits. */
@@ -29,43 +21,29 @@ export interface Commit {
   message: string;
 }
 
-/** Bytes that a group of reads may still hold in memory. */
-export interface Budget {
-  left: number;
-}
-
-interface Request {
-  budget: Budget;
-  resolve(object: GitObject | null): void;
-  reject(error: Error): void;
-}
-
-const COMMAND = ["cat-file", "--batch"];
-
 /** Reads any number of objects through one git process, so packs are never loaded here. */
 export class ObjectReader {
   readonly #place: Place;
+  readonly #promisor: string | undefined;
+  readonly #git: CatFile;
   readonly #trees = new Map<string, Promise<Map<string, Entry> | null>>();
-  #child: ChildProcessWithoutNullStreams | undefined;
-  #requests: Request[] = [];
+  /** In a partial clone, the objects that others refer to, and that its remote therefore has. */
+  readonly #promised = new Set<string>();
+  #unsent: Question[] = [];
   #closed = false;
-  #answered = 0;
-  #unsent = "";
-  #header = "";
-  #body: { object: GitObject; received: number } | undefined;
 
-  constructor(place: Place) {
+  /** @param promisor the remote of a partial clone */
+  constructor(place: Place, promisor?: string) {
     this.#place = place;
+    this.#promisor = promisor;
+    this.#git = new CatFile(place);
   }
 
   /** Null if the repository lacks the object. Reads made together travel together. */
-  read(oid: string, budget: Budget = { left: LIMITS.inputBytes.most }): Promise<GitObject | null> {
-    return new Promise((resolve, reject) => {
-      if (this.#closed) throw new Error("the repository was read after it was closed");
-      if (this.#unsent === "") setImmediate(() => this.#send());
-      this.#unsent += `${oid}\n`;
-      this.#requests.push({ budget, resolve, reject });
-    });
+  async read(oid: string, mostBytes?: number): Promise<GitObject | null> {
+    if (mostBytes === undefined) return this.#ask("contents", oid);
+    const info = await this.#ask("info", oid);
+    return info && info.size <= mostBytes ? this.#ask("contents", oid) : info;
   }
 
   async blob(oid: string): Promise<Buffer | null> {
@@ -77,10 +55,7 @@ export class ObjectReader {
     const object = await this.read(oid);
     if (object?.type !== "commit" || !object.data) return null;
     const text = object.data.toString();
-    return {
-      tree: text.slice("tree ".length, text.indexOf("\n")),
-      message: text.slice(text.indexOf("\n\n") + 2),
-    };
+    return { tree: this.#treeOf(object.data, oid), message: text.slice(text.indexOf("\n\n") + 2) };
   }
 
   /** The entries of a tree, or of a commit's tree, by name. */
@@ -90,88 +65,58 @@ export class ObjectReader {
     return tree;
   }
 
-  /** The sizes of those objects that exist, without reading them. */
+  /** The sizes of those objects that exist, without reading them. They must be ones that a tree lists. */
   async sizes(oids: readonly string[]): Promise<Map<string, number>> {
-    if (oids.length === 0) return new Map();
-    const args = ["cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer"];
-    const lines = records(await runGit(this.#place, args, { input: `${oids.join("\n")}\n` }), "\n");
-    const pairs = lines.map((line) => line.split(" ")).filter(([, size]) => size !== "missing");
-    return new Map(pairs.map(([oid = "", size]) => [oid, Number(size)]));
+    this.#promise(oids);
+    const objects = await Promise.all(oids.map((oid) => this.#ask("info", oid)));
+    return new Map(oids.flatMap((oid, at) => (objects[at] ? [[oid, objects[at].size]] : [])));
   }
 
   close(): void {
     this.#closed = true;
-    this.#child?.stdin.end(this.#unsent);
-    this.#unsent = "";
+    this.#git.close();
   }
 
   async #readTree(oid: string): Promise<Map<string, Entry> | null> {
-    const object = await this.read(oid);
-    if (object?.type === "commit" && object.data) {
-      return this.tree(object.data.toString("latin1", "tree ".length, "tree ".length + oid.length));
-    }
-    return object?.type === "tree" && object.data ? parseTree(object.data, oid.length / 2) : null;
+    const { type, data } = (await this.read(oid)) ?? {};
+    if (type === "commit" && data) return this.tree(this.#treeOf(data, oid));
+    const entries = type === "tree" && data ? parseTree(data, oid.length / 2) : null;
+    if (entries && this.#promisor) this.#promise([...entries.values()].map((entry) => entry.oid));
+    return entries;
   }
 
-  #send(): void {
-    if (this.#closed) return;
-    this.#child ??= this.#start();
-    this.#child.stdin.write(this.#unsent);
-    this.#unsent = "";
+  #treeOf(commit: Buffer, oid: string): string {
+    const tree = commit.toString("latin1", "tree ".length, "tree ".length + oid.length);
+    this.#promise([tree]);
+    return tree;
   }
 
-  #start(): ChildProcessWithoutNullStreams {
-    const child = startGit(this.#place, COMMAND);
-    let stderr = "";
-    const fail = (error: Error) => {
-      if (this.#child !== child) return;
-      for (const request of this.#requests.splice(0).slice(this.#answered)) request.reject(error);
-      [this.#child, this.#body, this.#answered, this.#header] = [undefined, undefined, 0, ""];
-    };
-    child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
-    child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
-    child.on("error", (cause) => fail(cannotRun(this.#place, cause)));
-    child.on("close", () => fail(gitFailed(COMMAND, stderr)));
-    return child;
+  #promise(oids: readonly string[]): void {
+    if (this.#promisor) for (const oid of oids) this.#promised.add(oid);
   }
 
-  #receive(chunk: Buffer): void {
-    for (let at = 0; at < chunk.length;) {
-      at = this.#body ? this.#receiveBody(this.#body, chunk, at) : this.#receiveHeader(chunk, at);
-    }
+  #ask(want: Question["want"], oid: string): Promise<GitObject | null> {
+    return new Promise((resolve, reject) => {
+      if (this.#unsent.push({ want, oid, resolve, reject }) > 1) return;
+      setImmediate(() => {
+        const questions = this.#unsent.splice(0);
+        this.#send(questions).catch((error: Error) => questions.forEach((it) => it.reject(error)));
+      });
+    });
   }
 
-  #receiveHeader(chunk: Buffer, at: number): number {
-    const end = chunk.indexOf("\n", at);
-    this.#header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
-    if (end < 0) return chunk.length;
-    const [oid = "", type = "", sizeText] = this.#header.split(" ");
-    const budget = this.#requests[this.#answered]?.budget ?? { left: 0 };
-    this.#header = "";
-    if (sizeText === undefined) this.#answer(null);
-    else {
-      const size = Number(sizeText);
-      budget.left -= size;
-      const data = budget.left < 0 ? null : Buffer.allocUnsafe(size);
-      this.#body = { object: { oid, type, size, data }, received: 0 };
-    }
-    return end + 1;
-  }
-
-  #receiveBody(body: { object: GitObject; received: number }, chunk: Buffer, at: number): number {
-    const { size, data } = body.object;
-    const withLineFeed = size + 1;
-    const end = Math.min(chunk.length, at + withLineFeed - body.received);
-    if (data && body.received < size) chunk.copy(data, body.received, at, end);
-    body.received += end - at;
-    if (body.received === withLineFeed) this.#answer(body.object);
-    return end;
-  }
-
-  #answer(object: GitObject | null): void {
-    this.#body = undefined;
-    this.#requests[this.#answered++]?.resolve(object);
-    if (this.#answered === this.#requests.length) [this.#requests, this.#answered] = [[], 0];
+  async #send(questions: Question[]): Promise<void> {
+    const missing = this.#promisor
+      ? await fetchMissing(
+          this.#place,
+          this.#promisor,
+          questions.map(({ oid }) => oid),
+          (oid) => this.#promised.has(oid),
+        )
+      : new Set();
+    if (this.#closed) throw new Error("the repository was read after it was closed");
+    for (const question of questions) if (missing.has(question.oid)) question.resolve(null);
+    this.#git.ask(questions.filter(({ oid }) => !missing.has(oid)));
   }
 }
 

@@ -1,10 +1,9 @@
 import { dirname, join } from "node:path";
 import { writeBlob, writeCommit, writeTree, type FsClient } from "isomorphic-git";
-import { ReviewError } from "../../core/error.ts";
 import type { Author } from "../../core/review/event.ts";
 import { LooseFiles } from "./loose-files.ts";
 import { type Entry, MODES } from "./object-reader.ts";
-import { gitText } from "./process.ts";
+import { cannotSave, gitText } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
 /** Each write that waits for the disk holds a file open. */
@@ -36,10 +35,7 @@ function inProcess(repo: Repository): ObjectWriter {
   const target = { fs: files.client as FsClient, gitdir: dirname(repo.objectDir) };
   const flush = () =>
     files.flush().catch((cause: Error) => {
-      throw new ReviewError("write_failed", `the review could not be saved: ${cause.message}`, {
-        hint: "check that the repository is writable and the disk is not full",
-        cause,
-      });
+      throw cannotSave(cause.message, cause);
     });
   return {
     async blob(data) {

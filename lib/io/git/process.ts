@@ -99,7 +99,16 @@ export function complaint(stderr: string): string {
   return line.replace(/^(fatal|error): /, "").replace(/(\w+:\/\/)[^/@\s]+@/g, "$1");
 }
 
+export function cannotSave(reason: string, cause?: unknown): ReviewError {
+  return new ReviewError("write_failed", `the review could not be saved: ${reason}`, {
+    hint: "check that the repository is writable and the disk is not full",
+    cause,
+  });
+}
+
 export function gitFailed(args: readonly string[], stderr: string): ReviewError {
+  if (/insufficient permission|No space left|Read-only file system|quota exceeded/.test(stderr))
+    return cannotSave(complaint(stderr));
   const command = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
   return new ReviewError("git_failed", `git ${command} failed: ${complaint(stderr)}`, {
     hint: "`git status` and `git fsck` show whether the repository itself is sound",

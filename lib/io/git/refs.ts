@@ -2,12 +2,24 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReviewError } from "../../core/error.ts";
-import { complaint, type Place, records, runGit, tryGit } from "./process.ts";
+import {
+  cannotSave,
+  complaint,
+  type Outcome,
+  type Place,
+  records,
+  runGit,
+  type RunOptions,
+  tryGit,
+} from "./process.ts";
 
 const NAMESPACES = ["heads", "remotes", "reviews", "remote-reviews", "local-reviews"];
 /** Git holds a ref's lock for milliseconds. One this old was left by a writer that was killed. */
 const ABANDONED_AFTER_MS = 2000;
 const LOCK_PATIENCE_MS = 2 * ABANDONED_AFTER_MS;
+const LOCKED = /File exists|cannot lock references/;
+/** No part of a ref's name starts with a dot, so whatever this finds is inside our own folders. */
+const LOCKED_REF = /cannot lock ref '(refs\/(?:remote-|local-)?reviews(?:\/[^./\\'][^/\\']*)+)'/g;
 
 export interface Refs {
   /** Object ids by full name. */
@@ -50,24 +62,31 @@ export async function swapRefs(
   if (updates.length === 0) return true;
   // Without the closing "commit", git applies nothing, so a kill cannot leave half of the list applied.
   const input = ["start", ...updates.map(instruction), "commit", ""].join("\n");
+  const { status, stderr } = await despiteLocks(repo, ["update-ref", "--no-deref", "--stdin"], {
+    input,
+  });
+  if (status === 0) return true;
+  if (/but expected|already exists|unable to resolve reference|reference is missing/.test(stderr))
+    return false;
+  if (!LOCKED.test(stderr)) throw cannotSave(complaint(stderr));
+  throw new ReviewError("write_failed", `the review could not be saved: ${complaint(stderr)}`, {
+    hint: "if no other git is running, remove that .lock file from the repository's git directory",
+  });
+}
+
+/** Runs a git command that moves refs. It waits for their locks, and clears any abandoned on a review's ref. */
+export async function despiteLocks(
+  repo: Place & { commonDir: string },
+  args: readonly string[],
+  options: RunOptions,
+): Promise<Outcome> {
   const deadline = performance.now() + LOCK_PATIENCE_MS;
   for (;;) {
-    const { status, stderr } = await tryGit(repo, ["update-ref", "--no-deref", "--stdin"], {
-      input,
-      env: { LC_ALL: "C" },
-    });
-    if (status === 0) return true;
-    if (/but expected|already exists|unable to resolve reference|reference is missing/.test(stderr))
-      return false;
-    const locked = /File exists|cannot lock references/.test(stderr);
-    if (!locked || performance.now() > deadline) {
-      throw new ReviewError("write_failed", `the review could not be saved: ${complaint(stderr)}`, {
-        hint: locked
-          ? "if no other git is running, remove the .lock file in the repository's git directory"
-          : "check that the repository is writable and the disk is not full",
-      });
-    }
-    for (const { ref } of updates) clearAbandoned(join(repo.commonDir, `${ref}.lock`));
+    const outcome = await tryGit(repo, args, { ...options, env: { LC_ALL: "C" } });
+    if (outcome.status === 0 || !LOCKED.test(outcome.stderr) || performance.now() > deadline)
+      return outcome;
+    for (const [, ref = ""] of outcome.stderr.matchAll(LOCKED_REF))
+      clearAbandoned(join(repo.commonDir, `${ref}.lock`));
     await sleep(50);
   }
 }

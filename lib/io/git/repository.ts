@@ -5,6 +5,7 @@ import { ReviewError } from "../../core/error.ts";
 import { Config } from "./config.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { complaint, type Place, tryGit } from "./process.ts";
+import { promisorRemote } from "./promisor.ts";
 import { readRefs, type Refs } from "./refs.ts";
 
 interface Layout {
@@ -90,7 +91,13 @@ async function openRepository(whereabouts: Whereabouts): Promise<Repository> {
   const env = { ...start.env };
   for (const name of PATH_VARIABLES) env[name] &&= resolve(start.cwd, env[name]);
   const place = { cwd: layout.workTree ?? start.cwd, env };
-  return { ...layout, ...place, config, refs, objects: new ObjectReader(place) };
+  return {
+    ...layout,
+    ...place,
+    config,
+    refs,
+    objects: new ObjectReader(place, promisorRemote(config)),
+  };
 }
 
 async function readLayout(place: Place): Promise<Layout> {

@@ -105,7 +105,7 @@ export function sameEntry(a: Entry | null | undefined, b: Entry | null | undefin
 }
 
 export async function readBlob(repo: Repository, oid: string): Promise<FileContent | null> {
-  const object = await repo.objects.read(oid, { left: LIMITS.fileBytes.most });
+  const object = await repo.objects.read(oid, LIMITS.fileBytes.most);
   return object?.type === "blob" ? contentOf(oid, object.data) : null;
 }
 

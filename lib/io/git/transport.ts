@@ -1,4 +1,6 @@
 import { complaint, records, tryGit } from "./process.ts";
+import { promisorRemote } from "./promisor.ts";
+import { despiteLocks } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Transfer {
@@ -19,11 +21,15 @@ export async function fetchRefs(
       " ",
     );
   // With a partial clone's filter, each file of events would later be fetched on its own.
-  if (repo.config.isTrue(`remote.${remote}.promisor`)) options.push("--no-filter");
+  if (promisorRemote(repo.config) === remote) options.push("--no-filter");
   options.push(onProgress ? "--progress" : "--quiet");
-  const { status, stderr } = await tryGit(repo, ["fetch", ...options, "--", remote, ...refspecs], {
-    onStderr: onProgress,
-  });
+  const { status, stderr } = await despiteLocks(
+    repo,
+    ["fetch", ...options, "--", remote, ...refspecs],
+    {
+      onStderr: onProgress,
+    },
+  );
   return status === 0 ? null : complaint(stderr);
 }
 

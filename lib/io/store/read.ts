@@ -1,18 +1,20 @@
 import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
-import { checkLimit, limitExceeded, LIMITS } from "../../core/limits.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { eventId } from "../../core/review/ids.ts";
 import {
   decodeEvent,
   decodeManifest,
   FORMAT,
   type StoredEntry,
 } from "../../formats/stored-review.ts";
-import { type Budget, MODES } from "../git/object-reader.ts";
+import { MODES } from "../git/object-reader.ts";
 import type { Repository } from "../git/repository.ts";
 import { catalogOf, type Tip } from "./tips.ts";
 
 /** Folders below `events` are read this deep, and no deeper, whatever another writer nests. */
 const FOLDER_DEPTH = 8;
+const SLICE_BYTES = 16 * 1024 * 1024;
 
 /** The union of what every tip of one review holds. */
 export interface StoredReview {
@@ -53,7 +55,7 @@ class ReviewReader {
   readonly stored: StoredReview;
   readonly #repo: Repository;
   readonly #visited = new Set<string>();
-  readonly #byLine = new Map<string, StoredEntry | null>();
+  readonly #byId = new Map<string, StoredEntry | null>();
 
   constructor(repo: Repository, id: string) {
     this.#repo = repo;
@@ -66,71 +68,100 @@ class ReviewReader {
     const { objects } = this.#repo;
     const commit = await objects.commit(oid);
     const root = commit && (await objects.tree(commit.tree));
-    const manifestEntry = root?.get("review.json");
-    const manifest = manifestEntry && decodeManifest(String(await objects.blob(manifestEntry.oid)));
-    if (manifest && manifest.format !== FORMAT) throw unsupported(this.stored.id, manifest.format);
-    if (!root || manifest?.id !== this.stored.id) {
-      this.stored.problems.push(`${ref} does not hold this review, and was skipped`);
-      return;
-    }
-    this.stored.tips.push(...names);
-    const [events, blobs] = [root.get("events"), root.get("blobs")];
-    await Promise.all([
-      events && this.#readFolder(ref, events.oid, { left: LIMITS.eventBytes.most }, FOLDER_DEPTH),
-      blobs && this.#listBlobs(blobs.oid),
+    const [manifestEntry, events, blobs] = ["review.json", "events", "blobs"].map(
+      (name) => root?.get(name)?.oid,
+    );
+    const [manifestBlob, shared] = await Promise.all([
+      manifestEntry && objects.blob(manifestEntry),
+      blobs && objects.tree(blobs),
+      events && objects.tree(events),
     ]);
-  }
-
-  async #listBlobs(tree: string): Promise<void> {
-    for (const [name, { mode, oid }] of (await this.#repo.objects.tree(tree)) ?? []) {
-      if (name === oid && mode === MODES.file) this.stored.blobs.add(oid);
+    const manifest = manifestBlob
+      ? decodeManifest(manifestBlob.toString("utf8", 0, SLICE_BYTES))
+      : null;
+    if (manifest && manifest.format !== FORMAT) throw unsupported(this.stored.id, manifest.format);
+    if (manifest?.id !== this.stored.id)
+      return this.#skip(`${ref} does not hold this review, and was skipped`);
+    this.stored.tips.push(...names);
+    for (const [name, entry] of shared || []) {
+      if (name === entry.oid && entry.mode === MODES.file) this.stored.blobs.add(name);
     }
+    if (events) await this.#readFiles(ref, await this.#listFiles(ref, events, FOLDER_DEPTH));
   }
 
-  async #readFolder(ref: string, tree: string, budget: Budget, depth: number): Promise<void> {
+  /** The files of events below `tree` that no other tip has listed. */
+  async #listFiles(ref: string, tree: string, depth: number): Promise<string[]> {
     const entries = await this.#repo.objects.tree(tree);
-    if (!entries)
-      this.stored.problems.push(`${ref} names a folder of events that this clone lacks`);
-    const reads = [...(entries ?? [])].map(async ([name, { mode, oid }]) => {
+    if (!entries) this.#skip(`${ref} names a folder of events that this clone lacks`);
+    const [files, folders]: [string[], Promise<string[]>[]] = [[], []];
+    for (const [name, { mode, oid }] of entries ?? []) {
       const wanted = mode === MODES.tree ? depth > 0 : name.endsWith(".jsonl");
-      if (!wanted || this.#visited.has(oid)) return;
+      if (!wanted || this.#visited.has(oid)) continue;
       this.#visited.add(oid);
-      await (mode === MODES.tree
-        ? this.#readFolder(ref, oid, budget, depth - 1)
-        : this.#readFile(ref, oid, budget));
-    });
+      if (mode === MODES.tree) folders.push(this.#listFiles(ref, oid, depth - 1));
+      else files.push(oid);
+    }
+    return [...files, ...(await Promise.all(folders)).flat()];
+  }
+
+  /** Sizes come first, so that too much is refused unread, and the rest is read a slice at a time. */
+  async #readFiles(ref: string, oids: string[]): Promise<void> {
+    const { objects } = this.#repo;
+    const sizes = await objects.sizes(oids);
+    if (sizes.size < oids.length) this.#skip(`${ref} names a file of events that this clone lacks`);
+    const check = (bytes: number) =>
+      checkLimit(
+        "eventBytes",
+        bytes,
+        `review ${this.stored.id}`,
+        `remove ${ref} with \`git update-ref -d\``,
+      );
+    check([...sizes.values()].reduce((sum, size) => sum + size, 0));
+    let [reads, bytes]: [Promise<void>[], number] = [[], 0];
+    for (const [oid, size] of sizes) {
+      reads.push(objects.blob(oid).then((data) => this.#decodeFile(ref, oid, data)));
+      if ((bytes += size) < SLICE_BYTES) continue;
+      await Promise.all(reads);
+      check(this.stored.bytes);
+      [reads, bytes] = [[], 0];
+    }
     await Promise.all(reads);
   }
 
-  async #readFile(ref: string, oid: string, budget: Budget): Promise<void> {
-    const object = await this.#repo.objects.read(oid, budget);
-    if (object?.type !== "blob") {
-      this.stored.problems.push(`${ref} names a file of events that this clone lacks`);
-      return;
+  #decodeFile(ref: string, oid: string, data: Buffer | null): void {
+    if (!data) return this.#skip(`${ref} names a file of events that cannot be read`);
+    const entries: StoredEntry[] = [];
+    for (let start = 0, end = 0; start < data.length; start = end + 1) {
+      end = data.indexOf(0x0a, start);
+      if (end < 0) end = data.length;
+      const entry = this.#entryFor(
+        ref,
+        data.toString("utf8", start, Math.min(end, start + LIMITS.inputBytes.most)),
+      );
+      if (entry) entries.push(entry);
     }
-    const subject = `review ${this.stored.id}`;
-    if (!object.data)
-      throw limitExceeded("eventBytes", subject, `remove ${ref} with \`git update-ref -d\``);
-    const lines = object.data.toString().split("\n");
-    const entries = lines.flatMap((line) =>
-      line.trim() === "" ? [] : (this.#entryFor(ref, line) ?? []),
-    );
-    if (entries.length === lines.length - 1 && lines.at(-1) === "")
+    // A file with anything else in it is not passed on as it is.
+    if (entries.reduce((sum, { bytes }) => sum + bytes, 0) === data.length)
       this.stored.files.set(fileKey(entries), oid);
-    checkLimit("eventBytes", this.stored.bytes, subject);
   }
 
   #entryFor(ref: string, line: string): StoredEntry | null {
-    const known = this.#byLine.get(line);
+    if (line.trim() === "") return null;
+    const id = eventId(line);
+    const known = this.#byId.get(id);
     if (known !== undefined) return known;
-    const { entry, fault } = decodeEvent(line);
-    this.#byLine.set(line, entry);
-    if (fault) this.stored.problems.push(`an event in ${ref} was skipped: ${fault}`);
+    const { entry, fault } = decodeEvent(line, id);
+    this.#byId.set(id, entry);
+    if (fault) this.#skip(`an event in ${ref} was skipped: ${fault}`);
     if (entry) {
       this.stored.entries.push(entry);
-      this.stored.bytes += Buffer.byteLength(line) + 1;
+      this.stored.bytes += entry.bytes;
     }
     return entry;
+  }
+
+  #skip(problem: string): void {
+    this.stored.problems.push(problem);
   }
 }
 

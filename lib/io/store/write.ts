@@ -12,7 +12,7 @@ import { holdRef, sharedRef } from "./tips.ts";
 
 /** A file of events ends after an id below this: one in 64 is. */
 const LAST_ID_BELOW = "04";
-const FILE_CHARACTERS = 1024 * 1024;
+const FILE_BYTES = 1024 * 1024;
 
 export interface Addition {
   writer: string;
@@ -93,8 +93,8 @@ function* intoFiles(ordered: readonly StoredEntry[]): Generator<StoredEntry[]> {
   let [file, size]: [StoredEntry[], number] = [[], 0];
   for (const entry of ordered) {
     file.push(entry);
-    size += entry.line.length;
-    if (entry.id >= LAST_ID_BELOW && size < FILE_CHARACTERS) continue;
+    size += entry.bytes;
+    if (entry.id >= LAST_ID_BELOW && size < FILE_BYTES) continue;
     yield file;
     [file, size] = [[], 0];
   }

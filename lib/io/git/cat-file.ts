@@ -1,0 +1,104 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { LIMITS } from "../../core/limits.ts";
+import { cannotRun, gitFailed, type Place, startGit } from "./process.ts";
+
+const COMMAND = ["cat-file", "--batch-command", "--buffer"];
+
+export interface GitObject {
+  type: string;
+  size: number;
+  /** Null if only its size was asked for, or it is larger than anything that we read. */
+  data: Buffer | null;
+}
+
+export interface Question {
+  want: "info" | "contents";
+  oid: string;
+  resolve(object: GitObject | null): void;
+  reject(error: Error): void;
+}
+
+/** One `git cat-file` that answers questions in the order asked, for as long as it is open. */
+export class CatFile {
+  readonly #place: Place;
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #questions: Question[] = [];
+  #answered = 0;
+  #header = "";
+  #body: { object: GitObject; received: number } | undefined;
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  ask(questions: readonly Question[]): void {
+    this.#questions = this.#questions.concat(questions);
+    this.#child ??= this.#start();
+    this.#child.stdin.write(
+      `${questions.map(({ want, oid }) => `${want} ${oid}\n`).join("")}flush\n`,
+    );
+  }
+
+  close(): void {
+    this.#child?.stdin.end();
+  }
+
+  #start(): ChildProcessWithoutNullStreams {
+    const child = startGit(this.#place, COMMAND);
+    let stderr = "";
+    const fail = (error: Error) => {
+      if (this.#child !== child) return;
+      for (const question of this.#questions.splice(0).slice(this.#answered))
+        question.reject(error);
+      [this.#child, this.#body, this.#answered, this.#header] = [undefined, undefined, 0, ""];
+    };
+    child.stdout.on("data", (chunk: Buffer) => {
+      for (let at = 0; at < chunk.length;)
+        at = this.#body ? this.#receiveBody(this.#body, chunk, at) : this.#receiveHeader(chunk, at);
+    });
+    child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
+    child.on("error", (cause) => fail(cannotRun(this.#place, cause)));
+    child.on("close", () =>
+      this.#questions.length > 0 ? fail(gitFailed(COMMAND, stderr)) : (this.#child = undefined),
+    );
+    return child;
+  }
+
+  #receiveHeader(chunk: Buffer, at: number): number {
+    const end = chunk.indexOf(0x0a, at);
+    this.#header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
+    if (end < 0) return chunk.length;
+    const [, type = "", sizeText] = this.#header.split(" ");
+    const size = Number(sizeText);
+    this.#header = "";
+    if (sizeText === undefined) this.#answer(null);
+    else if (this.#questions[this.#answered]?.want === "info")
+      this.#answer({ type, size, data: null });
+    else
+      this.#body = {
+        object: {
+          type,
+          size,
+          data: size > LIMITS.eventBytes.most ? null : Buffer.allocUnsafe(size),
+        },
+        received: 0,
+      };
+    return end + 1;
+  }
+
+  #receiveBody(body: { object: GitObject; received: number }, chunk: Buffer, at: number): number {
+    const { size, data } = body.object;
+    const withLineFeed = size + 1;
+    const end = Math.min(chunk.length, at + withLineFeed - body.received);
+    if (data && body.received < size) chunk.copy(data, body.received, at, end);
+    body.received += end - at;
+    if (body.received === withLineFeed) this.#answer(body.object);
+    return end;
+  }
+
+  #answer(object: GitObject | null): void {
+    this.#body = undefined;
+    this.#questions[this.#answered++]?.resolve(object);
+    if (this.#answered === this.#questions.length) [this.#questions, this.#answered] = [[], 0];
+  }
+}
