@@ -77,7 +77,7 @@ export function checkRevision({ id, entries }: StoredReview, revision: number): 
   );
 }
 
-function checkGuards(
+export function checkGuards(
   { id, stored, code }: OpenReview,
   { revision, fingerprint }: WriteOptions,
 ): void {

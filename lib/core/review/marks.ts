@@ -28,8 +28,3 @@ export function marksOf(events: readonly Event[], reader: Speaker | null): Map<s
   }
   return marks;
 }
-
-export function viewedState(mark: Mark | undefined, changeId: string | undefined): ViewedState {
-  if (!mark) return "unread";
-  return mark.changeId === changeId ? "viewed" : "changed";
-}

@@ -1,0 +1,90 @@
+import * as z from "zod/mini";
+import { ReviewError } from "../core/error.ts";
+import { Id } from "../core/review/event.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { unifiedDiff } from "../formats/unified-diff.ts";
+import { withRepository } from "../io/git/repository.ts";
+import { withRewrittenFiles } from "../io/git/work-files.ts";
+import { type DecideOptions, decideNotes } from "./decide.ts";
+import { readScene, type Scene } from "./steps/capture.ts";
+import { type OpenReview, openReview } from "./steps/open.ts";
+import { placeSuggestions, planRewrites } from "./steps/suggestions.ts";
+import { checkGuards } from "./steps/write.ts";
+
+export interface ApplyOptions extends DecideOptions {
+  /** Writes nothing. */
+  dryRun?: boolean | undefined;
+  /** Hears the patch byte for byte, which the result cannot hold for a file that is not UTF-8. */
+  onPatch?: ((patch: Buffer) => void) | undefined;
+}
+
+export const Applied = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  dryRun: z.boolean(),
+  /** Each with the lines that it replaces. `changed` and `proposal` are those of resolving it. */
+  notes: z.array(
+    z.object({
+      id: Id,
+      path: z.string(),
+      start: z.int(),
+      end: z.int(),
+      changed: z.boolean(),
+      proposal: z.optional(z.literal(true)),
+    }),
+  ),
+  patch: z.string(),
+});
+export type Applied = z.infer<typeof Applied>;
+
+/** Writes suggestions into the work tree where their code is now, all or none, and resolves their notes. */
+export async function applySuggestions(
+  notes: readonly string[],
+  options: ApplyOptions = {},
+): Promise<Applied> {
+  const { dryRun = false, body = "Applied the suggestion." } = options;
+  const onDisk = { ...options, view: undefined };
+  const { workTree, review, suggestions } = await withRepository(onDisk, async (repo) => {
+    const scene = await readScene(repo, onDisk);
+    const open = await openReview(scene);
+    checkGuards(open, options);
+    const suggestions = await placeSuggestions(await overWorkTree(scene, open), notes);
+    return {
+      workTree: repo.cwd,
+      review: { id: open.id, revision: open.stored.entries.length },
+      suggestions,
+    };
+  });
+  const rewrites = planRewrites(workTree, suggestions);
+  const patch = Buffer.concat(rewrites.map((it) => unifiedDiff(it.path, it.before, it.after)));
+  options.onPatch?.(patch);
+  const ids = suggestions.map(({ id }) => id);
+  const resolve = () =>
+    decideNotes("resolve", ids, { ...onDisk, review: review.id, fingerprint: undefined, body });
+  const resolved = dryRun ? undefined : await withRewrittenFiles(workTree, rewrites, resolve);
+  return {
+    schema: SCHEMA,
+    review: resolved?.review ?? review,
+    dryRun,
+    notes: suggestions.map(({ id, path, start, end }, at) => {
+      const { changed = false, proposal } = resolved?.notes[at] ?? {};
+      return { id, path, start, end, changed, ...(proposal && { proposal }) };
+    }),
+    patch: patch.toString(),
+  };
+}
+
+/** A branch must be checked out. The notes of a range, a commit or a patch go wherever their code is on disk. */
+async function overWorkTree(scene: Scene, open: OpenReview): Promise<OpenReview> {
+  const { repo, code, source, branch } = open;
+  const files = repo.workTree === null ? null : await scene.checkout();
+  if (files && code.new === files) return open;
+  if (files && source.kind !== "branch")
+    return { ...open, code: { ...code, new: files, fingerprint: null } };
+  throw new ReviewError("invalid_input", `the code of review ${open.id} is not checked out here`, {
+    hint:
+      scene.head.kind === "rebasing"
+        ? "finish the rebase first"
+        : `suggestions go into a work tree: ${branch ? `run \`git switch ${branch.local ?? branch.name}\`` : "check it out"} first`,
+  });
+}

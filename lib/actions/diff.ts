@@ -1,0 +1,138 @@
+import * as z from "zod/mini";
+import { ChangedFile, Fingerprint, type Side } from "../core/changeset/changeset.ts";
+import { wholeText } from "../core/changeset/content.ts";
+import { ViewedState } from "../core/review/marks.ts";
+import type { Speaker } from "../core/review/person.ts";
+import { VerdictView } from "../core/review/verdicts.ts";
+import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { selectSections } from "../formats/patch-sections.ts";
+import { parsePatch } from "../formats/patch/parse.ts";
+import { readVerdicts } from "./steps/change-ids.ts";
+import { choosePaths, type Comparison, type Since, withComparison } from "./steps/comparison.ts";
+import { type OpenReview, readReview } from "./steps/open.ts";
+import { placeNotes } from "./steps/place.ts";
+import { reviewView } from "./steps/present.ts";
+import { viewedStates } from "./steps/progress.ts";
+import { findReader, type ReaderOptions } from "./steps/reader.ts";
+
+export interface DiffOptions extends ReaderOptions {
+  /** Files and folders, relative to `cwd`. Defaults to the whole change. */
+  paths?: readonly string[] | undefined;
+  /** Only what the author changed since then, without what a rebase brought in. */
+  since?: Since | undefined;
+  /** Unchanged lines around each hunk. Defaults to 3. */
+  context?: number | undefined;
+}
+
+export const DiffFile = z.extend(ChangedFile, {
+  viewed: ViewedState,
+  /** With `since`: the earlier version conflicts with today's base, and the old side has git's markers. */
+  conflict: z.boolean(),
+});
+export type DiffFile = z.infer<typeof DiffFile>;
+
+export const ReviewDiff = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.nullable(ReviewView),
+  /** Of the code that is shown, whether or not it has a review yet. */
+  fingerprint: z.nullable(Fingerprint),
+  since: z.nullable(z.union([z.int(), z.literal("viewed")])),
+  files: z.array(DiffFile),
+  /** With `since`: files whose earlier text this clone does not have. They are compared with the base. */
+  lacking: z.array(z.string()),
+  /** With `paths`, only those on these files. An old side's lines are always the base's. */
+  notes: z.array(NoteView),
+  verdicts: z.array(VerdictView),
+});
+export type ReviewDiff = z.infer<typeof ReviewDiff>;
+
+interface Compared {
+  open: OpenReview;
+  reader: Speaker | null;
+  comparison: Comparison;
+  /** Undefined for all. */
+  paths: string[] | undefined;
+  /** Whether a file is wanted, by any of its names. */
+  isWanted: (...names: (string | null | undefined)[]) => boolean;
+}
+
+/** The changeset with its notes, the reader's viewed marks and the verdicts. */
+export function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
+  return compared(options, async ({ open, reader, comparison, paths, isWanted }) => {
+    const [patch, notes, verdicts, stateOf] = await Promise.all([
+      comparison.patch({ paths, context: options.context }),
+      placeNotes(open),
+      readVerdicts(open),
+      viewedStates(open, reader),
+    ]);
+    const conflicts = new Set(comparison.conflicts);
+    const files = parsePatch(patch.toString())
+      .files.filter(({ path, oldPath }) => isWanted(path, oldPath))
+      .map((file) => ({ ...file, viewed: stateOf(file.path), conflict: conflicts.has(file.path) }));
+    const shown = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+    return {
+      schema: SCHEMA,
+      review: open.review && reviewView(open, open.review),
+      fingerprint: open.code.fingerprint,
+      since: options.since ?? null,
+      files,
+      lacking: comparison.lacking.filter((path) => isWanted(path)),
+      notes: notes.filter(({ anchor }) => {
+        const path = (anchor?.current ?? anchor?.origin)?.path;
+        return isWanted(path) || (path !== undefined && shown.has(path));
+      }),
+      verdicts,
+    };
+  });
+}
+
+/** The same as a patch for `git apply`, byte for byte, with the content of binary files. */
+export function reviewPatch(options: DiffOptions = {}): Promise<Buffer> {
+  return compared(options, async ({ comparison, paths, isWanted }) => {
+    const patch = await comparison.patch({ paths, context: options.context, binary: true });
+    return paths ? selectSections(patch, ({ path, oldPath }) => isWanted(path, oldPath)) : patch;
+  });
+}
+
+/**
+ * The lines of whole files on one side of the diff, by their paths from the root. A file that is
+ * absent, binary, too large or only known from a patch is left out.
+ */
+export function readFileLines(
+  side: Side,
+  paths: readonly string[],
+  options: Omit<DiffOptions, "paths" | "context"> = {},
+): Promise<Map<string, string[]>> {
+  const since = side === "old" ? options.since : undefined;
+  return compared({ ...options, paths: undefined, since }, async ({ comparison }) => {
+    const contents = [...((await comparison[side]?.read(paths)) ?? [])];
+    return new Map(
+      contents.flatMap(([path, content]) => {
+        const lines = wholeText(content);
+        return lines ? [[path, lines]] : [];
+      }),
+    );
+  });
+}
+
+function compared<Result>(
+  options: DiffOptions,
+  use: (compared: Compared) => Promise<Result>,
+): Promise<Result> {
+  return readReview(options, async (open) => {
+    const reader = await findReader(open.repo, options);
+    return withComparison(open, { since: options.since, reader }, (comparison) => {
+      const known = [...open.code.changedPaths, ...comparison.changedPaths, ...comparison.lacking];
+      const chosen = options.paths?.length
+        ? choosePaths(open.repo, known, options.paths)
+        : undefined;
+      const isWanted: Compared["isWanted"] = (...names) =>
+        !chosen || names.some((name) => name && chosen.has(name));
+      for (const path of comparison.lacking.filter((it) => isWanted(it)))
+        options.onWarning?.(
+          `${path} has changed, but this clone does not have its earlier text; it is compared with the base`,
+        );
+      return use({ open, reader, comparison, paths: chosen && [...chosen], isWanted });
+    });
+  });
+}

@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { changeId } from "../core/changeset/change-id.ts";
+import { Fingerprint, ObjectId } from "../core/changeset/changeset.ts";
+import { ReviewError } from "../core/error.ts";
+import { Verdict } from "../core/review/event.ts";
+import { checkBody } from "../core/review/note-input.ts";
+import { isPerson, speakerKey } from "../core/review/person.ts";
+import { latestVerdicts } from "../core/review/verdicts.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import type { DecideOptions } from "./decide.ts";
+import { judgedChange } from "./steps/change-ids.ts";
+import { writeReview } from "./steps/write.ts";
+
+export const VerdictGiven = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  changed: z.boolean(),
+  verdict: Verdict,
+  changeId: z.nullable(Fingerprint),
+  head: z.nullable(ObjectId),
+});
+export type VerdictGiven = z.infer<typeof VerdictGiven>;
+
+/** Approves the committed change as it is, or asks for changes. It replaces this writer's earlier verdict. */
+export async function giveVerdict(
+  verdict: Verdict,
+  options: DecideOptions = {},
+): Promise<VerdictGiven> {
+  const { body, onWarning } = options;
+  if (body !== undefined) checkBody(body);
+  const written = await writeReview(options, { starts: true }, async (transaction) => {
+    const { open, stamp } = transaction;
+    if (open.code.gap) throw open.code.gap;
+    const judged = await judgedChange(open);
+    if (verdict === "approve" && judged.changeId === changeId([])) {
+      throw new ReviewError("invalid_input", "there is no committed change to approve", {
+        hint: "a verdict covers committed work: commit it first, or name a review with --review",
+      });
+    }
+    if (open.code.uncommitted && open.source.kind !== "staged")
+      onWarning?.("a verdict covers committed work only, and there are uncommitted changes");
+    if (verdict === "approve" && !isPerson(stamp))
+      onWarning?.("a program's approval is shown, but does not count in `git review check`");
+    const last = latestVerdicts(open.review?.events ?? [], judged).find(
+      (it) => speakerKey(it) === speakerKey(stamp),
+    );
+    const stands = last?.verdict === verdict && last.state === "standing";
+    if (!stands || (body !== undefined && body !== last.body))
+      transaction.append({ type: "verdict", verdict, ...judged, body });
+    return judged;
+  });
+  const { review, changed, result } = written;
+  return { schema: SCHEMA, review, changed, verdict, ...result };
+}

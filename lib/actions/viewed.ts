@@ -1,0 +1,50 @@
+import * as z from "zod/mini";
+import { fileChangeId } from "../core/changeset/change-id.ts";
+import { marksOf } from "../core/review/marks.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { exactFiles } from "./steps/change-ids.ts";
+import { choosePaths } from "./steps/comparison.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { writeReview } from "./steps/write.ts";
+
+export interface ViewedOptions extends WriteOptions {
+  /** Takes the marks back. */
+  undo?: boolean | undefined;
+}
+
+export const Viewed = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  files: z.array(z.object({ path: z.string(), viewed: z.boolean(), changed: z.boolean() })),
+});
+export type Viewed = z.infer<typeof Viewed>;
+
+/** Marks the changed files at or below `paths`, which are relative to `cwd`, as read by this writer. */
+export async function markViewed(
+  paths: readonly string[],
+  options: ViewedOptions = {},
+): Promise<Viewed> {
+  const viewed = !options.undo;
+  const { result, review } = await writeReview(options, { starts: true }, async (transaction) => {
+    const { repo, code, review } = transaction.open;
+    if (code.gap) throw code.gap;
+    const chosen = choosePaths(repo, code.changedPaths, paths);
+    const marks = marksOf(review?.events ?? [], transaction.stamp);
+    const files = exactFiles(await code.patch({ paths: [...chosen] }))
+      .filter(({ path, oldPath }) => chosen.has(path) || chosen.has(oldPath ?? path))
+      .map((file) => ({
+        path: file.path,
+        oldPath: file.status === "renamed" ? (file.oldPath ?? undefined) : undefined,
+        changeId: viewed ? fileChangeId(file) : null,
+      }));
+    const isNew = ({ path, changeId }: (typeof files)[number]) =>
+      changeId !== (marks.get(path)?.changeId ?? null);
+    const fresh = files.filter(isNew);
+    if (fresh.length > 0 && code.fingerprint !== null)
+      transaction.append({ type: "viewed", fingerprint: code.fingerprint, files: fresh });
+    // What was read is kept, so that the next round can be compared with it.
+    for (const { path } of viewed ? fresh : []) transaction.heldPaths.push(path);
+    return files.map((file) => ({ path: file.path, viewed, changed: isNew(file) }));
+  });
+  return { schema: SCHEMA, review, files: result };
+}
