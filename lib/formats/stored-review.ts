@@ -7,7 +7,8 @@ import { nestingDepth } from "./json.ts";
 /** The major version of the stored format. Additions that old releases can skip do not raise it. */
 export const FORMAT = 1;
 
-const Manifest = z.object({ format: z.int(), id: z.string() });
+/** A later format may have changed anything but `format`. */
+const Manifest = z.object({ format: z.int(), id: z.optional(z.unknown()) });
 
 /** `review.json`: the same bytes for every writer. */
 export function encodeManifest(id: string): string {
@@ -15,12 +16,7 @@ export function encodeManifest(id: string): string {
 }
 
 export function decodeManifest(text: string): z.infer<typeof Manifest> | null {
-  // A later format may have changed anything but this field.
-  const json = parseOrNull(text);
-  const format = z.pick(Manifest, { format: true }).safeParse(json).data?.format;
-  return format !== undefined && format !== FORMAT
-    ? { format, id: "" }
-    : (Manifest.safeParse(json).data ?? null);
+  return Manifest.safeParse(parseOrNull(text)).data ?? null;
 }
 
 /** An event with the line that it is stored as. The line is passed on untouched, unknown fields and all. */
@@ -60,6 +56,20 @@ export function encodeEvent(data: EventData): StoredEntry {
   return storedEntry({ id, parents: data.parents, event: { ...data, id } }, line, data);
 }
 
+/** Compiling the schema of one type of event costs about as much as checking this many without. */
+const COMPILE_AFTER = 200;
+const schemas = new Map<unknown, { uses: number; schema: z.ZodMiniType<EventData> }>();
+
+function schemaFor(json: unknown): z.ZodMiniType<EventData> {
+  const type = (json as { type?: unknown } | null)?.type;
+  const known = schemas.get(type);
+  if (known)
+    return ++known.uses === COMPILE_AFTER ? (known.schema = z.compile(known.schema)) : known.schema;
+  const schema = EventData.def.options.find(({ shape }) => shape.type.safeParse(type).success);
+  if (schema) schemas.set(type, { uses: 1, schema });
+  return schema ?? EventData;
+}
+
 export interface DecodedEvent {
   /** Null if the line is no event at all. */
   entry: StoredEntry | null;
@@ -69,7 +79,7 @@ export interface DecodedEvent {
 
 export function decodeEvent(line: string, id = eventId(line)): DecodedEvent {
   const json = parseOrNull(line);
-  const parsed = EventData.safeParse(json);
+  const parsed = schemaFor(json).safeParse(json);
   if (parsed.success) {
     const event = Object.assign(parsed.data, { id });
     // Only foreign fields are free in shape, and so able to overflow the stack of whoever prints them.

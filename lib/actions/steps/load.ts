@@ -26,7 +26,7 @@ export function skippedWarning({ problems }: StoredReview): string | null {
 }
 
 /** Reviews are read this many at a time: enough to keep git busy, few enough to let go of each. */
-const BATCH = 128;
+const AT_ONCE = 128;
 
 /** Something of every review, by id. A review that cannot be read costs only itself. */
 export async function mapReviews<Result>(
@@ -42,8 +42,11 @@ export async function mapReviews<Result>(
       return undefined;
     });
   const results: (Result | undefined)[] = [];
-  for (let at = 0; at < ids.length; at += BATCH)
-    results.push(...(await Promise.all(ids.slice(at, at + BATCH).map(visit))));
+  const queue = ids.entries();
+  const work = async () => {
+    for (const [at, id] of queue) results[at] = await visit(id);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
   return results.filter((result) => result !== undefined);
 }
 

@@ -1,28 +1,30 @@
 import { compareText } from "../collections.ts";
 import type { Entry } from "./event.ts";
 
+const UNKNOWN = -1;
+
 /** By depth in the graph of parents, then by id: the same in every clone, whatever the clocks say. */
 export function inFoldOrder<Item extends Entry>(entries: readonly Item[]): Item[] {
-  const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const depths = new Map<string, number>();
-  const depthOf = (id: string) => depths.get(id) ?? -1;
+  const byId = new Map<string, { entry: Item; depth: number }>();
+  for (const entry of entries) byId.set(entry.id, { entry, depth: UNKNOWN });
+  const nodes = [...byId.values()];
   // A stack of our own, as a chain of events is far deeper than the call stack.
-  const pending = entries.toReversed();
-  for (let entry = pending.at(-1); entry; entry = pending.at(-1)) {
+  const pending = nodes.toReversed();
+  for (let node = pending.at(-1); node; node = pending.at(-1)) {
     const waiting = pending.length;
     let depth = 0;
-    for (const id of entry.parents) {
-      const parent = depths.has(id) ? undefined : byId.get(id);
-      if (parent) pending.push(parent);
-      depth = Math.max(depth, depthOf(id) + 1);
+    for (const id of node.entry.parents) {
+      const parent = byId.get(id);
+      if (parent?.depth === UNKNOWN) pending.push(parent);
+      else if (parent) depth = Math.max(depth, parent.depth + 1);
     }
     if (pending.length > waiting) continue;
-    depths.set(entry.id, depth);
+    node.depth = depth;
     pending.pop();
   }
-  return [...byId.values()].sort(
-    (a, b) => depthOf(a.id) - depthOf(b.id) || compareText(a.id, b.id),
-  );
+  return nodes
+    .sort((a, b) => a.depth - b.depth || compareText(a.entry.id, b.entry.id))
+    .map(({ entry }) => entry);
 }
 
 /** The events that no other names as a parent. */

@@ -3,6 +3,8 @@ import { LIMITS } from "../../core/limits.ts";
 import { cannotRun, gitFailed, type Place, startGit } from "./process.ts";
 
 const COMMAND = ["cat-file", "--batch-command", "--buffer"];
+/** Answers come in lots, so that we work on one while git reads the next. */
+const FLUSH_EVERY = 16;
 
 export interface GitObject {
   type: string;
@@ -34,9 +36,11 @@ export class CatFile {
   ask(questions: readonly Question[]): void {
     this.#questions = this.#questions.concat(questions);
     this.#child ??= this.#start();
-    this.#child.stdin.write(
-      `${questions.map(({ want, oid }) => `${want} ${oid}\n`).join("")}flush\n`,
-    );
+    const lines = questions.map(({ want, oid }, at) => `${want} ${oid}
+${(at + 1) % FLUSH_EVERY ? "" : "flush
+"}`);
+    this.#child.stdin.write(`${lines.join("")}flush
+`);
   }
 
   close(): void {

@@ -5,11 +5,12 @@ import { eventId } from "../../core/review/ids.ts";
 import {
   decodeEvent,
   decodeManifest,
+  encodeManifest,
   FORMAT,
   type StoredEntry,
 } from "../../formats/stored-review.ts";
 import { MODES } from "../git/object-reader.ts";
-import type { Repository } from "../git/repository.ts";
+import { objectId, type Repository } from "../git/repository.ts";
 import { catalogOf, type Tip } from "./tips.ts";
 
 /** Folders below `events` are read this deep, and no deeper, whatever another writer nests. */
@@ -71,14 +72,11 @@ class ReviewReader {
     const [manifestEntry, events, blobs] = ["review.json", "events", "blobs"].map(
       (name) => root?.get(name)?.oid,
     );
-    const [manifestBlob, shared] = await Promise.all([
-      manifestEntry && objects.blob(manifestEntry),
+    const [manifest, shared] = await Promise.all([
+      this.#readManifest(manifestEntry),
       blobs && objects.tree(blobs),
       events && objects.tree(events),
     ]);
-    const manifest = manifestBlob
-      ? decodeManifest(manifestBlob.toString("utf8", 0, SLICE_BYTES))
-      : null;
     if (manifest && manifest.format !== FORMAT) throw unsupported(this.stored.id, manifest.format);
     if (manifest?.id !== this.stored.id)
       return this.#skip(`${ref} does not hold this review, and was skipped`);
@@ -87,6 +85,14 @@ class ReviewReader {
       if (name === entry.oid && entry.mode === MODES.file) this.stored.blobs.add(name);
     }
     if (events) await this.#readFiles(ref, await this.#listFiles(ref, events, FOLDER_DEPTH));
+  }
+
+  /** Its id alone shows that a manifest is the usual one, which saves a read for each review. */
+  async #readManifest(oid: string | undefined) {
+    const usual = encodeManifest(this.stored.id);
+    if (oid === objectId(this.#repo, "blob", Buffer.from(usual))) return decodeManifest(usual);
+    const data = oid && (await this.#repo.objects.read(oid, SLICE_BYTES))?.data;
+    return data ? decodeManifest(data.toString()) : null;
   }
 
   /** The files of events below `tree` that no other tip has listed. */
