@@ -36,11 +36,10 @@ export class CatFile {
   ask(questions: readonly Question[]): void {
     this.#questions = this.#questions.concat(questions);
     this.#child ??= this.#start();
-    const lines = questions.map(({ want, oid }, at) => `${want} ${oid}
-${(at + 1) % FLUSH_EVERY ? "" : "flush
-"}`);
-    this.#child.stdin.write(`${lines.join("")}flush
-`);
+    const lines = questions.map(
+      ({ want, oid }, at) => `${want} ${oid}\n${(at + 1) % FLUSH_EVERY ? "" : "flush\n"}`,
+    );
+    this.#child.stdin.write(`${lines.join("")}flush\n`);
   }
 
   close(): void {
