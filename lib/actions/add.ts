@@ -66,16 +66,30 @@ export async function addNotes(
         ...examined.flatMap((it) => ("faults" in it ? it.faults : [])),
         ...planned.faults,
       ];
-      const position = ({ path }: Fault) => Number(/\d+/.exec(path)?.[0]);
-      if (faults.length > 0)
-        throw combineFaults(
-          faults.sort((a, b) => position(a) - position(b)),
-          "the batch",
-        );
+      if (faults.length > 0) throw batchError(faults);
       return planned.added;
     },
   );
   return notesWritten(written);
+}
+
+/** Every fault is listed, but only this many with their candidates' code. */
+const DETAILED_FAULTS = 20;
+
+/** Each issue says what a single note's error would, so that all can be mended in one go. */
+function batchError(faults: Fault[]): ReviewError {
+  const position = ({ path }: Fault) => Number(/\d+/.exec(path)?.[0]);
+  const ordered = faults.toSorted((a, b) => position(a) - position(b));
+  const { code, message, hint } = combineFaults(ordered, "the batch");
+  const issues = ordered.map(({ path, error }, index) => ({
+    path,
+    message: error.message,
+    ...(error instanceof LocationFault && {
+      code: error.code,
+      ...(index < DETAILED_FAULTS && { hint: error.hint, candidates: error.candidates }),
+    }),
+  }));
+  return new ReviewError(code, message, { hint, issues });
 }
 
 function oneGuard<Value extends string | number>(

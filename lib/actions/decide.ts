@@ -1,4 +1,4 @@
-import { planDecision } from "../core/review/decision.ts";
+import { isProposal, planDecision } from "../core/review/decision.ts";
 import type { Decision } from "../core/review/event.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { checkBody } from "../core/review/note-input.ts";
@@ -30,11 +30,8 @@ export async function decideNotes(
         : planDecision(note, decision, options.body, transaction.decider);
       decided.add(note.id);
       if (draft) transaction.append(draft);
-      return {
-        id: note.id,
-        changed: draft !== null,
-        ...(draft && "proposal" in draft && draft.proposal && { proposal: true as const }),
-      };
+      const awaited = isProposal(note, decision, transaction.decider);
+      return { id: note.id, changed: draft !== null, ...(awaited && { proposal: true as const }) };
     });
   });
   return notesWritten(written);

@@ -41,10 +41,16 @@ export async function editNote(
         hint: "name the thread's note instead",
       });
     }
-    if (mayOnlyPropose(reply ? { ...reply, events: [] } : note, transaction.decider)) {
+    const { decider } = transaction;
+    // Even an agent that may decide must not have its words pass for another's.
+    const disguised =
+      decider.provenance.kind === "agent" &&
+      (reply ?? note).provenance.kind !== "agent" &&
+      (body !== undefined || fields.suggestion !== undefined);
+    if (disguised || mayOnlyPropose(reply ? { ...reply, events: [] } : note, decider)) {
       throw new ReviewError(
         "invalid_input",
-        "an agent cannot edit what a person wrote or decided on",
+        "an agent can edit only what an agent wrote, and no person has decided on",
         {
           hint: "reply to it instead",
         },

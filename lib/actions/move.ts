@@ -1,5 +1,6 @@
 import { samePlace } from "../core/anchor/anchor.ts";
 import { ReviewError } from "../core/error.ts";
+import { mayOnlyPropose } from "../core/review/decision.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { LocationInput } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
@@ -44,7 +45,17 @@ export async function moveNote(
         hint: "give a path",
       });
     const [view] = await placeNotes(open, [found]);
-    const changed = !samePlace(view?.anchor?.current ?? null, anchor);
+    const current = view?.anchor?.current ?? null;
+    const changed = !samePlace(current, anchor);
+    if (changed && current && mayOnlyPropose(found, transaction.decider)) {
+      throw new ReviewError(
+        "invalid_input",
+        "an agent can move a person's note only if it has no place",
+        {
+          hint: "reply to it instead",
+        },
+      );
+    }
     if (changed) transaction.append({ type: "move", note: found.id, anchor });
     return [{ id: found.id, changed }];
   });

@@ -1,3 +1,4 @@
+import { ReviewError } from "../core/error.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
@@ -19,6 +20,10 @@ export async function replyToNote(
 ): Promise<NotesWritten> {
   checkBody(body);
   const { key } = options;
+  if (key === "")
+    throw new ReviewError("invalid_input", "the key is empty", {
+      hint: "give one, or leave it out",
+    });
   const written = await writeReview(options, {}, (transaction) => {
     const { id, replies } = findNote(requireReview(transaction.open), note);
     const changed = key === undefined || !replies.some((reply) => reply.key === key);

@@ -2,18 +2,43 @@ import { excerptOf, type FileContent, wholeText } from "../changeset/content.ts"
 import { type ErrorCode, ReviewError } from "../error.ts";
 import { LIMITS } from "../limits.ts";
 import type { LocationInput } from "../review/note-input.ts";
+import { shorten } from "../shorten.ts";
 import { lineSpan, placeName, plural } from "../wording.ts";
-import { findQuote, type LineRange } from "./quote.ts";
+import { CONTEXT_LINES } from "./anchor.ts";
+import { findQuote, type LineRange, nearestToQuote } from "./quote.ts";
 
 const LISTED = 10;
+const NEAREST = 3;
+const LINE_LENGTH = 160;
+const TEXT_LENGTH = 1000;
+
+/** Lines that a quote may have meant, with their neighbours to tell them apart by. */
+export interface QuoteCandidate extends LineRange {
+  path: string;
+  text: string;
+  before: string[];
+  after: string[];
+}
 
 /** An error that knows which field of a note's input is at fault. */
 export class LocationFault extends ReviewError {
   readonly field: string;
+  readonly candidates: QuoteCandidate[] | undefined;
 
-  constructor(field: string, code: ErrorCode, message: string, hint: string) {
+  constructor(
+    field: string,
+    code: ErrorCode,
+    message: string,
+    hint: string,
+    candidates?: QuoteCandidate[],
+  ) {
     super(code, message, { hint });
     this.field = field;
+    this.candidates = candidates;
+  }
+
+  override toJSON() {
+    return { ...super.toJSON(), candidates: this.candidates };
   }
 }
 
@@ -100,13 +125,7 @@ function quotedRange(path: string, content: FileContent, quote: string): LineRan
     );
   const matches = findQuote(content.runs, quote);
   const [match] = matches;
-  if (!match)
-    throw new LocationFault(
-      "quote",
-      "location_not_found",
-      `the quote is not in ${path}`,
-      "copy the text as the file has it",
-    );
+  if (!match) throw missingQuote(path, content, quote);
   if (matches.length === 1) return match;
   const places = listed(matches.map((range) => placeName({ path, ...range })));
   throw new LocationFault(
@@ -114,7 +133,40 @@ function quotedRange(path: string, content: FileContent, quote: string): LineRan
     "location_ambiguous",
     `the quote is in ${matches.length} places: ${places}`,
     "quote more, or give one of these lines",
+    matches.slice(0, LISTED).map((range) => candidate(path, content, range)),
   );
+}
+
+function missingQuote(path: string, content: FileContent, quote: string): LocationFault {
+  const nearest = nearestToQuote(content.runs, quote, NEAREST).map((range) =>
+    candidate(path, content, range),
+  );
+  const [best] = nearest;
+  const offer = best
+    ? `; the nearest is ${placeName(best)}: ${shorten(best.text.trim().replace(/\s+/g, " "), LINE_LENGTH)}`
+    : "";
+  return new LocationFault(
+    "quote",
+    "location_not_found",
+    `the quote is not in ${path}${offer}`,
+    "copy the text as the file has it, without line numbers or a diff's signs, or give the lines",
+    nearest,
+  );
+}
+
+function candidate(path: string, content: FileContent, { start, end }: LineRange): QuoteCandidate {
+  const { start: first = start, lines = [] } = excerptOf(content, start, end, CONTEXT_LINES) ?? {};
+  const [from, to] = [start - first, end + 1 - first];
+  const short = (some: string[]) => some.map((line) => shorten(line, LINE_LENGTH));
+  const text = shorten(lines.slice(from, to).join("\n"), TEXT_LENGTH);
+  return {
+    path,
+    start,
+    end,
+    text,
+    before: short(lines.slice(0, from)),
+    after: short(lines.slice(to)),
+  };
 }
 
 function listed(items: string[]): string {

@@ -29,6 +29,11 @@ export function mayOnlyPropose(note: Owned, { provenance, agentsDecide }: Decide
   return provenance.kind === "agent" && !agentsDecide && belongsToPerson(note);
 }
 
+/** Whether the decision leaves the note waiting for a person. One that withdraws a proposal does not. */
+export function isProposal(note: Note, decision: Decision, decider: Decider): boolean {
+  return mayOnlyPropose(note, decider) && STATUS_AFTER[decision] !== note.status;
+}
+
 /** The event that records a decision, or null if it would change nothing. */
 export function planDecision(
   note: Note,
