@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { writeConfig } from "../io/git/config.ts";
@@ -22,13 +23,14 @@ export interface DeleteOptions extends WriteOptions {
   confirm?: ((id: string) => Promise<boolean>) | undefined;
 }
 
-export interface Deleted {
-  schema: typeof SCHEMA;
-  review: { id: string };
+export const Deleted = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.object({ id: z.string() }),
   /** How many refs were removed here, and from the remote. */
-  refs: number;
-  remoteRefs: number;
-}
+  refs: z.int(),
+  remoteRefs: z.int(),
+});
+export type Deleted = z.infer<typeof Deleted>;
 
 /** Removes a review's refs. A review that cannot be read can still be deleted by its id. */
 export function deleteReview(options: DeleteOptions = {}): Promise<Deleted> {

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
 import { plural } from "../core/wording.ts";
 import { inspectHook, isExecutable } from "../io/git/hook.ts";
@@ -10,18 +11,20 @@ import { findWriter } from "../io/store/writer.ts";
 import { mapReviews } from "./steps/load.ts";
 import type { RepositoryOptions } from "./steps/options.ts";
 
-export interface Finding {
-  check: "hook" | "refspec" | "command" | "data";
-  message: string;
+const Finding = z.object({
+  check: z.enum(["hook", "refspec", "command", "data"]),
+  message: z.string(),
   /** How to mend it. Null if all is well. */
-  fix: string | null;
-}
+  fix: z.nullable(z.string()),
+});
+type Finding = z.infer<typeof Finding>;
 
-export interface Diagnosis {
-  schema: typeof SCHEMA;
-  ok: boolean;
-  findings: Finding[];
-}
+export const Diagnosis = z.object({
+  schema: z.literal(SCHEMA),
+  ok: z.boolean(),
+  findings: z.array(Finding),
+});
+export type Diagnosis = z.infer<typeof Diagnosis>;
 
 type Verdict = [message: string, fix: string | null];
 

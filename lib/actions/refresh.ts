@@ -1,7 +1,8 @@
-import { ANCHOR_STATES, type AnchorState, samePlace } from "../core/anchor/anchor.ts";
+import * as z from "zod/mini";
+import { ANCHOR_STATES, AnchorState, samePlace } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
 import { recordedFor } from "../core/review/recorded.ts";
-import { type ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import type { OpenReview } from "./steps/open.ts";
 import type { WriteOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
@@ -13,15 +14,16 @@ export interface RefreshOptions extends WriteOptions {
   adopt?: boolean | undefined;
 }
 
-export interface Refreshed {
-  schema: typeof SCHEMA;
-  changed: boolean;
+export const Refreshed = z.object({
+  schema: z.literal(SCHEMA),
+  changed: z.boolean(),
   /** Null if the branch has no review. */
-  review: ReviewRevision | null;
-  counts: Record<AnchorState, number>;
+  review: z.nullable(ReviewRevision),
+  counts: z.record(AnchorState, z.int()),
   /** Open notes whose place differs from that in the version before. */
-  sinceLastVersion: { moved: number; lost: number };
-}
+  sinceLastVersion: z.object({ moved: z.int(), lost: z.int() }),
+});
+export type Refreshed = z.infer<typeof Refreshed>;
 
 /** Records the current version and where the notes are in it. Writes nothing if the code is as it was. */
 export function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> {

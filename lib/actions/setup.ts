@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
@@ -12,17 +13,24 @@ export interface SetupOptions extends RepositoryOptions {
   force?: boolean | undefined;
 }
 
-export interface HookSetup extends Pick<Hook, "path" | "notOurs" | "managed"> {
-  outcome: "installed" | "unchanged" | "removed" | "skipped";
+const HookSetup = z.object({
+  path: z.string(),
+  /** Why changing the file would reach beyond this clone. */
+  notOurs: z.nullable(z.enum(["tracked", "shared"])),
+  /** It is in the work tree, where a hook manager may write it afresh. */
+  managed: z.boolean(),
+  outcome: z.enum(["installed", "unchanged", "removed", "skipped"]),
   /** The lines to add by hand, where the hook was skipped. */
-  lines?: string;
-}
+  lines: z.optional(z.string()),
+});
+export type HookSetup = z.infer<typeof HookSetup>;
 
-export interface SetUp {
-  schema: typeof SCHEMA;
-  hook: HookSetup;
-  remotes: { name: string; changed: boolean }[];
-}
+export const SetUp = z.object({
+  schema: z.literal(SCHEMA),
+  hook: HookSetup,
+  remotes: z.array(z.object({ name: z.string(), changed: z.boolean() })),
+});
+export type SetUp = z.infer<typeof SetUp>;
 
 /** Installs the `post-rewrite` hook, and has each remote's reviews come with an ordinary fetch. */
 export function setUp(options: SetupOptions = {}): Promise<SetUp> {

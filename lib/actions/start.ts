@@ -1,8 +1,9 @@
-import type { Source } from "../core/changeset/changeset.ts";
+import * as z from "zod/mini";
+import { Source } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
-import { type ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { decodePatch } from "../formats/patch/decode.ts";
 import { type Branch, findBranch, localBranch } from "./steps/branches.ts";
 import type { Scene } from "./steps/capture.ts";
@@ -41,15 +42,16 @@ export interface StartOptions extends WriteOptions {
   fresh?: boolean | undefined;
 }
 
-export interface Started {
-  schema: typeof SCHEMA;
-  review: ReviewRevision & { source: Source };
+export const Started = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.extend(ReviewRevision, { source: Source }),
   /** False if the review was there already. */
-  created: boolean;
-  changed: boolean;
+  created: z.boolean(),
+  changed: z.boolean(),
   /** Whether commands here mean this review without `--review`. */
-  isDefault: boolean;
-}
+  isDefault: z.boolean(),
+});
+export type Started = z.infer<typeof Started>;
 
 /** Starts a review, or gives the one that is open a new title, summary or base. */
 export async function startReview(options: StartOptions = {}): Promise<Started> {
