@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import { ReviewError } from "../core/error.ts";
+import { Decision, Verdict } from "../core/review/event.ts";
+import { Batch } from "../core/review/note-input.ts";
+import { NotesWritten, SCHEMA, Shown } from "../core/review/view.ts";
+import { CodeContext } from "../formats/context/code.ts";
+import { Manifest } from "../formats/context/manifest.ts";
+import { ThreadContext } from "../formats/context/threads.ts";
+import { Failure } from "../formats/failure.ts";
+import { toJsonSchema } from "../formats/json-schema.ts";
+import { Applied } from "./apply.ts";
+import { Deleted } from "./delete.ts";
+import { ReviewDiff } from "./diff.ts";
+import { Diagnosis } from "./doctor.ts";
+import { Refreshed } from "./refresh.ts";
+import { SetUp } from "./setup.ts";
+import { Skill } from "./skill.ts";
+import { Started } from "./start.ts";
+import { Synced } from "./sync.ts";
+import { VerdictGiven } from "./verdict.ts";
+import { Viewed } from "./viewed.ts";
+import { Waited } from "./wait.ts";
+
+export const SchemaList = z.object({
+  schema: z.literal(SCHEMA),
+  schemas: z.array(z.object({ name: z.string(), description: z.string() })),
+});
+export type SchemaList = z.infer<typeof SchemaList>;
+
+type Entry = [name: string, { description: string; schema: z.ZodMiniType }];
+
+const entry = (name: string, description: string, schema: z.ZodMiniType): Entry => [
+  name,
+  { description, schema },
+];
+const outputOf = (commands: readonly string[], schema: z.ZodMiniType) =>
+  commands.map((name) => entry(name, `What \`${name} --json\` prints`, schema));
+
+/** Every input and output. An output has the name of its command. */
+export const SCHEMAS = new Map([
+  entry("batch", "What `add --batch` reads", z.union([Batch, Batch.shape.notes])),
+  entry("error", "What any command prints under `--json` when it fails", Failure),
+  entry("context", "What `context` prints", z.union([Manifest, CodeContext, ThreadContext])),
+  entry("manifest", "What `context` prints by default", Manifest),
+  entry("code", "What `context` prints with `--file`, `--hunk` or `--patch`", CodeContext),
+  entry("threads", "What `context` prints with `--open` or `--note`", ThreadContext),
+  ...outputOf(["add", "reply", "edit", ...Decision.options, "move"], NotesWritten),
+  ...outputOf(["show"], Shown),
+  ...outputOf(["start"], Started),
+  ...outputOf(["refresh"], Refreshed),
+  ...outputOf(["delete"], Deleted),
+  ...outputOf(["setup"], SetUp),
+  ...outputOf(["sync"], Synced),
+  ...outputOf(["doctor"], Diagnosis),
+  ...outputOf(["diff"], ReviewDiff),
+  ...outputOf(["viewed"], Viewed),
+  ...outputOf(Verdict.options, VerdictGiven),
+  ...outputOf(["apply"], Applied),
+  ...outputOf(["wait"], Waited),
+  ...outputOf(["skill"], Skill),
+  ...outputOf(["schema"], SchemaList),
+]);
+
+export function listSchemas(): SchemaList {
+  const schemas = [...SCHEMAS].map(([name, { description }]) => ({ name, description }));
+  return { schema: SCHEMA, schemas };
+}
+
+/** The JSON Schema of one input or output. */
+export function jsonSchema(name: string): Record<string, unknown> {
+  const found = SCHEMAS.get(name);
+  if (!found) {
+    throw new ReviewError("usage", `there is no schema '${name}'`, {
+      hint: `pick one of ${[...SCHEMAS.keys()].join(", ")}`,
+    });
+  }
+  const { $schema, ...rest } = toJsonSchema(found.schema);
+  return { $schema, title: `git review: ${name}`, description: found.description, ...rest };
+}

@@ -1,0 +1,132 @@
+import * as z from "zod/mini";
+import { ReviewError } from "../core/error.ts";
+import { Author, Id, Provenance } from "../core/review/event.ts";
+import { entriesSince } from "../core/review/news.ts";
+import { Review } from "../core/review/review.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { ContextTooLarge } from "../formats/context/budget.ts";
+import { mostThatFit, printedBytes } from "../formats/json-line.ts";
+import { type Repository, withRepository } from "../io/git/repository.ts";
+import { ownEventsAt } from "../io/store/own-history.ts";
+import { watchReviews } from "../io/store/watch.ts";
+import { loggedEvent } from "./log.ts";
+import { readScene } from "./steps/capture.ts";
+import { type Loaded, loadReview } from "./steps/load.ts";
+import { openReview } from "./steps/open.ts";
+import type { ReadOptions } from "./steps/options.ts";
+
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface WaitOptions extends ReadOptions {
+  /** In seconds. Without it, the wait has no end. */
+  timeout?: number | undefined;
+  /** Leaves out the events that do not fit in this many bytes of JSON, and counts them. */
+  maxBytes?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export const Waited = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.extend(ReviewRevision, { state: Review.shape.state }),
+  /** As `log` has them. Each type has further fields of its own. */
+  events: z.array(
+    z.looseObject({
+      id: Id,
+      type: z.string(),
+      at: z.string(),
+      author: Author,
+      provenance: Provenance,
+      note: z.optional(Id),
+      body: z.optional(z.string()),
+    }),
+  ),
+  omitted: z.int().check(z.describe("How many further events did not fit in the budget.")),
+});
+export type Waited = z.infer<typeof Waited>;
+
+/** Returns once the review is past `revision`, with the events that took it there. */
+export async function waitForReview(revision: number, options: WaitOptions = {}): Promise<Waited> {
+  const { timeout, signal } = options;
+  let wake = () => {};
+  let expired = false;
+  const rouse = () => wake();
+  const expire = () => ((expired = true), wake());
+  const stop = await watchReviews(options, rouse);
+  const timer =
+    timeout === undefined
+      ? undefined
+      : setTimeout(expire, Math.min(timeout * 1000, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", rouse);
+  try {
+    for (const look = follow(revision, options); ;) {
+      if (signal?.aborted) throw new ReviewError("cancelled", "the wait was cancelled");
+      const last = expired;
+      const woken = new Promise<void>((resolve) => (wake = resolve));
+      const news = await withRepository(options, look);
+      if (news) return withinBytes(news, options.maxBytes);
+      if (last) throw timedOut(revision, timeout);
+      await woken;
+    }
+  } finally {
+    signal?.removeEventListener("abort", rouse);
+    clearTimeout(timer);
+    stop();
+  }
+}
+
+/** Looks at the review again and again. It stays the same one though it closes, or the user switches branch. */
+function follow(revision: number, options: ReadOptions) {
+  let { review: name } = options;
+  let id: string | undefined;
+  let seen: string[] = [];
+  const find = async (repo: Repository): Promise<Loaded> => {
+    const scene = await readScene(repo, { ...options, review: name, view: "committed" });
+    // Revision 0 is that of the review to come, not of one that was closed.
+    const open = await openReview(scene, { starts: revision === 0 });
+    name ??= open.branch?.local ?? undefined;
+    id = open.review?.id;
+    return open;
+  };
+  return async (repo: Repository): Promise<Waited | null> => {
+    const { stored, review } = await (id === undefined ? find(repo) : loadReview(repo, id));
+    if (!review && id !== undefined) {
+      throw new ReviewError("review_not_found", `review ${id} was deleted`, {
+        hint: "`git review list --all` shows the reviews",
+      });
+    }
+    if (!review || review.revision <= revision) {
+      seen = stored.entries.map((entry) => entry.id);
+      return null;
+    }
+    const written = seen.length < revision ? await ownEventsAt(repo, stored, revision) : [];
+    const events = entriesSince(stored.entries, revision, new Set([...seen, ...written]));
+    return {
+      schema: SCHEMA,
+      review: { id: review.id, revision: review.revision, state: review.state },
+      events: events.flatMap(({ event }) => (event ? loggedEvent(review.id, event) : [])),
+      omitted: 0,
+    };
+  };
+}
+
+function withinBytes(news: Waited, maxBytes: number | undefined): Waited {
+  if (maxBytes === undefined) return news;
+  const { events } = news;
+  const first = (count: number) => ({
+    ...news,
+    events: events.slice(0, count),
+    omitted: events.length - count,
+  });
+  const needed = printedBytes(first(0));
+  if (needed > maxBytes) throw new ContextTooLarge("the answer", needed, "raise --max-bytes");
+  return first(mostThatFit(events.length, maxBytes, first));
+}
+
+function timedOut(revision: number, seconds: number | undefined): ReviewError {
+  return new ReviewError(
+    "timeout",
+    `the review did not get past revision ${revision} in ${seconds} s`,
+    { hint: "wait again; what others write arrives only with a fetch or `git review sync`" },
+  );
+}

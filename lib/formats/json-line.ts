@@ -1,0 +1,31 @@
+/** JSON escapes most control characters itself. These others would reach a terminal as they are. */
+const UNSAFE = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** A value as one line of JSON, with its line feed. */
+export function jsonLine(value: unknown): string {
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value).replace(UNSAFE, escape)}\n`;
+}
+
+/** The bytes that a value takes once printed. */
+export function printedBytes(value: unknown): number {
+  return Buffer.byteLength(jsonLine(value));
+}
+
+/** The greatest count up to `most` for which `build` prints within `maxBytes`, or 0. */
+export function mostThatFit(
+  most: number,
+  maxBytes: number,
+  build: (count: number) => unknown,
+): number {
+  const fits = (count: number) => printedBytes(build(count)) <= maxBytes;
+  if (fits(most)) return most;
+  let [low, high] = [0, most];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (fits(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,74 @@
+import { EXIT_STATUS, ReviewError } from "../../../../core/error.ts";
+import { jsonLine } from "../../../../formats/json-line.ts";
+import { type Args, command, type OptionTable } from "../../command.ts";
+import type { Console } from "../../console.ts";
+import { READING, readOptions, wholeNumber } from "../../options.ts";
+import { asReviewError } from "../../report.ts";
+
+const SELECTORS = {
+  file: { type: "string", array: true, value: "PATH", describe: "The code of a file or folder" },
+  hunk: { type: "string", array: true, value: "FINGERPRINT", describe: "The code of one hunk" },
+  patch: { type: "boolean", describe: "The code of the whole change" },
+  open: { type: "boolean", describe: "The open threads, with their code and replies" },
+  note: { type: "string", array: true, value: "NOTE", describe: "One thread, open or not" },
+} as const satisfies OptionTable;
+
+const OPTIONS = {
+  ...SELECTORS,
+  "max-bytes": { type: "string", value: "N", describe: "The most that the output may take" },
+  offset: {
+    type: "string",
+    value: "N",
+    describe: "Print as much as fits from here on: 0, then each page's `next`",
+  },
+  ...READING,
+} as const satisfies OptionTable;
+
+export const context = command({
+  name: "context",
+  operands: "[PATH...]",
+  summary: "Give an agent the change or its threads, as JSON of a bounded size",
+  description:
+    "By default it prints a manifest: the revision and fingerprint, the changed files with their hunks, and the notes, without code. Paths narrow it down.\n\n" +
+    "Code and threads need `--max-bytes`. What does not fit is refused with `context_too_large`, which names the size needed and the smaller parts to ask for. With `--offset` it comes in pages instead.",
+  examples: [
+    "git review context --file lib/a.ts --max-bytes 30000",
+    "git review context --open --max-bytes 30000 --offset 0",
+  ],
+  options: OPTIONS,
+  async run(args, console) {
+    // Printed here, failures too, so that the bytes written are the ones that were counted.
+    try {
+      return console.write(jsonLine(await answer(args, console)));
+    } catch (failure) {
+      const error = asReviewError(failure);
+      console.write(jsonLine({ error }));
+      return EXIT_STATUS[error.code];
+    }
+  },
+});
+
+async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unknown> {
+  const { readCode, readManifest, readThreads } = await import("../../../../actions/context.ts");
+  const [maxBytes, offset] = (["max-bytes", "offset"] as const).map((name) =>
+    args[name] === undefined ? undefined : wholeNumber(name)(args[name]),
+  );
+  const paths = [...args.operands, ...(args.file ?? [])];
+  const options = { ...readOptions(args, console), paths, typed: true, offset };
+  const [selector, rival] = (Object.keys(SELECTORS) as (keyof typeof SELECTORS)[]).filter(
+    (name) => args[name],
+  );
+  if (rival)
+    throw new ReviewError("usage", `--${selector} and --${rival} exclude each other`, {
+      hint: "give one",
+    });
+  if (!selector) return readManifest({ ...options, maxBytes });
+  if (maxBytes === undefined) {
+    throw new ReviewError("usage", `--${selector} needs --max-bytes`, {
+      hint: "say how much you can take, as in --max-bytes 30000",
+    });
+  }
+  return args.open || args.note
+    ? readThreads({ ...options, maxBytes, notes: args.note })
+    : readCode({ ...options, maxBytes, hunks: args.hunk });
+}

@@ -1,0 +1,52 @@
+import { ReviewError } from "../../../../core/error.ts";
+import { command } from "../../command.ts";
+import { READING, wholeNumber } from "../../options.ts";
+
+function seconds(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new ReviewError("usage", `--timeout takes a number of seconds, not '${text}'`, {
+    hint: "write it as 30 or 0.5",
+  });
+}
+
+export const wait = command({
+  name: "wait",
+  summary: "Wait until a review is past a revision, and print what is new",
+  description:
+    "It wakes on a write in this clone and on a fetch, but does not fetch by itself. If the review is past the revision already, it returns at once. A branch with no review yet is at 0.",
+  examples: ["git review wait --revision 12 --timeout 600 --json"],
+  options: {
+    revision: {
+      type: "string",
+      value: "N",
+      coerce: wholeNumber("revision"),
+      describe: "The revision that was last seen",
+    },
+    timeout: {
+      type: "string",
+      value: "SECONDS",
+      coerce: seconds,
+      describe: "Fail with `timeout` after this long",
+    },
+    "max-bytes": {
+      type: "string",
+      value: "N",
+      coerce: wholeNumber("max-bytes"),
+      describe: "Only count the events that do not fit in this much JSON",
+    },
+    review: READING.review,
+  },
+  async run({ revision, timeout, review, "max-bytes": maxBytes }, console) {
+    if (revision === undefined) {
+      throw new ReviewError("usage", "wait needs --revision", {
+        hint: "give the one that `git review context` or your last write printed",
+      });
+    }
+    const { waitForReview } = await import("../../../../actions/wait.ts");
+    const options = { ...console.actionOptions, review, timeout, maxBytes };
+    const waited = await waitForReview(revision, options);
+    if (console.json) return console.printJson(waited, 0);
+    const { drawWaited } = await import("../../views/wait.ts");
+    console.print(waited, drawWaited);
+  },
+});

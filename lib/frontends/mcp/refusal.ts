@@ -1,0 +1,50 @@
+import { LocationFault } from "../../core/anchor/choose-lines.ts";
+import { type ErrorCode, ReviewError } from "../../core/error.ts";
+import { shorten } from "../../core/shorten.ts";
+import { mostThatFit } from "../../formats/json-line.ts";
+
+/** Errors quote their input, which may be of any length. */
+const TEXT_LENGTH = 600;
+
+/** The way out, where the command line's is of no use to a client. */
+const HINTS: Partial<Record<ErrorCode, string>> = {
+  revision_conflict:
+    "nothing was written; call get_threads or get_context again, then repeat what still applies with the new revision and fingerprint",
+  note_not_found: "get_context lists every note with its id",
+};
+
+/** A failure as the command line's JSON has it, in the tools' terms, with as much detail as fits. */
+export function refusal(failure: unknown, maxBytes: number): unknown {
+  const error =
+    failure instanceof ReviewError ? failure : new ReviewError("internal", String(failure));
+  const { issues, ...rest } = error.toJSON();
+  const candidates = error instanceof LocationFault ? error.candidates : undefined;
+  const details = (issues ?? candidates ?? []).length;
+  const listing = (count: number) => ({
+    error: {
+      ...explained({ ...rest, hint: HINTS[error.code] ?? rest.hint }),
+      candidates: candidates?.slice(0, count),
+      issues: issues
+        ?.slice(0, count)
+        .map((issue) => ({ ...explained(issue), path: shorten(issue.path, TEXT_LENGTH) })),
+      ...(count < details && { omitted: details - count }),
+    },
+  });
+  return listing(mostThatFit(details, maxBytes, listing));
+}
+
+function explained<Said extends { message: string; hint?: string | undefined }>(said: Said): Said {
+  const { message, hint } = said;
+  return {
+    ...said,
+    message: shorten(message, TEXT_LENGTH),
+    hint: hint && shorten(inToolTerms(hint), TEXT_LENGTH),
+  };
+}
+
+function inToolTerms(hint: string): string {
+  return hint
+    .replaceAll("`git review context`", "get_context")
+    .replaceAll("--max-bytes", "maxBytes")
+    .replace(/--(side|offset|review)\b/g, "$1");
+}
