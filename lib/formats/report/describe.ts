@@ -1,5 +1,6 @@
 import { compareText, countBy } from "../../core/collections.ts";
 import { type Note, type NoteEvent, type Reply, STATUSES } from "../../core/review/review.ts";
+import type { VerdictView } from "../../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../../core/review/view.ts";
 import type { Place } from "../../core/anchor/anchor.ts";
 import type { Excerpt } from "../../core/changeset/content.ts";
@@ -104,4 +105,10 @@ export function remarks({ replies, events }: NoteView): Remark[] {
     merged.push({ speaker: speaker(reply), deed: "replied", at, body });
   }
   return [...merged, ...decisions.slice(taken)];
+}
+
+export function verdictRemark(verdict: VerdictView): Remark {
+  const { state, at, body } = verdict;
+  const deed = verdict.verdict === "approve" ? "approved" : "requested changes";
+  return { speaker: speaker(verdict), deed: state === "lapsed" ? `${deed} (lapsed)` : deed, at, body };
 }

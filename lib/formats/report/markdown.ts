@@ -1,5 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { groupBy, once } from "../../core/collections.ts";
+import type { VerdictView } from "../../core/review/verdicts.ts";
 import type { NoteView, Shown } from "../../core/review/view.ts";
 import { placeName, shortId } from "../../core/wording.ts";
 import { codeSpan, escapeMarkdown, fenced } from "../markdown.ts";
@@ -8,16 +9,18 @@ import {
   inReadingOrder,
   lastPlace,
   notedLines,
+  type Remark,
   remarks,
   reviewTitle,
   speaker,
   subjectOf,
   tally,
   traits,
+  verdictRemark,
 } from "./describe.ts";
 
 /** The threads as Markdown, to paste or to hand to a model. No text in it can add HTML, or leave its block. */
-export function markdownReport({ review, notes }: Pick<Shown, "review" | "notes">): string {
+export function markdownReport({ review, notes, verdicts = [] }: Pick<Shown, "review" | "notes"> & { verdicts?: VerdictView[] }): string {
   if (!review) return "There is no review yet.\n";
   const facts = [subjectOf(review), review.state, tally(notes)].map(words);
   const byFile = groupBy(inReadingOrder(notes), (note) => lastPlace(note)?.path);
@@ -25,6 +28,7 @@ export function markdownReport({ review, notes }: Pick<Shown, "review" | "notes"
     `# ${words(reviewTitle(review))}`,
     [codeSpan(review.id), ...facts].join(" · "),
     ...quoted(review.summary),
+    ...verdicts.map(verdictRemark).flatMap(remark),
     ...[...byFile].flatMap(([path, threads]) => [
       `## ${path === undefined ? "The whole review" : codeSpan(visibleLine(path))}`,
       ...threads.flatMap(thread),
@@ -48,11 +52,12 @@ function thread(note: NoteView): string[] {
     `**${words(speaker(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
     ...quoted(note.body),
     ...(note.suggestion === null ? [] : [suggestion(note.suggestion)]),
-    ...remarks(note).flatMap(({ speaker: name, deed, at, body }) => [
-      `**${words(name)}** ${deed} on ${at.slice(0, 10)}${body ? ":" : "."}`,
-      ...quoted(body),
-    ]),
+    ...remarks(note).flatMap(remark),
   ];
+}
+
+function remark({ speaker: name, deed, at, body }: Remark): string[] {
+  return [`**${words(name)}** ${deed} on ${at.slice(0, 10)}${body ? ":" : "."}`, ...quoted(body)];
 }
 
 function suggestion(lines: string): string {

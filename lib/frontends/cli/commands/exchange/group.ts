@@ -1,3 +1,5 @@
 import type { Command } from "../../command.ts";
+import { exportCommand } from "./export.ts";
+import { importCommand } from "./import.ts";
 
-export const EXCHANGE: Command[] = [];
+export const EXCHANGE: Command[] = [importCommand, exportCommand];

@@ -1,0 +1,111 @@
+import { isUtf8 } from "node:buffer";
+import * as z from "zod/mini";
+import { ReviewError } from "../core/error.ts";
+import { patchKey } from "../core/import/patch-key.ts";
+import { LIMITS } from "../core/limits.ts";
+import { SEVERITIES, type Severity } from "../core/review/event.ts";
+import { latest } from "../core/review/order.ts";
+import type { Review, Status } from "../core/review/review.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { EXPORT_FORMATS, type ExportFormat } from "../formats/exchange/names.ts";
+import { Losses, type Outgoing } from "../formats/exchange/outgoing.ts";
+import { parsePatch } from "../formats/patch/parse.ts";
+import { portablePatch } from "../formats/patch/write.ts";
+import { rememberOrigin } from "../io/store/exchanges.ts";
+import { readVerdicts } from "./steps/change-ids.ts";
+import { type OpenReview, readReview } from "./steps/open.ts";
+import type { ReadOptions } from "./steps/options.ts";
+import { placeNotes } from "./steps/place.ts";
+import { gapWarning, reviewView } from "./steps/present.ts";
+
+export interface ExportOptions extends ReadOptions {
+  /** Only notes with these statuses. Defaults to all, and for `quickfix` to open ones. */
+  status?: readonly Status[] | undefined;
+  /** The least severity. */
+  severity?: Severity | undefined;
+}
+
+export const Exported = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  format: z.enum(EXPORT_FORMATS),
+  content: z.string(),
+  /** What the format could not carry, in sentences. */
+  losses: z.array(z.string()),
+});
+export type Exported = z.infer<typeof Exported>;
+
+/** The review in another format. A branch that has no review yet gives its change, with no notes. */
+export async function exportReview(format: ExportFormat, options: ExportOptions = {}): Promise<Exported> {
+  if (format === "review" && (options.status || options.severity)) {
+    throw new ReviewError("usage", "the review format holds the whole review", {
+      hint: "leave out --status and --severity",
+    });
+  }
+  return readReview(options, async (open) => {
+    const losses = new Losses();
+    const content =
+      format === "review" ? await writeWhole(open, losses) : await write(format, open, await outgoing(open, format, options, losses));
+    const review = { id: open.id, revision: open.stored.entries.length };
+    return { schema: SCHEMA, review, format, content, losses: losses.sentences };
+  });
+}
+
+async function outgoing(open: OpenReview, format: ExportFormat, options: ExportOptions, losses: Losses): Promise<Outgoing> {
+  const { id, source, stored } = open;
+  const review: Review = open.review ?? { id, title: null, summary: null, state: "open", revision: 0, source, versions: [], notes: [], events: [] };
+  const warning = gapWarning(open);
+  if (warning) options.onWarning?.(warning);
+  const { status, severity = "note" } = options;
+  const notes = review.notes.filter((note) => {
+    if (SEVERITIES.indexOf(note.severity) < SEVERITIES.indexOf(severity)) return false;
+    if (status) return status.includes(note.status);
+    if (format !== "quickfix" || note.status === "open") return true;
+    losses.of(note, "left out % no longer open");
+    return false;
+  });
+  const verdicts = await readVerdicts(open);
+  if (verdicts.length > 0 && format !== "html" && format !== "markdown") losses.add("left out the verdicts");
+  const origin = { review: id, events: latest(stored.entries).sort() };
+  return { review: reviewView(open, review), notes: await placeNotes(open, notes), verdicts, origin, losses };
+}
+
+async function write(format: Exclude<ExportFormat, "review">, open: OpenReview, review: Outgoing): Promise<string> {
+  switch (format) {
+    case "leanreview": {
+      const { writeLeanreview } = await import("../formats/leanreview/write.ts");
+      const patch = await patchText(open, review.losses, false);
+      const content = writeLeanreview(review, patch);
+      rememberOrigin(open.repo, patchKey(parsePatch(patch).files), review.origin);
+      return content;
+    }
+    case "mire":
+      return (await import("../formats/mire/write.ts")).writeMire(review, await patchText(open, review.losses, true));
+    case "vette":
+      return (await import("../formats/vette/exchange.ts")).writeVette(review);
+    case "sarif":
+      return (await import("../formats/analyzers/write-sarif.ts")).writeSarif(review);
+    case "markdown":
+      return (await import("../formats/report/markdown.ts")).markdownReport(review);
+    case "quickfix":
+      return (await import("../formats/report/quickfix.ts")).quickfixReport(review, open.repo.prefix);
+    case "html":
+      return (await import("../formats/report/html/page.ts")).htmlReport(review, open.code.gap ? [] : await open.code.files());
+  }
+}
+
+async function patchText({ code }: OpenReview, losses: Losses, binary: boolean): Promise<string> {
+  const patch = await code.patch({ binary });
+  if (!isUtf8(patch)) losses.add("replaced the bytes in the diff that are not UTF-8");
+  return portablePatch(patch.toString());
+}
+
+async function writeWhole(open: OpenReview, losses: Losses): Promise<string> {
+  const [{ bundleOf }, { writeBundle }] = await Promise.all([import("./exchange/bundle.ts"), import("../formats/review-bundle.ts")]);
+  const bundle = await bundleOf(open);
+  if (bundle.blobs.size < open.stored.blobs.size) losses.add("left out noted files that this clone lacks");
+  const content = writeBundle(bundle);
+  if (Buffer.byteLength(content) > LIMITS.inputBytes.most)
+    losses.add(`the file is over the limit of ${LIMITS.inputBytes.name}, so only \`git review sync\` can move this review`);
+  return content;
+}

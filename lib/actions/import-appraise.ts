@@ -1,0 +1,112 @@
+import * as z from "zod/mini";
+import { ObjectId } from "../core/changeset/changeset.ts";
+import { unique } from "../core/collections.ts";
+import { ReviewError } from "../core/error.ts";
+import { reviewId } from "../core/review/ids.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { plural, shortId } from "../core/wording.ts";
+import { readDiscussion } from "../formats/appraise/discussion.ts";
+import { readComments, readRequests, secondsOf } from "../formats/appraise/notes.ts";
+import { CommitGraph } from "../io/git/commit-graph.ts";
+import { readNotes } from "../io/git/notes.ts";
+import type { Repository } from "../io/git/repository.ts";
+import { type AppraiseReview, importAppraiseReview } from "./exchange/appraise-review.ts";
+import { subjectOf, tipsOf } from "./exchange/appraise-subject.ts";
+import { ImportCounts, importerFor, noCounts } from "./exchange/outcome.ts";
+import { type Addition, writeMany } from "./exchange/write-many.ts";
+import { lacking } from "./steps/code.ts";
+import { loadReview } from "./steps/load.ts";
+import type { OpenReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { stampFor } from "./steps/speaker.ts";
+import { Transaction } from "./steps/transaction.ts";
+
+const FOLDER = "refs/notes/devtools/";
+
+export interface AppraiseOptions extends Omit<WriteOptions, "review" | "view" | "revision" | "fingerprint"> {
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+export const AppraiseImported = z.object({
+  schema: z.literal(SCHEMA),
+  format: z.literal("appraise"),
+  reviews: z.array(z.extend(ReviewRevision, { commit: ObjectId, changed: z.boolean() })),
+  ...ImportCounts.shape,
+  /** Those that are new. */
+  replies: z.int(),
+  verdicts: z.int(),
+});
+export type AppraiseImported = z.infer<typeof AppraiseImported>;
+
+/** Brings in every review of git-appraise's, all or none. Its notes are left as they are. */
+export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseImported> {
+  return writeMany(options, async (repo) => {
+    const { reviews, graph } = await readAppraise(repo, options);
+    const stamp = await stampFor(repo, options);
+    const result: AppraiseImported = { schema: SCHEMA, format: "appraise", reviews: [], ...noCounts(), replies: 0, verdicts: 0 };
+    const additions: Addition[] = [];
+    for (const theirs of reviews) {
+      const open = await openWithoutCode(repo, theirs);
+      const transaction = new Transaction(open, stamp, null);
+      const importer = importerFor(transaction, "appraise", options);
+      const { counts, blobs } = await importAppraiseReview(transaction, importer, theirs, graph);
+      const { entries } = transaction;
+      const { id, stored, source } = open;
+      additions.push({ stored, source, entries, blobs });
+      for (const name of ImportCounts.keyof().options) result[name] += counts[name];
+      result.replies += entries.filter(({ event }) => event?.type === "reply").length;
+      result.verdicts += entries.filter(({ event }) => event?.type === "verdict").length;
+      result.reviews.push({ id, revision: stored.entries.length + entries.length, commit: theirs.commit, changed: entries.length > 0 });
+      options.onProgress?.(additions.length, reviews.length);
+    }
+    return { result, author: stamp.author, additions };
+  });
+}
+
+/** No version is recorded, so the code of hundreds of reviews need not be compared. */
+async function openWithoutCode(repo: Repository, { commit, source }: AppraiseReview): Promise<OpenReview> {
+  const id = reviewId({ label: `appraise ${shortId(commit)}`, name: `appraise ${commit}` }, 1);
+  const { stored, review } = await loadReview(repo, id);
+  const code = { ...lacking(new ReviewError("code_unavailable", "the code was not read"), undefined), gap: null };
+  // A review that has gone on here, with versions of its own, keeps its subject.
+  const kept = review && review.versions.length > 0 ? review.source : source;
+  return { repo, id, stored, review, source: kept, branch: null, code };
+}
+
+async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
+  const notes = await readNotes(repo, FOLDER);
+  const [requested, discussed] = [notes.get("reviews"), notes.get("discuss")];
+  if (!requested && !discussed) {
+    const remote = repo.config.remotes[0] ?? "origin";
+    throw new ReviewError("invalid_input", `there are no git-appraise reviews under ${FOLDER}`, {
+      hint: `a clone starts without them: run \`git fetch ${remote} '${FOLDER}*:${FOLDER}*' 'refs/devtools/*:refs/devtools/*'\``,
+    });
+  }
+  let skipped = 0;
+  const commits = unique([...(requested?.keys() ?? []), ...(discussed?.keys() ?? [])]).sort();
+  const read = commits.flatMap((commit) => {
+    const [requests, comments] = [readRequests(requested?.get(commit) ?? ""), readComments(discussed?.get(commit) ?? "")];
+    skipped += requests.skipped + comments.skipped;
+    // The newest request wins whole, and on a tie the later line.
+    const request = requests.items.toSorted((a, b) => secondsOf(a) - secondsOf(b)).at(-1);
+    const commented = comments.items.flatMap(({ location }) => location?.commit ?? []);
+    const isReview = ObjectId.safeParse(commit).success && (request || comments.items.length > 0);
+    return isReview ? { commit, request, commented, ...readDiscussion(comments.items) } : [];
+  });
+  const graph = await CommitGraph.read(
+    repo,
+    read.flatMap(({ commit, request, commented }) => [
+      ...[commit, request?.alias, request?.basecommit].flatMap((it) => it ?? []),
+      ...[request?.reviewref, request?.targetref].flatMap((ref) => tipsOf(repo, ref)),
+      ...commented,
+    ]),
+  );
+  const reviews = read.map((it): AppraiseReview => ({ ...it, ...subjectOf(repo, graph, it.commit, it.request, it.commented) }));
+
+  const reported = unique(["ci", "analyses"].flatMap((name) => [...(notes.get(name)?.keys() ?? [])])).length;
+  const absent = reviews.filter(({ head }) => !graph.has(head)).length;
+  if (skipped > 0) onWarning?.(`skipped ${plural(skipped, "line")} that git-appraise cannot read either`);
+  if (reported > 0) onWarning?.(`left out the build and analysis reports on ${plural(reported, "commit")}`);
+  if (absent > 0) onWarning?.(`this clone lacks the code of ${plural(absent, "review")}; their comments were imported without it`);
+  return { reviews, graph };
+}

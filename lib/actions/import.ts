@@ -1,0 +1,78 @@
+import { basename } from "node:path";
+import * as z from "zod/mini";
+import { digest } from "../core/digest.ts";
+import type { Incoming, Origin } from "../core/import/incoming.ts";
+import { patchKey } from "../core/import/patch-key.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { type FileOptions, readFile } from "../formats/exchange/read.ts";
+import type { Repository } from "../io/git/repository.ts";
+import { recallOrigin, rememberOrigin } from "../io/store/exchanges.ts";
+import { importBundle } from "./exchange/bundle.ts";
+import { openDestination } from "./exchange/destination.ts";
+import { type FindingOptions, importFindings } from "./exchange/findings.ts";
+import { ImportCounts, importerFor } from "./exchange/outcome.ts";
+import { importThreads } from "./exchange/threads.ts";
+import type { Scene } from "./steps/capture.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import type { Transaction } from "./steps/transaction.ts";
+import { type WriteIntent, writeReview } from "./steps/write.ts";
+
+export interface ImportOptions extends WriteOptions, FileOptions, FindingOptions {}
+
+export const Imported = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  format: z.string(),
+  ...ImportCounts.shape,
+  /** Whether commands here mean this review without `--review`. */
+  isDefault: z.boolean(),
+});
+export type Imported = z.infer<typeof Imported>;
+
+/** Brings in another tool's file, all of it or none. Importing it again changes nothing. */
+export async function importFile(content: Uint8Array | string, options: ImportOptions = {}): Promise<Imported> {
+  const file = readFile(content, options);
+  if ("bundle" in file) {
+    const { review, counts, isDefault } = await importBundle(file.bundle, options);
+    return { schema: SCHEMA, review, format: "review", ...counts, isDefault };
+  }
+  if ("report" in file) {
+    const { report } = file;
+    return write(report.format, options, { starts: true }, (transaction) =>
+      importFindings(transaction, importerFor(transaction, report.format, options), report, options),
+    );
+  }
+  const { incoming } = file;
+  for (const warning of incoming.warnings) options.onWarning?.(warning);
+  let origin: Origin | undefined;
+  const open = (scene: Scene) => {
+    origin = incoming.origin ?? lostOrigin(scene.repo, incoming, digest(content));
+    return openDestination(scene, incoming, origin, options.name === undefined ? null : basename(options.name));
+  };
+  return write(incoming.format, options, { open }, (transaction) =>
+    importThreads(transaction, importerFor(transaction, incoming.format, options), incoming, origin),
+  );
+}
+
+async function write(
+  format: string,
+  options: WriteOptions,
+  intent: WriteIntent,
+  plan: (transaction: Transaction) => Promise<ImportCounts>,
+): Promise<Imported> {
+  const { review, result } = await writeReview(options, intent, async (transaction) => {
+    const { branch, repo } = transaction.open;
+    return { ...(await plan(transaction)), isDefault: branch !== null && branch.local === repo.refs.current };
+  });
+  return { schema: SCHEMA, review, format, ...result };
+}
+
+/** The latest export of the file's patch. The answer is kept, so that a later export cannot change it. */
+function lostOrigin(repo: Repository, { format, patch }: Incoming, file: string): Origin | undefined {
+  if (format !== "leanreview" || !patch) return undefined;
+  const known = recallOrigin(repo, file);
+  if (known !== undefined) return known ?? undefined;
+  const origin = recallOrigin(repo, patchKey(patch.files)) ?? null;
+  rememberOrigin(repo, file, origin);
+  return origin ?? undefined;
+}

@@ -1,0 +1,101 @@
+import type { Place } from "../anchor/anchor.ts";
+import { digestOf } from "../digest.ts";
+import type { Note, Reply } from "../review/review.ts";
+import type { NoteView } from "../review/view.ts";
+import { plainText, textsOf } from "./history.ts";
+import type { Incoming, IncomingComment, IncomingThread } from "./incoming.ts";
+import { keyOf, Pairing } from "./pairing.ts";
+
+/** Gives out keys for new notes or replies: the same ones in every clone, and none that is in use. */
+export function keyMaker(prefix: string, existing: readonly Pick<Reply, "key">[]) {
+  const taken = new Set(existing.map(({ key }) => key));
+  const counts = new Map<string, number>();
+  return (...identity: unknown[]): string => {
+    const stem = `${prefix}:${digestOf(...identity).slice(0, 16)}`;
+    let count = counts.get(stem) ?? 0;
+    while (taken.has(`${stem}-${count}`)) count++;
+    counts.set(stem, count + 1);
+    return `${stem}-${count}`;
+  };
+}
+
+/** The id that each note goes by in a format: the one it came with, unless another note has that too. */
+export function foreignIds(notes: readonly NoteView[], format: string): Map<NoteView, string> {
+  const taken = new Set(notes.map(({ id }) => id));
+  return new Map(
+    notes.map((note) => {
+      const own = note.foreign?.format === format ? note.foreign.id : null;
+      const id = own && !taken.has(own) ? own : note.id;
+      taken.add(id);
+      return [note, id];
+    }),
+  );
+}
+
+/**
+ * Finds the note that each thread already is. Two files may both call their first comment `c1`, so
+ * another tool's id counts only together with the text or the place.
+ */
+export function matchThreads(
+  { format, threads, reword }: Incoming,
+  notes: readonly NoteView[],
+  placeOf: (thread: IncomingThread) => Place | null,
+): Map<IncomingThread, NoteView> {
+  const spot = (place: Place | null) => keyOf(place?.path, place?.side, place?.start);
+  const spots = ({ anchor }: NoteView) =>
+    (anchor ? [anchor.origin, anchor.current ?? anchor.origin] : [null]).map(spot);
+  const idOf = ({ foreign }: NoteView) => (foreign?.format === format ? foreign.id : null);
+  const withId = (id: string | null, keys: string[]) =>
+    id === null ? [] : keys.map((key) => keyOf(id, key));
+  const text = ({ body }: IncomingThread) => plainText(body);
+  const texts = (note: NoteView) => [...textsOf(note), ...(reword ? [reword(note)] : [])];
+  return new Pairing(threads, notes)
+    .by(
+      ({ id }) => id,
+      ({ id }) => id,
+    )
+    .by(
+      (thread) => withId(thread.id, [text(thread)]),
+      (note) => withId(idOf(note), textsOf(note)),
+    )
+    .by(
+      (thread) => withId(thread.id, [spot(placeOf(thread))]),
+      (note) => withId(idOf(note), spots(note)),
+    )
+    .by(
+      (thread) => keyOf(text(thread), spot(placeOf(thread))),
+      (note) => texts(note).flatMap((body) => placesBack(note, spots(note)).map((at) => keyOf(body, at))),
+    ).pairs;
+
+  /** A format without ids gives a note that has no line today back on its file. */
+  function placesBack({ anchor }: NoteView, known: string[]): string[] {
+    if (!reword || !anchor || (anchor.current && anchor.current.side === "new")) return known;
+    const { path } = anchor.current ?? anchor.origin;
+    return [...known, spot({ path, side: "new", start: null, end: null })];
+  }
+}
+
+/** Replies seldom have ids. One is known by its text, or if that was edited, by its author and time. */
+export function matchReplies(
+  replies: readonly IncomingComment[],
+  note: Note,
+): Map<IncomingComment, Reply> {
+  const second = (time: string) => Math.floor(Date.parse(time) / 1000);
+  return new Pairing(replies, note.replies)
+    .by(
+      ({ id }) => id,
+      ({ foreign }) => foreign?.id,
+    )
+    .by(
+      ({ id, body, at }) => (id === null && at ? keyOf(plainText(body), second(at)) : null),
+      (reply) => textsOf(note, reply).map((body) => keyOf(body, second(reply.createdAt))),
+    )
+    .by(
+      ({ id, body }) => (id === null ? plainText(body) : null),
+      (reply) => textsOf(note, reply),
+    )
+    .by(
+      ({ id, author, at }) => (id === null && author && at ? keyOf(author.name, second(at)) : null),
+      ({ author, createdAt }) => keyOf(author.name, second(createdAt)),
+    ).pairs;
+}
