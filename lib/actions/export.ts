@@ -36,7 +36,10 @@ export const Exported = z.object({
 export type Exported = z.infer<typeof Exported>;
 
 /** The review in another format. A branch that has no review yet gives its change, with no notes. */
-export async function exportReview(format: ExportFormat, options: ExportOptions = {}): Promise<Exported> {
+export async function exportReview(
+  format: ExportFormat,
+  options: ExportOptions = {},
+): Promise<Exported> {
   if (format === "review" && (options.status || options.severity)) {
     throw new ReviewError("usage", "the review format holds the whole review", {
       hint: "leave out --status and --severity",
@@ -45,15 +48,32 @@ export async function exportReview(format: ExportFormat, options: ExportOptions 
   return readReview(options, async (open) => {
     const losses = new Losses();
     const content =
-      format === "review" ? await writeWhole(open, losses) : await write(format, open, await outgoing(open, format, options, losses));
+      format === "review"
+        ? await writeWhole(open, losses)
+        : await write(format, open, await outgoing(open, format, options, losses));
     const review = { id: open.id, revision: open.stored.entries.length };
     return { schema: SCHEMA, review, format, content, losses: losses.sentences };
   });
 }
 
-async function outgoing(open: OpenReview, format: ExportFormat, options: ExportOptions, losses: Losses): Promise<Outgoing> {
+async function outgoing(
+  open: OpenReview,
+  format: ExportFormat,
+  options: ExportOptions,
+  losses: Losses,
+): Promise<Outgoing> {
   const { id, source, stored } = open;
-  const review: Review = open.review ?? { id, title: null, summary: null, state: "open", revision: 0, source, versions: [], notes: [], events: [] };
+  const review: Review = open.review ?? {
+    id,
+    title: null,
+    summary: null,
+    state: "open",
+    revision: 0,
+    source,
+    versions: [],
+    notes: [],
+    events: [],
+  };
   const warning = gapWarning(open);
   if (warning) options.onWarning?.(warning);
   const { status, severity = "note" } = options;
@@ -65,12 +85,23 @@ async function outgoing(open: OpenReview, format: ExportFormat, options: ExportO
     return false;
   });
   const verdicts = await readVerdicts(open);
-  if (verdicts.length > 0 && format !== "html" && format !== "markdown") losses.add("left out the verdicts");
+  if (verdicts.length > 0 && format !== "html" && format !== "markdown")
+    losses.add("left out the verdicts");
   const origin = { review: id, events: latest(stored.entries).sort() };
-  return { review: reviewView(open, review), notes: await placeNotes(open, notes), verdicts, origin, losses };
+  return {
+    review: reviewView(open, review),
+    notes: await placeNotes(open, notes),
+    verdicts,
+    origin,
+    losses,
+  };
 }
 
-async function write(format: Exclude<ExportFormat, "review">, open: OpenReview, review: Outgoing): Promise<string> {
+async function write(
+  format: Exclude<ExportFormat, "review">,
+  open: OpenReview,
+  review: Outgoing,
+): Promise<string> {
   switch (format) {
     case "leanreview": {
       const { writeLeanreview } = await import("../formats/leanreview/write.ts");
@@ -80,7 +111,10 @@ async function write(format: Exclude<ExportFormat, "review">, open: OpenReview, 
       return content;
     }
     case "mire":
-      return (await import("../formats/mire/write.ts")).writeMire(review, await patchText(open, review.losses, true));
+      return (await import("../formats/mire/write.ts")).writeMire(
+        review,
+        await patchText(open, review.losses, true),
+      );
     case "vette":
       return (await import("../formats/vette/exchange.ts")).writeVette(review);
     case "sarif":
@@ -88,9 +122,15 @@ async function write(format: Exclude<ExportFormat, "review">, open: OpenReview, 
     case "markdown":
       return (await import("../formats/report/markdown.ts")).markdownReport(review);
     case "quickfix":
-      return (await import("../formats/report/quickfix.ts")).quickfixReport(review, open.repo.prefix);
+      return (await import("../formats/report/quickfix.ts")).quickfixReport(
+        review,
+        open.repo.prefix,
+      );
     case "html":
-      return (await import("../formats/report/html/page.ts")).htmlReport(review, open.code.gap ? [] : await open.code.files());
+      return (await import("../formats/report/html/page.ts")).htmlReport(
+        review,
+        open.code.gap ? [] : await open.code.files(),
+      );
   }
 }
 
@@ -101,11 +141,17 @@ async function patchText({ code }: OpenReview, losses: Losses, binary: boolean):
 }
 
 async function writeWhole(open: OpenReview, losses: Losses): Promise<string> {
-  const [{ bundleOf }, { writeBundle }] = await Promise.all([import("./exchange/bundle.ts"), import("../formats/review-bundle.ts")]);
+  const [{ bundleOf }, { writeBundle }] = await Promise.all([
+    import("./exchange/bundle.ts"),
+    import("../formats/review-bundle.ts"),
+  ]);
   const bundle = await bundleOf(open);
-  if (bundle.blobs.size < open.stored.blobs.size) losses.add("left out noted files that this clone lacks");
+  if (bundle.blobs.size < open.stored.blobs.size)
+    losses.add("left out noted files that this clone lacks");
   const content = writeBundle(bundle);
   if (Buffer.byteLength(content) > LIMITS.inputBytes.most)
-    losses.add(`the file is over the limit of ${LIMITS.inputBytes.name}, so only \`git review sync\` can move this review`);
+    losses.add(
+      `the file is over the limit of ${LIMITS.inputBytes.name}, so only \`git review sync\` can move this review`,
+    );
   return content;
 }

@@ -23,7 +23,10 @@ import { Transaction } from "./steps/transaction.ts";
 
 const FOLDER = "refs/notes/devtools/";
 
-export interface AppraiseOptions extends Omit<WriteOptions, "review" | "view" | "revision" | "fingerprint"> {
+export interface AppraiseOptions extends Omit<
+  WriteOptions,
+  "review" | "view" | "revision" | "fingerprint"
+> {
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
@@ -43,7 +46,14 @@ export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseI
   return writeMany(options, async (repo) => {
     const { reviews, graph } = await readAppraise(repo, options);
     const stamp = await stampFor(repo, options);
-    const result: AppraiseImported = { schema: SCHEMA, format: "appraise", reviews: [], ...noCounts(), replies: 0, verdicts: 0 };
+    const result: AppraiseImported = {
+      schema: SCHEMA,
+      format: "appraise",
+      reviews: [],
+      ...noCounts(),
+      replies: 0,
+      verdicts: 0,
+    };
     const additions: Addition[] = [];
     for (const theirs of reviews) {
       const open = await openWithoutCode(repo, theirs);
@@ -53,10 +63,15 @@ export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseI
       const { entries } = transaction;
       const { id, stored, source } = open;
       additions.push({ stored, source, entries, blobs });
-      for (const name of ImportCounts.keyof().options) result[name] += counts[name];
+      for (const name of z.keyof(ImportCounts).options) result[name] += counts[name];
       result.replies += entries.filter(({ event }) => event?.type === "reply").length;
       result.verdicts += entries.filter(({ event }) => event?.type === "verdict").length;
-      result.reviews.push({ id, revision: stored.entries.length + entries.length, commit: theirs.commit, changed: entries.length > 0 });
+      result.reviews.push({
+        id,
+        revision: stored.entries.length + entries.length,
+        commit: theirs.commit,
+        changed: entries.length > 0,
+      });
       options.onProgress?.(additions.length, reviews.length);
     }
     return { result, author: stamp.author, additions };
@@ -64,10 +79,16 @@ export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseI
 }
 
 /** No version is recorded, so the code of hundreds of reviews need not be compared. */
-async function openWithoutCode(repo: Repository, { commit, source }: AppraiseReview): Promise<OpenReview> {
+async function openWithoutCode(
+  repo: Repository,
+  { commit, source }: AppraiseReview,
+): Promise<OpenReview> {
   const id = reviewId({ label: `appraise ${shortId(commit)}`, name: `appraise ${commit}` }, 1);
   const { stored, review } = await loadReview(repo, id);
-  const code = { ...lacking(new ReviewError("code_unavailable", "the code was not read"), undefined), gap: null };
+  const code = {
+    ...lacking(new ReviewError("code_unavailable", "the code was not read"), undefined),
+    gap: null,
+  };
   // A review that has gone on here, with versions of its own, keeps its subject.
   const kept = review && review.versions.length > 0 ? review.source : source;
   return { repo, id, stored, review, source: kept, branch: null, code };
@@ -85,7 +106,10 @@ async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
   let skipped = 0;
   const commits = unique([...(requested?.keys() ?? []), ...(discussed?.keys() ?? [])]).sort();
   const read = commits.flatMap((commit) => {
-    const [requests, comments] = [readRequests(requested?.get(commit) ?? ""), readComments(discussed?.get(commit) ?? "")];
+    const [requests, comments] = [
+      readRequests(requested?.get(commit) ?? ""),
+      readComments(discussed?.get(commit) ?? ""),
+    ];
     skipped += requests.skipped + comments.skipped;
     // The newest request wins whole, and on a tie the later line.
     const request = requests.items.toSorted((a, b) => secondsOf(a) - secondsOf(b)).at(-1);
@@ -101,12 +125,22 @@ async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
       ...commented,
     ]),
   );
-  const reviews = read.map((it): AppraiseReview => ({ ...it, ...subjectOf(repo, graph, it.commit, it.request, it.commented) }));
+  const reviews = read.map((it): AppraiseReview => ({
+    ...it,
+    ...subjectOf(repo, graph, it.commit, it.request, it.commented),
+  }));
 
-  const reported = unique(["ci", "analyses"].flatMap((name) => [...(notes.get(name)?.keys() ?? [])])).length;
+  const reported = unique(
+    ["ci", "analyses"].flatMap((name) => [...(notes.get(name)?.keys() ?? [])]),
+  ).length;
   const absent = reviews.filter(({ head }) => !graph.has(head)).length;
-  if (skipped > 0) onWarning?.(`skipped ${plural(skipped, "line")} that git-appraise cannot read either`);
-  if (reported > 0) onWarning?.(`left out the build and analysis reports on ${plural(reported, "commit")}`);
-  if (absent > 0) onWarning?.(`this clone lacks the code of ${plural(absent, "review")}; their comments were imported without it`);
+  if (skipped > 0)
+    onWarning?.(`skipped ${plural(skipped, "line")} that git-appraise cannot read either`);
+  if (reported > 0)
+    onWarning?.(`left out the build and analysis reports on ${plural(reported, "commit")}`);
+  if (absent > 0)
+    onWarning?.(
+      `this clone lacks the code of ${plural(absent, "review")}; their comments were imported without it`,
+    );
   return { reviews, graph };
 }

@@ -30,7 +30,10 @@ export const Imported = z.object({
 export type Imported = z.infer<typeof Imported>;
 
 /** Brings in another tool's file, all of it or none. Importing it again changes nothing. */
-export async function importFile(content: Uint8Array | string, options: ImportOptions = {}): Promise<Imported> {
+export async function importFile(
+  content: Uint8Array | string,
+  options: ImportOptions = {},
+): Promise<Imported> {
   const file = readFile(content, options);
   if ("bundle" in file) {
     const { review, counts, isDefault } = await importBundle(file.bundle, options);
@@ -39,7 +42,12 @@ export async function importFile(content: Uint8Array | string, options: ImportOp
   if ("report" in file) {
     const { report } = file;
     return write(report.format, options, { starts: true }, (transaction) =>
-      importFindings(transaction, importerFor(transaction, report.format, options), report, options),
+      importFindings(
+        transaction,
+        importerFor(transaction, report.format, options),
+        report,
+        options,
+      ),
     );
   }
   const { incoming } = file;
@@ -47,10 +55,20 @@ export async function importFile(content: Uint8Array | string, options: ImportOp
   let origin: Origin | undefined;
   const open = (scene: Scene) => {
     origin = incoming.origin ?? lostOrigin(scene.repo, incoming, digest(content));
-    return openDestination(scene, incoming, origin, options.name === undefined ? null : basename(options.name));
+    return openDestination(
+      scene,
+      incoming,
+      origin,
+      options.name === undefined ? null : basename(options.name),
+    );
   };
   return write(incoming.format, options, { open }, (transaction) =>
-    importThreads(transaction, importerFor(transaction, incoming.format, options), incoming, origin),
+    importThreads(
+      transaction,
+      importerFor(transaction, incoming.format, options),
+      incoming,
+      origin,
+    ),
   );
 }
 
@@ -62,13 +80,20 @@ async function write(
 ): Promise<Imported> {
   const { review, result } = await writeReview(options, intent, async (transaction) => {
     const { branch, repo } = transaction.open;
-    return { ...(await plan(transaction)), isDefault: branch !== null && branch.local === repo.refs.current };
+    return {
+      ...(await plan(transaction)),
+      isDefault: branch !== null && branch.local === repo.refs.current,
+    };
   });
   return { schema: SCHEMA, review, format, ...result };
 }
 
 /** The latest export of the file's patch. The answer is kept, so that a later export cannot change it. */
-function lostOrigin(repo: Repository, { format, patch }: Incoming, file: string): Origin | undefined {
+function lostOrigin(
+  repo: Repository,
+  { format, patch }: Incoming,
+  file: string,
+): Origin | undefined {
   if (format !== "leanreview" || !patch) return undefined;
   const known = recallOrigin(repo, file);
   if (known !== undefined) return known ?? undefined;

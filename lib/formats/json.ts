@@ -33,7 +33,9 @@ export function parseJson(text: string, subject: string): unknown {
 export function parseJsonLines(text: string, subject: string): unknown[] {
   return text
     .split("\n")
-    .flatMap((line, at) => (line.trim() === "" ? [] : [parseJson(line, `line ${at + 1} of ${subject}`)]));
+    .flatMap((line, at) =>
+      line.trim() === "" ? [] : [parseJson(line, `line ${at + 1} of ${subject}`)],
+    );
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

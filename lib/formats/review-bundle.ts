@@ -46,10 +46,14 @@ export function readBundle(json: unknown, subject: string): Bundle {
   const { id, events, blobs } = validate(Document, json, subject);
   const entries = [...new Set(events)].map((line) => {
     // A line feed or half a surrogate pair would make it another line once stored.
-    const { entry, fault = "it is not one line of text" } = /\n|\p{Cs}/u.test(line) ? { entry: null } : decodeEvent(line);
+    const { entry, fault = "it is not one line of text" } = /\n|\p{Cs}/u.test(line)
+      ? { entry: null }
+      : decodeEvent(line);
     if (entry) return entry;
     throw fieldFault(`events[${events.indexOf(line)}]`, fault, DAMAGED_BUNDLE_HINT);
   });
-  const decoded = Object.entries(blobs).map(([oid, data]) => [oid, Buffer.from(data, "base64")] as const);
+  const decoded = Object.entries(blobs).map(
+    ([oid, data]) => [oid, Buffer.from(data, "base64")] as const,
+  );
   return { id, entries, blobs: new Map(decoded) };
 }

@@ -1,5 +1,11 @@
 import { type Anchor, createAnchor, type Place, placeOf } from "../../core/anchor/anchor.ts";
-import { type ChangedFile, hunkAt, ObjectId, pathOn, type Side } from "../../core/changeset/changeset.ts";
+import {
+  type ChangedFile,
+  hunkAt,
+  ObjectId,
+  pathOn,
+  type Side,
+} from "../../core/changeset/changeset.ts";
 import { patchContent } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { digest } from "../../core/digest.ts";
@@ -40,7 +46,10 @@ export async function anchorThreads(
 ): Promise<Map<IncomingThread, Anchor | ReviewError | null>> {
   const quote = patch && (await patchQuoter(open, patch.files, threads));
   const quotes = new Map(threads.map((thread) => [thread, thread.place && quote?.(thread.place)]));
-  const locate = await locator(open, threads.flatMap((it) => quotes.get(it) ?? it.place ?? []).map(placeOf));
+  const locate = await locator(
+    open,
+    threads.flatMap((it) => quotes.get(it) ?? it.place ?? []).map(placeOf),
+  );
   const anchorOf = (thread: IncomingThread) => {
     const { place, snippet, unplaced, fits } = thread;
     if (!place) return null;
@@ -78,8 +87,11 @@ async function patchQuoter(
     ...files.map((file) => [file.oldPath, file] as const),
     ...files.map((file) => [file.path, file] as const),
   ]);
-  const onOldSide = new Map(files.filter(({ status }) => status !== "copied").map((file) => [file.oldPath, file]));
-  const fileOf = ({ path, side }: Place) => (side === "old" && onOldSide.get(path)) || byPath.get(path);
+  const onOldSide = new Map(
+    files.filter(({ status }) => status !== "copied").map((file) => [file.oldPath, file]),
+  );
+  const fileOf = ({ path, side }: Place) =>
+    (side === "old" && onOldSide.get(path)) || byPath.get(path);
   const noted = unique(threads.flatMap(({ place }) => (place && fileOf(place)) ?? []));
   const read = async (file: ChangedFile, side: Side) => {
     const blob = ObjectId.safeParse(side === "old" ? file.oldBlob : file.newBlob).data;
@@ -87,7 +99,10 @@ async function patchQuoter(
   };
   const contents = new Map(
     await Promise.all(
-      noted.map(async (file) => [file, { old: await read(file, "old"), new: await read(file, "new") }] as const),
+      noted.map(
+        async (file) =>
+          [file, { old: await read(file, "old"), new: await read(file, "new") }] as const,
+      ),
     ),
   );
   return (place) => {
@@ -96,7 +111,8 @@ async function patchQuoter(
     const [path, content] = [file && pathOn(side, file), file && contents.get(file)?.[side]];
     const hunk = file && start ? hunkAt(file, side, start, start) : undefined;
     if (!path || !content || !hunk || !end) return null;
-    const last = side === "old" ? hunk.oldStart + hunk.oldLines - 1 : hunk.newStart + hunk.newLines - 1;
+    const last =
+      side === "old" ? hunk.oldStart + hunk.oldLines - 1 : hunk.newStart + hunk.newLines - 1;
     const cut = { path, side, start, end: Math.min(end, last) };
     const known = { commit: null, hunkFingerprint: hunk.fingerprint };
     const shown = createAnchor(cut, content.shown, known);

@@ -1,6 +1,13 @@
 import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
+import { compareText } from "../../core/collections.ts";
 import { asLastKnown } from "../../core/import/history.ts";
-import { addThread, type Importer, stamp, updateThread, withFields } from "../../core/import/reconcile.ts";
+import {
+  addThread,
+  type Importer,
+  stamp,
+  updateThread,
+  withFields,
+} from "../../core/import/reconcile.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import { keyedId } from "../../core/review/ids.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
@@ -37,17 +44,25 @@ export async function importAppraiseReview(
   const heading = headingOf(importer, theirs);
   transaction.heading = heading;
   if (!review) transaction.begin();
-  else if ((heading.title ?? null) !== known?.title || (heading.summary ?? "") !== (known.summary ?? ""))
+  else if (
+    (heading.title ?? null) !== known?.title ||
+    (heading.summary ?? "") !== (known.summary ?? "")
+  )
     transaction.append({ type: "describe", ...heading, summary: heading.summary ?? "" });
 
   const [notes, knownNotes] = [notesById(review), notesById(known)];
   const [counts, blobs] = [noCounts(), new Set<string>()];
   for (const thread of theirs.threads) {
-    for (const { body } of [thread, ...thread.replies].flatMap((it) => it.wordings ?? [])) checkTextSize(body, thread.item);
+    for (const { body } of [thread, ...thread.replies].flatMap((it) => it.wordings ?? []))
+      checkTextSize(body, thread.item);
     const key = `${format}:${thread.id}`;
     const note = notes.get(keyedId(id, key));
     if (note) {
-      record(transaction, counts, updateThread(importer, thread, note, knownNotes.get(note.id) ?? note));
+      record(
+        transaction,
+        counts,
+        updateThread(importer, thread, note, knownNotes.get(note.id) ?? note),
+      );
       continue;
     }
     const { anchor, isText } = await anchorOf(repo, thread, thread.commit ?? theirs.commit, graph);
@@ -55,26 +70,52 @@ export async function importAppraiseReview(
     record(transaction, counts, addThread(importer, thread, key, anchor));
   }
 
-  const given = new Set(eventsOf(review?.events ?? [], "verdict").map(({ foreign }) => foreign?.id));
+  const given = new Set(
+    eventsOf(review?.events ?? [], "verdict").map(({ foreign }) => foreign?.id),
+  );
   for (const { id: comment, verdict, commit, cleared, ...voice } of theirs.verdicts) {
     const foreign = { format, id: cleared ? `${comment} cleared` : comment };
     // A verdict stands while its commit is the head. One that a reply has cleared names none.
     const head = cleared ? null : commit === null ? theirs.head : graph.has(commit) ? commit : null;
     if (!given.has(foreign.id))
-      transaction.append({ type: "verdict", verdict, changeId: null, head, foreign, ...stamp(importer, voice) });
+      transaction.append({
+        type: "verdict",
+        verdict,
+        changeId: null,
+        head,
+        foreign,
+        ...stamp(importer, voice),
+      });
   }
   // A new note opens a review again, so the close is repeated after one.
   const wasClosed = eventsOf(review?.events ?? [], "close").length > 0;
   if (theirs.ending && (!wasClosed || (counts.added > 0 && review?.state === "closed")))
-    transaction.append({ type: "close", body: `${theirs.ending} in git-appraise`, ...stamp(importer, {}) });
+    transaction.append({
+      type: "close",
+      body: `${theirs.ending} in git-appraise`,
+      ...stamp(importer, { at: lastTime(theirs) }),
+    });
   return { counts, blobs: [...blobs].filter((oid) => !stored.blobs.has(oid)) };
+}
+
+/** git-appraise does not record when a review ended. */
+function lastTime({ request, threads, verdicts }: AppraiseReview): string | undefined {
+  const said = [...verdicts, ...threads.flatMap((thread) => [thread, ...thread.replies])];
+  return [request && timeOf(request), ...said.map(({ at }) => at)]
+    .flatMap((at) => at ?? [])
+    .sort(compareText)
+    .at(-1);
 }
 
 function headingOf(importer: Importer, { commit, request }: AppraiseReview) {
   const { description, reviewref: reviewRef, targetref: targetRef, reviewers } = request ?? {};
   const [title, ...rest] = (description ?? "").trim().split(/\r?\n/);
   checkTextSize(description ?? "", `the description of review ${commit}`);
-  const fields = { ...(reviewRef && { reviewRef }), ...(targetRef && { targetRef }), ...(reviewers && { reviewers }) };
+  const fields = {
+    ...(reviewRef && { reviewRef }),
+    ...(targetRef && { targetRef }),
+    ...(reviewers && { reviewers }),
+  };
   return {
     title: title || undefined,
     summary: rest.join("\n").trim() || undefined,
@@ -91,7 +132,9 @@ async function anchorOf(
   graph: CommitGraph,
 ): Promise<{ anchor: Anchor | null; isText: boolean }> {
   if (!place) return { anchor: null, isText: false };
-  const content = graph.has(commit) ? (await new Snapshot(repo, commit).read([place.path])).get(place.path) : undefined;
+  const content = graph.has(commit)
+    ? (await new Snapshot(repo, commit).read([place.path])).get(place.path)
+    : undefined;
   const anchor = content && createAnchor(place, content, { commit, hunkFingerprint: null });
   return { anchor: anchor ?? detachedAnchor(place), isText: content?.kind === "text" };
 }

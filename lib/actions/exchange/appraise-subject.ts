@@ -41,11 +41,19 @@ export function subjectOf(
   const [branch, base] = [branchName(request?.reviewref), branchName(request?.targetref)];
   const tip = tipsOf(repo, request?.reviewref).find((it) => graph.contains(it, first));
   if (!ending && branch && tip)
-    return { source: { kind: "branch", branch, ...(base && targets.length > 0 && { base }) }, head: tip, ending };
+    return {
+      source: { kind: "branch", branch, ...(base && targets.length > 0 && { base }) },
+      head: tip,
+      ending,
+    };
 
   const head = graph.newest(commented.filter((it) => graph.contains(it, first))) ?? first;
   const given = request?.basecommit;
   const isUsable = given && graph.has(given) && !graph.contains(given, first) && first === commit;
   const from = isUsable ? given : graph.parents(first).at(-1);
-  return { source: from ? { kind: "range", from, to: head } : { kind: "commit", commit: head }, head, ending };
+  return {
+    source: from ? { kind: "range", from, to: head } : { kind: "commit", commit: head },
+    head,
+    ending,
+  };
 }

@@ -19,8 +19,14 @@ import { writeMany } from "./write-many.ts";
 export async function bundleOf(open: OpenReview): Promise<Bundle> {
   const { id } = requireReview(open);
   const { entries, blobs } = open.stored;
-  const read = await Promise.all([...blobs].map(async (oid) => [oid, await open.repo.objects.blob(oid)] as const));
-  return { id, entries, blobs: new Map(read.flatMap(([oid, data]) => (data ? [[oid, data] as const] : []))) };
+  const read = await Promise.all(
+    [...blobs].map(async (oid) => [oid, await open.repo.objects.blob(oid)] as const),
+  );
+  return {
+    id,
+    entries,
+    blobs: new Map(read.flatMap(([oid, data]) => (data ? [[oid, data] as const] : []))),
+  };
 }
 
 /** Joins the bundle's events with those of the same review here, as a fetch would. */
@@ -40,7 +46,11 @@ export function importBundle(
     const review = fold(id, [...stored.entries, ...entries]);
     if (!review) throw fieldFault("events", "no event starts the review", DAMAGED_BUNDLE_HINT);
     checkLimit("notes", review.notes.length, "the review");
-    checkLimit("eventBytes", entries.reduce((sum, { bytes }) => sum + bytes, stored.bytes), "the review");
+    checkLimit(
+      "eventBytes",
+      entries.reduce((sum, { bytes }) => sum + bytes, stored.bytes),
+      "the review",
+    );
     checkBlobs(repo, blobs);
 
     const { source } = review;
@@ -70,10 +80,15 @@ function checkBlobs(repo: Repository, blobs: Bundle["blobs"]): void {
   for (const [oid, data] of blobs) {
     const actual = objectId(repo, "blob", data);
     if (actual.length !== oid.length) {
-      throw new ReviewError("repository_mismatch", "the review is from a repository with another hash function", {
-        hint: "import it into a clone of its own repository",
-      });
+      throw new ReviewError(
+        "repository_mismatch",
+        "the review is from a repository with another hash function",
+        {
+          hint: "import it into a clone of its own repository",
+        },
+      );
     }
-    if (actual !== oid) throw fieldFault(`blobs.${oid}`, "is not the content with that id", DAMAGED_BUNDLE_HINT);
+    if (actual !== oid)
+      throw fieldFault(`blobs.${oid}`, "is not the content with that id", DAMAGED_BUNDLE_HINT);
   }
 }

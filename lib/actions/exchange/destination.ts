@@ -36,16 +36,25 @@ export async function openDestination(
     current && !current.code.gap && patchKey(await current.code.files()) === key;
 
   // A branch of the same name in another repository has the same id, so the id alone proves nothing.
-  const [ids, prefix] = [new Set(threads.map(({ id }) => id)), `${keyPrefix(format, patch.files)}:`];
-  const [exportedAfter, paths] = [new Set(origin?.events), patch.files.map(({ path }) => pathHash(path))];
+  const [ids, prefix] = [
+    new Set(threads.map(({ id }) => id)),
+    `${keyPrefix(format, patch.files)}:`,
+  ];
+  const [exportedAfter, paths] = [
+    new Set(origin?.events),
+    patch.files.map(({ path }) => pathHash(path)),
+  ];
   const candidates = await mapReviews(
     repo,
     ({ review }) => {
       if (!review) return undefined;
       const isSource =
-        review.events.some(({ id }) => exportedAfter.has(id)) || review.notes.some(({ id }) => ids.has(id));
+        review.events.some(({ id }) => exportedAfter.has(id)) ||
+        review.notes.some(({ id }) => ids.has(id));
       const hasNotes = review.notes.some((note) => note.key?.startsWith(prefix));
-      const versions = eventsOf(review.events, "version").filter(({ pathHashes }) => isOfPaths(pathHashes, patch.files, paths));
+      const versions = eventsOf(review.events, "version").filter(({ pathHashes }) =>
+        isOfPaths(pathHashes, patch.files, paths),
+      );
       const { id, state, source } = review;
       return { id, source, isSource, hasNotes, versions: state === "open" ? versions : [] };
     },
@@ -53,7 +62,10 @@ export async function openDestination(
   );
   const known = candidates.find((it) => it.isSource) ?? candidates.find((it) => it.hasNotes);
   if (known) return open(known.id);
-  if (origin?.events.length === 0 && (origin.review === current?.id || catalogOf(repo.refs).tips.has(origin.review))) {
+  if (
+    origin?.events.length === 0 &&
+    (origin.review === current?.id || catalogOf(repo.refs).tips.has(origin.review))
+  ) {
     const source = await open(origin.review);
     if (patch.files.some(({ path }) => source.code.changedPaths.includes(path))) return source;
   }
@@ -65,7 +77,10 @@ export async function openDestination(
 
 /** A version lists its paths up to a limit, and both names of a renamed file. */
 function isOfPaths(recorded: string[], files: readonly ChangedFile[], hashes: string[]): boolean {
-  const all = new Set([...hashes, ...files.flatMap(({ oldPath }) => (oldPath ? pathHash(oldPath) : []))]);
+  const all = new Set([
+    ...hashes,
+    ...files.flatMap(({ oldPath }) => (oldPath ? pathHash(oldPath) : [])),
+  ]);
   return recorded.length > 0 && recorded.every((it) => all.has(it));
 }
 
@@ -81,18 +96,28 @@ async function hasChange(
     return text !== undefined && patchKey(parsePatch(text).files) === patchKey(files);
   }
   for (const { base, head } of versions)
-    if ((await shows(repo, head, "new", files)) && (await shows(repo, base, "old", files))) return true;
+    if ((await shows(repo, head, "new", files)) && (await shows(repo, base, "old", files)))
+      return true;
   return false;
 }
 
-async function shows(repo: Repository, commit: string | null, side: Side, files: readonly ChangedFile[]) {
-  const contents = await new Snapshot(repo, commit).read(files.flatMap((file) => pathOn(side, file) ?? []));
+async function shows(
+  repo: Repository,
+  commit: string | null,
+  side: Side,
+  files: readonly ChangedFile[],
+) {
+  const contents = await new Snapshot(repo, commit).read(
+    files.flatMap((file) => pathOn(side, file) ?? []),
+  );
   return files.every((file) => {
     const path = pathOn(side, file);
     if (path === null) return true;
     const content = contents.get(path);
     const fits = ({ start, lines }: { start: number; lines: string[] }) =>
-      lines.length === 0 || (content && digestOf(excerptOf(content, start, start + lines.length - 1)?.lines) === digestOf(lines));
+      lines.length === 0 ||
+      (content &&
+        digestOf(excerptOf(content, start, start + lines.length - 1)?.lines) === digestOf(lines));
     return content !== undefined && patchContent(file, side).runs.every(fits);
   });
 }

@@ -3,9 +3,21 @@ import type { ChangedFile } from "../../core/changeset/changeset.ts";
 import type { Report } from "../../core/import/finding.ts";
 import { asLastKnown } from "../../core/import/history.ts";
 import type { IncomingThread, Voice } from "../../core/import/incoming.ts";
-import { type KeptFinding, keptFinding, matchFindings, REPORT_FORMATS, scopeOf } from "../../core/import/match-findings.ts";
+import {
+  type KeptFinding,
+  keptFinding,
+  matchFindings,
+  REPORT_FORMATS,
+  scopeOf,
+} from "../../core/import/match-findings.ts";
 import { keyMaker } from "../../core/import/match.ts";
-import { addThread, decide, type Importer, stamp, updateThread } from "../../core/import/reconcile.ts";
+import {
+  addThread,
+  decide,
+  type Importer,
+  stamp,
+  updateThread,
+} from "../../core/import/reconcile.ts";
 import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Draft } from "../../core/review/event.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
@@ -40,7 +52,10 @@ export async function importFindings(
   ]);
   const live = located.filter(({ finding, outside }) => !finding.suppressed && !outside);
   const { pairs, unpaired } = matchFindings(live, views);
-  const [notes, known] = [notesById(open.review), notesById(asLastKnown(open.stored, REPORT_FORMATS))];
+  const [notes, known] = [
+    notesById(open.review),
+    notesById(asLastKnown(open.stored, REPORT_FORMATS)),
+  ];
   const nextKey = keyMaker("finding", views);
   const counts = noCounts();
   const fresh = live.filter((it) => !pairs.has(it) && (!changed || isOnChange(it, changed)));
@@ -51,25 +66,39 @@ export async function importFindings(
   }
   for (const [it, view] of pairs) {
     const note = notes.get(view.id) as Note;
-    record(transaction, counts, followFinding(importer, it, view, note, known.get(note.id) ?? note));
+    record(
+      transaction,
+      counts,
+      followFinding(importer, it, view, note, known.get(note.id) ?? note),
+    );
   }
   // A finding whose path could not be resolved may be any of these, so its run proves nothing.
   const isLost = (scope: string) => {
-    const own = located.filter(({ run, finding }) => scopeOf(run) === scope && finding.path !== null);
+    const own = located.filter(
+      ({ run, finding }) => scopeOf(run) === scope && finding.path !== null,
+    );
     return own.length > 0 && own.every(({ outside }) => outside);
   };
   const failed = new Set(runs.filter((run) => !run.complete).map(scopeOf));
-  const complete = new Set(runs.map(scopeOf).filter((scope) => !failed.has(scope) && !isLost(scope)));
+  const complete = new Set(
+    runs.map(scopeOf).filter((scope) => !failed.has(scope) && !isLost(scope)),
+  );
   for (const view of unpaired) {
     const kept = keptFinding(view);
     const isGone = kept && complete.has(scopeOf(kept)) && known.get(view.id)?.status === "open";
-    if (!isGone || view.status !== "open") continue;
-    const gone = { ...voiceOf(kept.tool), status: "resolved", body: `No longer reported by ${kept.tool}` } as const;
+    // One that a person has resolved is marked too, so that it is reopened if it returns.
+    if (!isGone || (view.status !== "open" && view.status !== "resolved")) continue;
+    const gone = {
+      ...voiceOf(kept.tool),
+      status: "resolved",
+      body: `No longer reported by ${kept.tool}`,
+    } as const;
     record(transaction, counts, [decide(importer, view.id, null, gone)]);
     counts.resolved++;
   }
   counts.skipped = located.length - fresh.length - pairs.size;
-  for (const warning of warningsFor(runs, located, fresh, live.length - fresh.length - pairs.size)) importer.warn(warning);
+  for (const warning of warningsFor(runs, located, fresh, live.length - fresh.length - pairs.size))
+    importer.warn(warning);
   return counts;
 }
 
@@ -77,25 +106,53 @@ function voiceOf(tool: string): Voice {
   return { author: { name: tool, email: "" }, provenance: { kind: "analyzer", producer: tool } };
 }
 
-function threadOf({ run: { tool, category }, finding, anchor, suggestion }: LocatedFinding): IncomingThread {
+function threadOf({
+  run: { tool, category },
+  finding,
+  sighting,
+  anchor,
+  suggestion,
+}: LocatedFinding): IncomingThread {
   const { item, rule, url, message, severity, fingerprints, fields } = finding;
-  const kept: KeptFinding = { tool, category, rule, url, message, fingerprints };
-  const body = [message, rule && `Rule ${rule}${url ? `: ${url}` : ""}`].filter(Boolean).join("\n\n") || "A finding";
+  const kept: KeptFinding = { tool, category, rule, url, message, fingerprints, sighting };
+  const body =
+    [message, rule && `Rule ${rule}${url ? `: ${url}` : ""}`].filter(Boolean).join("\n\n") ||
+    "A finding";
   checkTextSize(body, `the message of ${item}`);
   checkTextSize(suggestion ?? "", `the fix of ${item}`);
   const kind = severity === "note" ? "comment" : "defect";
-  return { item, id: null, ...voiceOf(tool), body, severity, kind, suggestion, place: anchor, kept: { ...fields, ...kept }, replies: [] };
+  return {
+    item,
+    id: null,
+    ...voiceOf(tool),
+    body,
+    severity,
+    kind,
+    suggestion,
+    place: anchor,
+    kept: { ...fields, ...kept },
+    replies: [],
+  };
 }
 
-function followFinding(importer: Importer, it: LocatedFinding, view: NoteView, note: Note, known: Note): Draft[] {
+function followFinding(
+  importer: Importer,
+  it: LocatedFinding,
+  view: NoteView,
+  note: Note,
+  known: Note,
+): Draft[] {
   // A note of this review's own, back from an export.
-  if (!keptFinding(note) || keptFinding(note)?.tool.toLowerCase() !== it.run.tool.toLowerCase()) return [];
+  if (keptFinding(note)?.tool.toLowerCase() !== it.run.tool.toLowerCase()) return [];
   const { anchor } = it;
   const voice = voiceOf(it.run.tool);
   const isHere = samePlace(view.anchor?.current ?? null, anchor);
-  // At the lines where it was first put, it is the old report again, and knows less than the review does.
-  const isOld = samePlace(note.followed?.anchor ?? null, anchor) && note.followed?.anchor.text !== anchor?.text;
-  const moves = anchor && !anchor.detached && !isHere && !isOld;
+  // The first report again knows less of today's lines than the review does, and a person's move stands.
+  const isOld = keptFinding(note)?.sighting === it.sighting && note.origin?.text !== anchor?.text;
+  const wasMoved = note.events.some(
+    ({ type, provenance }) => type === "move" && provenance.kind !== "analyzer",
+  );
+  const moves = anchor && !anchor.detached && !isHere && !isOld && !wasMoved;
   const { suggestion, ...thread } = threadOf(it);
   const decided = note.events.findLast(({ type, proposal }) => type in STATUS_AFTER && !proposal);
   const returns = note.status === "resolved" && decided?.provenance.kind === "analyzer";
@@ -109,7 +166,9 @@ function followFinding(importer: Importer, it: LocatedFinding, view: NoteView, n
 
 function addedLines(files: ChangedFile[]): Map<string, number[]> {
   const added = ({ hunks }: ChangedFile) =>
-    hunks.flatMap(({ lines }) => lines.flatMap((line) => (line.kind === "added" && line.new) || []));
+    hunks.flatMap(({ lines }) =>
+      lines.flatMap((line) => (line.kind === "added" && line.new) || []),
+    );
   return new Map(files.map((file) => [file.path, added(file)]));
 }
 
@@ -117,20 +176,36 @@ function addedLines(files: ChangedFile[]): Map<string, number[]> {
 function isOnChange({ anchor, lines }: LocatedFinding, changed: Map<string, number[]>): boolean {
   if (!anchor) return true;
   const added = changed.get(anchor.path);
-  return added !== undefined && (!lines || added.some((line) => line >= lines.start && line <= lines.end));
+  return (
+    added !== undefined &&
+    (!lines || added.some((line) => line >= lines.start && line <= lines.end))
+  );
 }
 
-function warningsFor(runs: Report["runs"], located: LocatedFinding[], fresh: LocatedFinding[], elsewhere: number): string[] {
+function warningsFor(
+  runs: Report["runs"],
+  located: LocatedFinding[],
+  fresh: LocatedFinding[],
+  elsewhere: number,
+): string[] {
   const findings = (count: number) => plural(count, "finding");
   const outside = located.filter((it) => it.outside);
   const suppressed = located.filter((it) => it.finding.suppressed && !it.outside).length;
-  const unfixed = fresh.filter((it) => it.finding.fixes.length > 0 && it.suggestion === null).length;
+  const unfixed = fresh.filter(
+    (it) => it.finding.fixes.length > 0 && it.suggestion === null,
+  ).length;
   return [
-    ...runs.map(({ tool, complete }) => !complete && `the run of ${tool} did not finish, so none of its earlier findings was resolved`),
+    ...runs.map(
+      ({ tool, complete }) =>
+        !complete &&
+        `the run of ${tool} did not finish, so none of its earlier findings was resolved`,
+    ),
     elsewhere > 0 && `left out ${findings(elsewhere)} outside the change; --all takes them too`,
-    suppressed > 0 && `left out ${findings(suppressed)} suppressed in the source or the analyzer's settings`,
+    suppressed > 0 &&
+      `left out ${findings(suppressed)} suppressed in the source or the analyzer's settings`,
     outside.length > 0 &&
       `left out ${findings(outside.length)} outside the repository, such as ${outside[0]?.finding.path}; if the report is from another checkout, name that with --root`,
-    unfixed > 0 && `left out the fix of ${findings(unfixed)}: a suggestion can only replace the lines that it is on`,
+    unfixed > 0 &&
+      `left out the fix of ${findings(unfixed)}: a suggestion can only replace the lines that it is on`,
   ].filter((warning) => typeof warning === "string");
 }

@@ -2,10 +2,11 @@ import { realpathSync } from "node:fs";
 import type { Anchor } from "../../core/anchor/anchor.ts";
 import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
+import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Finding, Run } from "../../core/import/finding.ts";
 import { type Counted, linesOf, suggestionFor } from "../../core/import/fix.ts";
-import type { Located } from "../../core/import/match-findings.ts";
+import { type Located, scopeOf } from "../../core/import/match-findings.ts";
 import { likeliestRoot, normalPath, splits } from "../../core/import/report-paths.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import { asSuggestion } from "../../core/review/suggestion.ts";
@@ -28,10 +29,14 @@ export async function locateFindings(
   root: string | undefined,
 ): Promise<LocatedFinding[]> {
   const planned = (await Promise.all(runs.map((run) => planRun(open, run, root)))).flat();
-  const locate = await locator(open, planned.flatMap(({ place }) => place ?? []));
+  const locate = await locator(
+    open,
+    planned.flatMap(({ place }) => place ?? []),
+  );
   return planned.map(({ place, ...located }) => {
     const found = place && tryLocate(locate, place);
-    const anchor: Anchor | null = found instanceof ReviewError ? place && detachedAnchor(place) : found;
+    const anchor: Anchor | null =
+      found instanceof ReviewError ? place && detachedAnchor(place) : found;
     return { ...located, anchor };
   });
 }
@@ -40,7 +45,11 @@ async function planRun(open: OpenReview, run: Run, root: string | undefined) {
   const named = unique(run.findings.flatMap(({ path }) => (path === null ? [] : normalPath(path))));
   const { contents, resolve } = await resolvePaths(open, named, root);
   const crlf = await filesWithCrlf(open, run, (path) => contents.get(resolve(path) ?? ""));
-  return run.findings.map((finding) => {
+  const report = digestOf(
+    scopeOf(run),
+    run.findings.map((it) => [it.rule, it.message, it.path, it.span]),
+  );
+  return run.findings.map((finding, index) => {
     const path = finding.path === null ? null : resolve(finding.path);
     const content = path === null ? undefined : contents.get(path);
     const lineEnd = content && crlf.has(content) ? "\r\n" : "\n";
@@ -52,6 +61,7 @@ async function planRun(open: OpenReview, run: Run, root: string | undefined) {
     return {
       run,
       finding,
+      sighting: `${report.slice(0, 16)}-${index}`,
       lines,
       suggestion: fix ? asSuggestion(fix.lines) : null,
       outside: finding.path !== null && path === null,
@@ -69,15 +79,24 @@ function firstFix({ path, fixes }: Finding, file: Counted, lines: { start: numbe
   return null;
 }
 
-async function resolvePaths({ repo, code }: OpenReview, paths: string[], given: string | undefined) {
-  const relative = (path: string) => [path, normalPath(repo.prefix + path)].filter(isRepositoryPath);
-  const candidates = paths.flatMap((path) => (path.startsWith("/") ? splits(path).map(({ rest }) => rest) : relative(path)));
+async function resolvePaths(
+  { repo, code }: OpenReview,
+  paths: string[],
+  given: string | undefined,
+) {
+  const relative = (path: string) =>
+    [path, normalPath(repo.prefix + path)].filter(isRepositoryPath);
+  const candidates = paths.flatMap((path) =>
+    path.startsWith("/") ? splits(path).map(({ rest }) => rest) : relative(path),
+  );
   const contents = (await code.new?.read(candidates)) ?? new Map<string, FileContent>();
   const asRoot = (path: string) => normalPath(`${path}/`).replace(/\/?$/, "/");
-  const here = repo.workTree === null ? [] : [repo.workTree, realpathSync(repo.workTree)].map(asRoot);
+  const here =
+    repo.workTree === null ? [] : [repo.workTree, realpathSync(repo.workTree)].map(asRoot);
   const root =
     given === undefined
-      ? (here.find((it) => paths.some((path) => path.startsWith(it))) ?? likeliestRoot(paths, (it) => contents.has(it)))
+      ? (here.find((it) => paths.some((path) => path.startsWith(it))) ??
+        likeliestRoot(paths, (it) => contents.has(it)))
       : asRoot(given);
   const resolve = (named: string): string | null => {
     const path = normalPath(named);
@@ -89,7 +108,11 @@ async function resolvePaths({ repo, code }: OpenReview, paths: string[], given: 
 }
 
 /** Only an offset into the whole file depends on its line ends. */
-async function filesWithCrlf({ repo }: OpenReview, { findings }: Run, contentOf: (path: string) => FileContent | undefined) {
+async function filesWithCrlf(
+  { repo }: OpenReview,
+  { findings }: Run,
+  contentOf: (path: string) => FileContent | undefined,
+) {
   const byOffset = findings.filter(({ span, fixes }) =>
     [span, ...fixes.flat().map((it) => it.span)].some((it) => it && "offset" in it),
   );

@@ -23,7 +23,11 @@ export function noCounts(): ImportCounts {
 }
 
 /** Appends the events of one thread, and counts it. */
-export function record(transaction: Transaction, counts: ImportCounts, drafts: readonly Draft[]): void {
+export function record(
+  transaction: Transaction,
+  counts: ImportCounts,
+  drafts: readonly Draft[],
+): void {
   for (const draft of drafts) transaction.append(draft);
   const [first] = drafts;
   counts[!first ? "unchanged" : first.type === "note" ? "added" : "updated"]++;
@@ -31,13 +35,19 @@ export function record(transaction: Transaction, counts: ImportCounts, drafts: r
 }
 
 /** What a file leaves unsaid is marked as imported, unless whoever imports it has said what is speaking. */
-export function importerFor(transaction: Transaction, format: string, options: WriteOptions): Importer {
+export function importerFor(
+  transaction: Transaction,
+  format: string,
+  options: WriteOptions,
+): Importer {
   const { provenance } = transaction.stamp;
   const isDeclared = options.provenance !== undefined || provenance.kind !== "human";
   return {
     format,
     review: transaction.open.id,
-    provenance: isDeclared ? provenance : { kind: "import", producer: provenance.producer ?? format },
+    provenance: isDeclared
+      ? provenance
+      : { kind: "import", producer: provenance.producer ?? format },
     decider: transaction.decider,
     knowsExport: false,
     warn: (message) => options.onWarning?.(message),

@@ -47,7 +47,11 @@ export async function importThreads(
   for (const thread of threads) {
     const note = notes.get(matches.get(thread)?.id ?? "");
     if (note) {
-      record(transaction, counts, updateThread(importer, thread, note, knownNotes.get(note.id) ?? note));
+      record(
+        transaction,
+        counts,
+        updateThread(importer, thread, note, knownNotes.get(note.id) ?? note),
+      );
       continue;
     }
     const anchor = anchorOf(thread);
@@ -64,19 +68,32 @@ export function notesById(review: Review | null): Map<string, Note> {
 }
 
 /** The title, the summary and the file's own fields. */
-function describe(transaction: Transaction, importer: Importer, incoming: Incoming, known: Review | null): void {
+function describe(
+  transaction: Transaction,
+  importer: Importer,
+  incoming: Incoming,
+  known: Review | null,
+): void {
   const { id, review } = transaction.open;
   const { format, provenance } = importer;
   const changed = (name: "title" | "summary") => {
     const text = incoming[name];
     // An export gives a review without a title its id for one.
-    const had = [review?.[name], known?.[name], name === "title" && (incoming.origin?.review ?? id)];
+    const had = [
+      review?.[name],
+      known?.[name],
+      name === "title" && (incoming.origin?.review ?? id),
+    ];
     return had.includes(text) ? undefined : text;
   };
   const old = review?.foreign ?? { format, id: null };
   const foreign = old.format === format ? withFields(old, incoming.fields) : old;
   const hasNewFields = digestOf(foreign) !== digestOf(old);
-  const heading = { title: changed("title"), summary: changed("summary"), ...(hasNewFields && { foreign }) };
+  const heading = {
+    title: changed("title"),
+    summary: changed("summary"),
+    ...(hasNewFields && { foreign }),
+  };
   if (Object.values(heading).every((value) => value === undefined)) return;
   if (review) transaction.append({ type: "describe", ...heading, provenance });
   else {

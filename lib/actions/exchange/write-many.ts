@@ -37,9 +37,12 @@ export function writeMany<Result>(
       const updates: RefUpdate[] = [];
       for (const { stored, source, entries, blobs: given } of changed) {
         const blobs: string[] = [];
-        for (const blob of given) blobs.push(typeof blob === "string" ? blob : await objects.blob(blob));
+        for (const blob of given)
+          blobs.push(typeof blob === "string" ? blob : await objects.blob(blob));
         const message = `Review ${stored.id}: import\n${source.kind === "branch" ? `\n${branchTrailer(source.branch)}` : ""}`;
-        updates.push(...(await prepareTip(repo, objects, stored, { writer, author, message, entries, blobs })));
+        updates.push(
+          ...(await prepareTip(repo, objects, stored, { writer, author, message, entries, blobs })),
+        );
       }
       await objects.flush();
       return (await swapRefs(repo, updates)) ? { result } : null;

@@ -63,7 +63,8 @@ export function suggestionFor(
   let { start, end } = noted;
   const ranges = fix.map(({ span }) => linesOf(file, span));
   if (!ranges.some((it) => it.start <= end + 1 && it.end >= start - 1)) return null;
-  for (const range of ranges) [start, end] = [Math.min(start, range.start), Math.max(end, range.end)];
+  for (const range of ranges)
+    [start, end] = [Math.min(start, range.start), Math.max(end, range.end)];
   if (end > file.lines.length) return null;
 
   const old = file.lines.slice(start - 1, end);
@@ -89,6 +90,7 @@ export function suggestionFor(
   after += before.slice(done);
   if (after === before) return null;
   // A fix that takes away the last line end joins the next line on.
-  if (after !== "" && !after.endsWith("\n") && end < file.lines.length) after += `${file.lines[end++]}\n`;
+  if (after !== "" && !after.endsWith("\n") && end < file.lines.length)
+    after += `${file.lines[end++]}\n`;
   return { start, end, lines: after === "" ? [] : after.replace(/\n$/, "").split("\n") };
 }

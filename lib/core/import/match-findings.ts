@@ -14,6 +14,7 @@ export const KeptFinding = z.object({
   url: z.nullable(z.string()),
   message: z.string(),
   fingerprints: z.record(z.string(), z.string()),
+  sighting: z.string(),
 });
 export type KeptFinding = z.infer<typeof KeptFinding>;
 
@@ -30,6 +31,8 @@ export function scopeOf({ tool, category }: Pick<Run, "tool" | "category">): str
 export interface Located {
   run: Run;
   finding: Finding;
+  /** Names this finding in this very report, wherever its lines are by now. */
+  sighting: string;
   anchor: Anchor | null;
 }
 
@@ -44,10 +47,15 @@ export function matchFindings<Item extends Located>(
   const pairing = new Pairing(
     located.toSorted((a, b) => (a.anchor?.start ?? 0) - (b.anchor?.start ?? 0)),
     inOrder,
-  ).by(
-    ({ finding }) => finding.fingerprints[NOTE_FINGERPRINT],
-    ({ id }) => id,
-  );
+  )
+    .by(
+      ({ finding }) => finding.fingerprints[NOTE_FINGERPRINT],
+      ({ id }) => id,
+    )
+    .by(
+      ({ sighting }) => sighting,
+      (note) => kept.get(note)?.sighting,
+    );
   /** Each kind of evidence is read off a finding and off a note in the same way. */
   const by = (
     evidence: (said: Said, place: Anchor | Place | null) => unknown[],
@@ -73,9 +81,11 @@ export function matchFindings<Item extends Located>(
   by(({ message }, place) => [[message, spot(place)]], now);
   by(({ message }, place) => [[message, place?.path, text(place)]], then);
   by(prints, then);
-  by((_, place) => (place?.start ? [spot(place)] : []), now);
-  // The same report again, after the lines have moved.
-  by(({ message }, place) => [[message, spot(place)]], then);
+  // A message may quote a line number. On code that was edited, another message is another finding.
+  by(
+    (_, place) => (place?.start ? [spot(place)] : []),
+    (anchor) => (anchor.edited ? null : anchor.current),
+  );
   return pairing;
 }
 

@@ -63,16 +63,22 @@ export function matchThreads(
       (note) => withId(idOf(note), spots(note)),
     )
     .by(
-      (thread) => keyOf(text(thread), spot(placeOf(thread))),
-      (note) => texts(note).flatMap((body) => placesBack(note, spots(note)).map((at) => keyOf(body, at))),
+      (thread) => keyOf(thread.id !== null, text(thread), spot(placeOf(thread))),
+      (note) => {
+        // Two comments with ids of their own are two, however alike.
+        const mayHaveId = idOf(note) === null ? [false, true] : [false];
+        const places = reword ? [...spots(note), spot(withoutLine(note))] : spots(note);
+        return mayHaveId.flatMap((has) =>
+          texts(note).flatMap((body) => places.map((at) => keyOf(has, body, at))),
+        );
+      },
     ).pairs;
+}
 
-  /** A format without ids gives a note that has no line today back on its file. */
-  function placesBack({ anchor }: NoteView, known: string[]): string[] {
-    if (!reword || !anchor || (anchor.current && anchor.current.side === "new")) return known;
-    const { path } = anchor.current ?? anchor.origin;
-    return [...known, spot({ path, side: "new", start: null, end: null })];
-  }
+/** A format that knows only the new side gives a note with no line there back on its file. */
+function withoutLine({ anchor }: NoteView): Place | null {
+  if (!anchor || anchor.current?.side === "new") return anchor?.current ?? null;
+  return { path: (anchor.current ?? anchor.origin).path, side: "new", start: null, end: null };
 }
 
 /** Replies seldom have ids. One is known by its text, or if that was edited, by its author and time. */

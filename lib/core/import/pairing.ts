@@ -20,7 +20,9 @@ export class Pairing<Theirs, Ours> {
   /** Pairs those that are left and share a key. Equals pair up in order. */
   by(theirKeys: (item: Theirs) => Keys, ourKeys: (item: Ours) => Keys): this {
     if (this.#free.size === 0 || this.pairs.size === this.#theirs.length) return this;
-    const keyed = this.unpaired.flatMap((ours) => listed(ourKeys(ours)).map((key) => ({ key, ours })));
+    const keyed = this.unpaired.flatMap((ours) =>
+      listed(ourKeys(ours)).map((key) => ({ key, ours })),
+    );
     const waiting = groupBy(keyed.reverse(), ({ key }) => key);
     for (const theirs of this.#theirs) {
       if (this.pairs.has(theirs)) continue;

@@ -6,7 +6,11 @@ import { digestOf } from "../digest.ts";
 export function patchKey(files: readonly ChangedFile[]): string {
   const changes = files.map(({ path, oldPath, hunks }) => {
     const lines = hunks.flatMap((hunk) => hunk.lines).filter(({ kind }) => kind !== "context");
-    return digestOf(path, oldPath, lines.map((line) => [line.old, line.new, line.text.replace(/\r$/, "")]));
+    return digestOf(
+      path,
+      oldPath,
+      lines.map((line) => [line.old, line.new, line.text.replace(/\r$/, "")]),
+    );
   });
   return digestOf(changes.sort(compareText)).slice(0, 16);
 }

@@ -40,7 +40,15 @@ export function addThread(
   const decisions = thread.decisions ?? (status === "open" ? [] : [{ status }]);
   const nextKey = keyMaker(importer.format, []);
   return [
-    { type: "note", key, severity, kind, suggestion, anchor: anchor ?? undefined, ...firstSaid(importer, thread) },
+    {
+      type: "note",
+      key,
+      severity,
+      kind,
+      suggestion,
+      anchor: anchor ?? undefined,
+      ...firstSaid(importer, thread),
+    },
     ...rewordings(importer, thread, note),
     ...thread.replies.flatMap((reply) => addReply(importer, reply, note, nextKey)),
     ...decisions.map((decision) => decide(importer, note, thread.id, decision)),
@@ -77,10 +85,12 @@ export function updateThread(
 function changesTo(importer: Importer, thread: Said, note: Note, known: Note): Partial<Said> {
   const said = (it: Note): Said => ({ ...it, ...importer.blur?.(it) });
   const [now, then] = [said(note), said(known)];
-  const plain = (value: string | null | undefined) => value && value.replaceAll("\r\n", "\n").trimEnd();
+  const plain = (value: string | null | undefined) =>
+    value && value.replaceAll("\r\n", "\n").trimEnd();
   const names = (["body", "suggestion", "severity", "kind", "status"] as const).filter(
     (name) =>
-      thread[name] !== undefined && [now, then].every((it) => plain(it[name]) !== plain(thread[name])),
+      thread[name] !== undefined &&
+      [now, then].every((it) => plain(it[name]) !== plain(thread[name])),
   );
   const changes: Partial<Said> = Object.fromEntries(names.map((name) => [name, thread[name]]));
   if (!importer.knowsExport && textsOf(note).includes(plainText(thread.body))) delete changes.body;
@@ -111,10 +121,24 @@ function editComment(
     return [];
   }
   const editor = theirs.wordings?.at(-1) ?? (theirs.provenance?.kind === "analyzer" ? theirs : {});
-  return [{ type: "edit", note: note.id, reply: reply?.id, ...changes, ...stamp(importer, editor), foreign }];
+  return [
+    {
+      type: "edit",
+      note: note.id,
+      reply: reply?.id,
+      ...changes,
+      ...stamp(importer, editor),
+      foreign,
+    },
+  ];
 }
 
-function changeStatus(importer: Importer, thread: IncomingThread, note: Note, status: Status): Draft[] {
+function changeStatus(
+  importer: Importer,
+  thread: IncomingThread,
+  note: Note,
+  status: Status,
+): Draft[] {
   const last = thread.decisions?.at(-1) ?? { status };
   const planned = planDecision(note, DECISION_FOR[status], undefined, importer.decider);
   if (!planned) return [];
@@ -152,7 +176,12 @@ function firstSaid(importer: Importer, comment: IncomingComment) {
   return { body: wordings?.[0]?.body ?? body, ...stamp(importer, comment), foreign };
 }
 
-function rewordings(importer: Importer, { wordings = [] }: IncomingComment, note: string, reply?: string) {
+function rewordings(
+  importer: Importer,
+  { wordings = [] }: IncomingComment,
+  note: string,
+  reply?: string,
+) {
   return wordings
     .slice(1)
     .map((it): Draft => ({ type: "edit", note, reply, body: it.body, ...stamp(importer, it) }));
@@ -168,5 +197,9 @@ export function stamp(
   importer: Pick<Importer, "provenance">,
   { author, at, provenance }: Voice,
 ): Partial<Stamp> {
-  return { ...(author && { author }), ...(at && { at }), provenance: provenance ?? importer.provenance };
+  return {
+    ...(author && { author }),
+    ...(at && { at }),
+    provenance: provenance ?? importer.provenance,
+  };
 }

@@ -32,10 +32,15 @@ export function splits(path: string): { root: string; rest: string }[] {
  * Where the checkout was on the machine that made a report: the root under which the most of its
  * paths are files of this code. One root for all keeps `/usr/lib/index.js` off the project's `index.js`.
  */
-export function likeliestRoot(paths: readonly string[], exists: (path: string) => boolean): string | null {
+export function likeliestRoot(
+  paths: readonly string[],
+  exists: (path: string) => boolean,
+): string | null {
   const votes = new Map<string, number>();
   for (const { root, rest } of paths.flatMap(splits))
     if (exists(rest)) votes.set(root, (votes.get(root) ?? 0) + 1);
-  const ranked = [...votes].sort(([a, first], [b, second]) => second - first || a.length - b.length);
+  const ranked = [...votes].sort(
+    ([a, first], [b, second]) => second - first || a.length - b.length,
+  );
   return ranked[0]?.[0] ?? null;
 }

@@ -26,15 +26,24 @@ const Diagnostic = z.object({
   suggestions: z.nullish(z.array(z.object({ range: Range, text }))),
 });
 
-const Result = z.object({ source: Source, severity: Level, diagnostics: z.nullish(z.array(Diagnostic)) });
+const Result = z.object({
+  source: Source,
+  severity: Level,
+  diagnostics: z.nullish(z.array(Diagnostic)),
+});
 
 /**
  * Reads one rdjson document, or the lines of an rdjsonl file.
  * @param producer the analyzer's name, for a report that does not give it
  */
-export function readRdjson(values: unknown[], subject: string, producer: string | undefined): Report {
+export function readRdjson(
+  values: unknown[],
+  subject: string,
+  producer: string | undefined,
+): Report {
   const [first] = values;
-  const isWhole = values.length === 1 && isRecord(first) && !("message" in first || "location" in first);
+  const isWhole =
+    values.length === 1 && isRecord(first) && !("message" in first || "location" in first);
   const result = validate(Result, isWhole ? first : { diagnostics: values }, subject);
   const named = result.source?.name || producer;
   const diagnostics = (result.diagnostics ?? []).map((it, index) => ({ ...it, index }));
@@ -79,7 +88,10 @@ function spanOf(range: z.infer<typeof Range>): Span | null {
 }
 
 /** Tools list the edits of one fix here. Where they overlap, they can only be alternatives. */
-function fixesOf(path: string, suggestions: NonNullable<z.infer<typeof Diagnostic>["suggestions"]>): Replacement[][] {
+function fixesOf(
+  path: string,
+  suggestions: NonNullable<z.infer<typeof Diagnostic>["suggestions"]>,
+): Replacement[][] {
   const edits = suggestions.flatMap(({ range, text: given }) => {
     const span = spanOf(range);
     const isLines = !range?.start?.column && !range?.end?.column;

@@ -1,10 +1,24 @@
-import type { Finding, Replacement, Report, Run as OwnRun, Span } from "../../core/import/finding.ts";
+import type {
+  Finding,
+  Replacement,
+  Report,
+  Run as OwnRun,
+  Span,
+} from "../../core/import/finding.ts";
 import type { Severity } from "../../core/review/event.ts";
 import { unsupportedVersion } from "../exchange/foreign-values.ts";
 import { isRecord } from "../json.ts";
 import { validate } from "../validate.ts";
 import { unitOf } from "./columns.ts";
-import { type ArtifactLocation, type Fix, Log, type Region, type Result, type Rule, type Run } from "./sarif-log.ts";
+import {
+  type ArtifactLocation,
+  type Fix,
+  Log,
+  type Region,
+  type Result,
+  type Rule,
+  type Run,
+} from "./sarif-log.ts";
 
 const SEVERITY: Record<NonNullable<Result["level"]>, Severity> = {
   error: "high",
@@ -54,7 +68,10 @@ function readResult(run: Run, result: Result, rule: Rule | undefined, item: stri
     rule: result.ruleId ?? result.rule?.id ?? rule?.id ?? null,
     url: rule?.helpUri ?? null,
     message: messageOf(run, result, rule),
-    severity: SEVERITY[isRemark ? "none" : (result.level ?? rule?.defaultConfiguration?.level ?? "warning")],
+    severity:
+      SEVERITY[
+        isRemark ? "none" : (result.level ?? rule?.defaultConfiguration?.level ?? "warning")
+      ],
     path: artifactLocation ? pathOf(run, artifactLocation) : null,
     span: region ? spanOf(region) : null,
     fixes: (result.fixes ?? []).map((fix) => replacementsOf(run, fix)),
@@ -85,13 +102,19 @@ function pathOf(run: Run, given: ArtifactLocation): string | null {
   const location = given.uri ? given : run.artifacts?.[given.index ?? -1]?.location;
   if (!location?.uri) return null;
   let { uri, uriBaseId } = location;
-  for (let step = 0; uriBaseId && step < MOST_BASES && !/^([a-z][a-z\d+.-]*:|\/)/i.test(uri); step++) {
+  for (
+    let step = 0;
+    uriBaseId && step < MOST_BASES && !/^([a-z][a-z\d+.-]*:|\/)/i.test(uri);
+    step++
+  ) {
     const base = run.originalUriBaseIds?.[uriBaseId];
     if (base?.uri) uri = `${base.uri.replace(/\/?$/, "/")}${uri}`;
     uriBaseId = base?.uriBaseId;
   }
   const path = uri.replace(/^file:(\/\/[^/]*(?=\/))?/i, "");
-  return path.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
+  return path.replace(/(%[0-9a-f]{2})+/gi, (run) =>
+    Buffer.from(run.replaceAll("%", ""), "hex").toString(),
+  );
 }
 
 function spanOf(region: Region): Span | null {

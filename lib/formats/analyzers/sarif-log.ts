@@ -33,14 +33,21 @@ const Rule = z.object({
 });
 export type Rule = z.infer<typeof Rule>;
 
-const Component = z.object({ name: z.string(), rules: list(Rule), globalMessageStrings: table(Message) });
+const Component = z.object({
+  name: z.string(),
+  rules: list(Rule),
+  globalMessageStrings: table(Message),
+});
 
 const Fix = z.object({
   artifactChanges: z.array(
     z.object({
       artifactLocation: ArtifactLocation,
       replacements: z.array(
-        z.object({ deletedRegion: Region, insertedContent: z.nullish(z.object({ text, binary: text })) }),
+        z.object({
+          deletedRegion: Region,
+          insertedContent: z.nullish(z.object({ text, binary: text })),
+        }),
       ),
     }),
   ),
@@ -50,7 +57,9 @@ export type Fix = z.infer<typeof Fix>;
 const Result = z.object({
   ruleId: text,
   ruleIndex: number,
-  rule: z.nullish(z.object({ id: text, index: number, toolComponent: z.nullish(z.object({ index: number })) })),
+  rule: z.nullish(
+    z.object({ id: text, index: number, toolComponent: z.nullish(z.object({ index: number })) }),
+  ),
   level: Level,
   kind: text,
   baselineState: text,

@@ -37,7 +37,12 @@ export function writeSarif({ review, notes, losses }: Outgoing): string {
         },
         columnKind: "utf16CodeUnits",
         results: notes.map((note) => resultOf(note, losses)),
-        properties: { review: review.id, title: review.title, summary: review.summary, head: review.head },
+        properties: {
+          review: review.id,
+          title: review.title,
+          summary: review.summary,
+          head: review.head,
+        },
       },
     ],
   };
@@ -55,9 +60,15 @@ function resultOf(note: NoteView, losses: Losses): Result {
   if (place?.start && !current) losses.of(note, "left out the lines of % not on today's new side");
   const fix = current && !anchor?.edited && fixOf(note, current);
   if (note.suggestion !== null && !fix) losses.of(note, "left out the outdated suggestion of %");
-  const reason = note.events.findLast((it) => it.type !== "edit" && it.type !== "move" && !it.proposal)?.body;
+  const reason = note.events.findLast(
+    (it) => it.type !== "edit" && it.type !== "move" && !it.proposal,
+  )?.body;
   const { properties } = fieldsFrom("sarif", note);
-  const replies = note.replies.map((it) => ({ author: it.author, body: it.body, createdAt: it.createdAt }));
+  const replies = note.replies.map((it) => ({
+    author: it.author,
+    body: it.body,
+    createdAt: it.createdAt,
+  }));
   return {
     ruleId: ruleOf(note),
     level: LEVELS[severity],
@@ -82,14 +93,17 @@ function artifact(path: string) {
 }
 
 function locationOf({ path }: Place, current: Place | null): Location {
-  const region = current?.start && current.end && { startLine: current.start, endLine: current.end };
+  const region = current?.start &&
+    current.end && { startLine: current.start, endLine: current.end };
   return { physicalLocation: { artifactLocation: artifact(path), ...(region && { region }) } };
 }
 
 function fixOf({ suggestion }: NoteView, { path, start, end }: Place) {
   if (suggestion === null || !start || !end) return null;
   const deletedRegion = { startLine: start, startColumn: 1, endLine: end + 1, endColumn: 1 };
-  const text = splitLines(suggestion).map((line) => `${line}\n`).join("");
+  const text = splitLines(suggestion)
+    .map((line) => `${line}\n`)
+    .join("");
   const replacements = [{ deletedRegion, insertedContent: { text } }];
   return { artifactChanges: [{ artifactLocation: artifact(path), replacements }] };
 }

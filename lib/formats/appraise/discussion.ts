@@ -31,7 +31,10 @@ interface Node {
 }
 
 /** One review's comments as threads and verdicts, oldest first. Replies at any depth join their root's thread. */
-export function readDiscussion(comments: readonly Comment[]): { threads: AppraiseThread[]; verdicts: AppraiseVerdict[] } {
+export function readDiscussion(comments: readonly Comment[]): {
+  threads: AppraiseThread[];
+  verdicts: AppraiseVerdict[];
+} {
   const { nodes, byHash } = withEdits(comments);
   const roots = nodes.filter((node) => {
     const parent = byHash.get(node.first.parent ?? "");
@@ -46,7 +49,14 @@ export function readDiscussion(comments: readonly Comment[]): { threads: Apprais
       const { first, last, children } = root;
       const thread = threadOf(root);
       const hasVerdict = typeof last.resolved === "boolean";
-      if (!hasVerdict || thread.body !== "" || thread.place || children.length > 0 || root.versions.length > 1) threads.push(thread);
+      if (
+        !hasVerdict ||
+        thread.body !== "" ||
+        thread.place ||
+        children.length > 0 ||
+        root.versions.length > 1
+      )
+        threads.push(thread);
       if (!hasVerdict) continue;
       verdicts.push({
         ...voiceOf(last),
@@ -57,7 +67,7 @@ export function readDiscussion(comments: readonly Comment[]): { threads: Apprais
       });
     }
   }
-  // An edit can hang a comment under its own reply. Such a ring has no root, and is given one.
+  // The edit of a lost comment can name its own reply as its parent. Such a ring has no root, and is given one.
   const reached = new Set(descendants(roots));
   const ring = nodes.filter((node) => !reached.has(node));
   if (ring[0]) threads.push({ ...placeholder(ring[0].first.id, []), replies: ring.map(commentOf) });
@@ -65,14 +75,17 @@ export function readDiscussion(comments: readonly Comment[]): { threads: Apprais
 }
 
 function withEdits(comments: readonly Comment[]): { nodes: Node[]; byHash: Map<string, Node> } {
-  const inOrder = comments.toSorted((a, b) => secondsOf(a) - secondsOf(b) || compareText(a.id, b.id));
+  const inOrder = comments.toSorted(
+    (a, b) => secondsOf(a) - secondsOf(b) || compareText(a.id, b.id),
+  );
   const named = new Map(comments.flatMap((it) => [[it.id, it] as const, [it.lineId, it] as const]));
   const firstIds = new Map<string, string>();
   /** An edit of an edit is one of the same comment. An edit of a comment that is lost stands for it. */
   const firstId = (comment: Comment): string => {
     const chain: string[] = [];
     let at = comment;
-    for (let next; !firstIds.has(at.id) && (next = named.get(at.original ?? "")); at = next) chain.push(at.id);
+    for (let next; !firstIds.has(at.id) && (next = named.get(at.original ?? "")); at = next)
+      chain.push(at.id);
     const id = firstIds.get(at.id) ?? (at.original || at.id);
     for (const link of chain) firstIds.set(link, id);
     return id;
@@ -81,7 +94,12 @@ function withEdits(comments: readonly Comment[]): { nodes: Node[]; byHash: Map<s
   const nodes = [...groupBy(inOrder, firstId)].map(([id, all]) => {
     const distinct = [...new Map(all.map((it) => [it.id, it])).values()];
     const versions = distinct.sort((a, b) => Number(b.id === id) - Number(a.id === id));
-    const node = { versions, first: versions[0] as Comment, last: versions.at(-1) as Comment, children: [] };
+    const node = {
+      versions,
+      first: versions[0] as Comment,
+      last: versions.at(-1) as Comment,
+      children: [],
+    };
     for (const hash of [id, ...all.flatMap((it) => [it.id, it.lineId])]) byHash.set(hash, node);
     return node;
   });
@@ -117,7 +135,11 @@ function commentOf({ first, last, versions }: Node): IncomingComment {
     ...voiceOf(first),
     body: last.description ?? "",
     wordings: versions.map((it) => ({ ...voiceOf(it), body: it.description ?? "" })),
-    kept: { ...(parent && { parent }), ...(signature && { signature }), ...(typeof last.resolved === "boolean" && { resolved: last.resolved }) },
+    kept: {
+      ...(parent && { parent }),
+      ...(signature && { signature }),
+      ...(typeof last.resolved === "boolean" && { resolved: last.resolved }),
+    },
   };
 }
 
@@ -150,10 +172,22 @@ function settledBy(root: Node): Comment | undefined {
     statuses.set(node, below.length === 0 ? own : below.includes(false) ? false : own || undefined);
   }
   if (statuses.get(root) === false) return undefined;
-  return (root.children.findLast((child) => statuses.get(child)) ?? (statuses.get(root) ? root : undefined))?.last;
+  return (
+    root.children.findLast((child) => statuses.get(child)) ??
+    (statuses.get(root) ? root : undefined)
+  )?.last;
 }
 
 function placeholder(lost: string, orphans: Node[]): AppraiseThread {
   const replies = repliesBelow(orphans);
-  return { item: `comment ${lost}`, id: `lost ${lost}`, author: NOBODY, at: replies[0]?.at, body: PLACEHOLDER, commit: null, place: null, replies };
+  return {
+    item: `comment ${lost}`,
+    id: `lost ${lost}`,
+    author: NOBODY,
+    at: replies[0]?.at,
+    body: PLACEHOLDER,
+    commit: null,
+    place: null,
+    replies,
+  };
 }

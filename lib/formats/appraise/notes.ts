@@ -54,7 +54,10 @@ export function readComments(note: string): Lines<Comment> {
   });
 }
 
-function readLines<Item>(note: string, read: (json: unknown, line: string) => Item | undefined): Lines<Item> {
+function readLines<Item>(
+  note: string,
+  read: (json: unknown, line: string) => Item | undefined,
+): Lines<Item> {
   const lines = note.split("\n").filter((line) => line.trim() !== "");
   const items = lines.flatMap((line) => read(parseLine(line), line) ?? []);
   return { items, skipped: lines.length - items.length };
@@ -63,7 +66,9 @@ function readLines<Item>(note: string, read: (json: unknown, line: string) => It
 function parseLine(line: string): unknown {
   if (nestingDepth(line) > LIMITS.jsonDepth.most) return null;
   const lowered = (_: string, value: unknown) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, it]) => [key.toLowerCase(), it])) : value;
+    isRecord(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, it]) => [key.toLowerCase(), it]))
+      : value;
   try {
     return JSON.parse(line, lowered);
   } catch {
@@ -99,7 +104,10 @@ function serialise(comment: z.infer<typeof Comment>): string {
     resolved: comment.resolved ?? undefined,
     signature: some(comment.signature),
   });
-  return json.replace(/[<>&\u2028\u2029]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return json.replace(
+    /[<>&\u2028\u2029]/g,
+    (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Zero for what has no time. */
@@ -108,5 +116,7 @@ export function secondsOf({ timestamp }: { timestamp?: string | null | undefined
 }
 
 export function timeOf(item: Request | Comment): string | undefined {
-  return secondsOf(item) ? new Date(secondsOf(item) * 1000).toISOString().replace(".000", "") : undefined;
+  return secondsOf(item)
+    ? new Date(secondsOf(item) * 1000).toISOString().replace(".000", "")
+    : undefined;
 }

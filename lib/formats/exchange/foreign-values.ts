@@ -24,11 +24,18 @@ export function readTime(text: string | null | undefined): string | undefined {
 export function readPath(path: string, field: string): string {
   const normal = isRepositoryPath(path) ? path : normalPath(path);
   if (isRepositoryPath(normal)) return normal;
-  throw fieldFault(field, `'${path}' is not a path inside the repository`, "write it from the repository's root");
+  throw fieldFault(
+    field,
+    `'${path}' is not a path inside the repository`,
+    "write it from the repository's root",
+  );
 }
 
 export function fieldFault(path: string, message: string, hint: string): ReviewError {
-  return new ReviewError("invalid_input", `${path}: ${message}`, { hint, issues: [{ path, message }] });
+  return new ReviewError("invalid_input", `${path}: ${message}`, {
+    hint,
+    issues: [{ path, message }],
+  });
 }
 
 export function unsupportedVersion(format: string, given: unknown, known: string): ReviewError {

@@ -28,7 +28,8 @@ export interface FileOptions {
 export function readFile(content: Uint8Array | string, options: FileOptions = {}): ReadFile {
   const { name = "the file" } = options;
   checkLimit("inputBytes", Buffer.byteLength(content), name);
-  const text = typeof content === "string" ? content.replace(/^\ufeff/, "") : decodeText(content, name);
+  const text =
+    typeof content === "string" ? content.replace(/^\ufeff/, "") : decodeText(content, name);
   const file = readText(text, name, options);
   checkSizes(file, name);
   return file;
@@ -45,7 +46,8 @@ function readText(text: string, name: string, { format, producer }: FileOptions)
   const isRdjson = format === "rdjson" || format === "rdjsonl";
   // A clean run leaves an rdjsonl file empty.
   const hasLines = json.trim() === "" ? isRdjson : /^\s*\{.*\}[ \t]*\r?\n\s*\{/.test(json);
-  if (hasLines && (isRdjson || !format)) return { report: readRdjson(parseJsonLines(json, name), name, producer) };
+  if (hasLines && (isRdjson || !format))
+    return { report: readRdjson(parseJsonLines(json, name), name, producer) };
   const value = parseJson(text, name);
   switch (format ?? formatOf(value, name)) {
     case "leanreview":
@@ -65,7 +67,8 @@ function readText(text: string, name: string, { format, producer }: FileOptions)
 }
 
 function formatOf(value: unknown, name: string): FileFormat {
-  const has = (item: unknown, ...keys: string[]) => isRecord(item) && keys.every((key) => key in item);
+  const has = (item: unknown, ...keys: string[]) =>
+    isRecord(item) && keys.every((key) => key in item);
   if (has(value, "leanreview_review")) return "leanreview";
   if (has(value, "git_review")) return "review";
   if (has(value, "schema_version")) return "mire";
@@ -102,7 +105,8 @@ function checkSizes(file: ReadFile, name: string): void {
       replies.forEach((reply, index) => check(`${item}.replies[${index}].body`, reply.body));
     }
   } else if ("report" in file) {
-    for (const { item, message } of file.report.runs.flatMap((run) => run.findings)) check(`${item}.message`, message);
+    for (const { item, message } of file.report.runs.flatMap((run) => run.findings))
+      check(`${item}.message`, message);
   }
   if (faults.length > 0) throw combineFaults(faults, name);
 }

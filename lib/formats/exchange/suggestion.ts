@@ -31,7 +31,9 @@ export function splitSuggestion(text: string, side: Side | undefined): Worded {
   });
   if (!found) return { body: text, suggestion: null };
   const [first, last] = found;
-  const around = [lines.slice(0, first), lines.slice(last + 1)].map((it) => it.join("\n").trimEnd());
+  const around = [lines.slice(0, first), lines.slice(last + 1)].map((it) =>
+    it.join("\n").trimEnd(),
+  );
   return {
     body: around.filter(Boolean).join("\n"),
     suggestion: asSuggestion(lines.slice(first + 1, last)),

@@ -26,7 +26,10 @@ export const Document = z.looseObject({
   leanreview_review: z.literal(1),
   title: text,
   summary: text,
-  patch: z.union([z.string(), z.array(z.string())], "is required, as a string or an array of lines"),
+  patch: z.union(
+    [z.string(), z.array(z.string())],
+    "is required, as a string or an array of lines",
+  ),
   comments: z.nullish(z.array(Comment)),
   [ORIGIN_FIELD]: z.optional(z.unknown()),
 });

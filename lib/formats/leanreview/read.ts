@@ -12,11 +12,15 @@ export function readLeanreview(json: unknown, subject: string): Incoming {
   if (typeof version === "number" && version !== 1)
     throw unsupportedVersion("leanreview's format", version, "1");
   const document = validate(Document, json, subject);
-  const { text, files, warnings } = decodePatch([document.patch].flat().join("\n"), `the patch in ${subject}`);
+  const { text, files, warnings } = decodePatch(
+    [document.patch].flat().join("\n"),
+    `the patch in ${subject}`,
+  );
   const comments = document.comments ?? [];
   const times = comments.flatMap((it) => [it, ...(it.replies ?? [])]).map(({ at }) => at);
   const oddTime = times.find((at) => at && !readTime(at));
-  if (oddTime) warnings.push(`times such as '${oddTime}' are not RFC 3339; the time of the import stands in`);
+  if (oddTime)
+    warnings.push(`times such as '${oddTime}' are not RFC 3339; the time of the import stands in`);
   return {
     format: "leanreview",
     patch: { text, files },

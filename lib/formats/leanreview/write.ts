@@ -4,7 +4,13 @@ import { foreignIds } from "../../core/import/match.ts";
 import type { Author } from "../../core/review/event.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { formatAuthor } from "../author.ts";
-import { fieldsFrom, type Losses, ORIGIN_FIELD, otherFields, type Outgoing } from "../exchange/outgoing.ts";
+import {
+  fieldsFrom,
+  type Losses,
+  ORIGIN_FIELD,
+  otherFields,
+  type Outgoing,
+} from "../exchange/outgoing.ts";
 import { joinSuggestion, splitSuggestion } from "../exchange/suggestion.ts";
 import { parsePatch } from "../patch/parse.ts";
 import { lastPlace, notedLines } from "../report/describe.ts";
@@ -13,11 +19,18 @@ import { Comment, Document, Reply } from "./document.ts";
 
 const FORMAT = "leanreview";
 
-export function writeLeanreview({ review, notes, origin, losses }: Outgoing, patch: string): string {
+export function writeLeanreview(
+  { review, notes, origin, losses }: Outgoing,
+  patch: string,
+): string {
   if (patch === "") {
-    throw new ReviewError("invalid_input", "the change is empty, and a leanreview file needs a patch", {
-      hint: "export it as markdown, or name another base with `git review start --base`",
-    });
+    throw new ReviewError(
+      "invalid_input",
+      "the change is empty, and a leanreview file needs a patch",
+      {
+        hint: "export it as markdown, or name another base with `git review start --base`",
+      },
+    );
   }
   const { files } = parsePatch(patch);
   const bySide = (side: Side) => new Map(files.map((file) => [pathOn(side, file), file]));
@@ -41,12 +54,15 @@ export function writeLeanreview({ review, notes, origin, losses }: Outgoing, pat
       state: stateOf(note, filesOn[side].get(path), losses),
       snippet: notedLines(note)?.lines.join("\n"),
       at: note.createdAt,
-      replies: note.replies.length === 0 ? undefined : note.replies.map((reply) => ({
-        author: authorText(reply.author),
-        body: reply.body,
-        at: reply.createdAt,
-        ...otherFields(fieldsFrom(FORMAT, reply), Reply.shape),
-      })),
+      replies:
+        note.replies.length === 0
+          ? undefined
+          : note.replies.map((reply) => ({
+              author: authorText(reply.author),
+              body: reply.body,
+              at: reply.createdAt,
+              ...otherFields(fieldsFrom(FORMAT, reply), Reply.shape),
+            })),
       ...otherFields(fieldsFrom(FORMAT, note), Comment.shape),
     };
   });
@@ -71,14 +87,18 @@ function authorText(author: Author): string {
 function bodyOf(note: NoteView, side: Side): string {
   const { body } = fieldsFrom(FORMAT, note);
   const joined = joinSuggestion(note);
-  return typeof body === "string" && joinSuggestion(splitSuggestion(body, side)) === joined ? body : joined;
+  return typeof body === "string" && joinSuggestion(splitSuggestion(body, side)) === joined
+    ? body
+    : joined;
 }
 
 function stateOf(note: NoteView, file: ChangedFile | undefined, losses: Losses): string {
   if (note.status !== "open") return "dismissed";
   const { current, state } = note.anchor ?? {};
   if (!current?.start)
-    return state === "ambiguous" || fieldsFrom(FORMAT, note).state === "stale" ? "stale" : "orphaned";
+    return state === "ambiguous" || fieldsFrom(FORMAT, note).state === "stale"
+      ? "stale"
+      : "orphaned";
   if (file && hunkAt(file, current.side, current.start, current.start)) return "active";
   losses.of(note, "wrote % outside the diff as orphaned");
   return "orphaned";
@@ -88,8 +108,13 @@ function reportLosses(note: NoteView, losses: Losses): void {
   if (note.status === "resolved" || note.status === "accepted-risk")
     losses.of(note, `wrote % with the status ${note.status} as dismissed`);
   const plainKind = note.suggestion === null ? "comment" : "suggestion";
-  if (note.severity !== "note" || note.kind !== plainKind) losses.of(note, "left out the severity and kind of %");
-  if ([note, ...note.replies].some(({ provenance: { kind } }) => kind === "agent" || kind === "analyzer"))
+  if (note.severity !== "note" || note.kind !== plainKind)
+    losses.of(note, "left out the severity and kind of %");
+  if (
+    [note, ...note.replies].some(
+      ({ provenance: { kind } }) => kind === "agent" || kind === "analyzer",
+    )
+  )
     losses.of(note, "left out the provenance of %");
   if (note.events.some(({ type, body, proposal }) => proposal || (type !== "edit" && body)))
     losses.of(note, "left out the proposals and the reasons for decisions on %");

@@ -42,11 +42,23 @@ function readFile(file: File, item: string): WritableFile {
 }
 
 function readHunk(hunk: Hunk, item: string): WritableHunk {
-  for (const [side, absent] of [["old", "addition"], ["new", "deletion"]] as const) {
-    const numbers = hunk.lines.filter(({ kind }) => kind !== absent).map((line) => line[`${side}_line`]);
+  for (const [side, absent] of [
+    ["old", "addition"],
+    ["new", "deletion"],
+  ] as const) {
+    const numbers = hunk.lines
+      .filter(({ kind }) => kind !== absent)
+      .map((line) => line[`${side}_line`]);
     const first = hunk[`${side}_start`];
-    if (numbers.length !== hunk[`${side}_line_count`] || numbers.some((it, at) => it !== first + at))
-      throw fieldFault(`${item}.${side}_line_count`, "does not agree with the hunk's lines", DAMAGED_HINT);
+    if (
+      numbers.length !== hunk[`${side}_line_count`] ||
+      numbers.some((it, at) => it !== first + at)
+    )
+      throw fieldFault(
+        `${item}.${side}_line_count`,
+        "does not agree with the hunk's lines",
+        DAMAGED_HINT,
+      );
   }
   return {
     oldStart: hunk.old_start,
@@ -118,7 +130,8 @@ export function hunkFinder(files: readonly File[]) {
   for (const file of files) {
     for (const side of ["old", "new"] as const) {
       const key = file[side] && `${side} ${toText(file[side].path)}`;
-      if (key && file.content.kind === "text") hunks.set(key, [...(hunks.get(key) ?? []), ...file.content.hunks]);
+      if (key && file.content.kind === "text")
+        hunks.set(key, [...(hunks.get(key) ?? []), ...file.content.hunks]);
     }
   }
   return (side: "old" | "new", path: string): Hunk[] => hunks.get(`${side} ${path}`) ?? [];

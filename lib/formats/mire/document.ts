@@ -13,7 +13,9 @@ const Bytes = z.custom<number[]>(
   "must be an array of bytes, from 0 to 255",
 );
 
-const LineBytes = Bytes.check(z.refine((bytes) => !bytes.includes(0x0a), "must not hold a line feed"));
+const LineBytes = Bytes.check(
+  z.refine((bytes) => !bytes.includes(0x0a), "must not hold a line feed"),
+);
 const Count = z.int().check(z.minimum(0), z.maximum(2 ** 32));
 const Digest = z.string().check(z.regex(/^[0-9a-f]{64}$/i));
 const Name = z.string().check(z.minLength(1));

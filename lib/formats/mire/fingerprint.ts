@@ -24,7 +24,12 @@ export function plainLines(lines: readonly string[]): Content[] {
 }
 
 /** Whether the fingerprint is that of these lines, with any line ends that they may have had. */
-export function isFingerprintOf(fingerprint: string, side: Side, start: number, lines: string[]): boolean {
+export function isFingerprintOf(
+  fingerprint: string,
+  side: Side,
+  start: number,
+  lines: string[],
+): boolean {
   return ["", "\r"].some((cr) =>
     MISSING_NEWLINE.some((missing) => {
       const contents = plainLines(lines.slice(0, -1).map((text) => text + cr));

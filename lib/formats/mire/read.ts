@@ -8,18 +8,29 @@ import { isRecord } from "../json.ts";
 import { parsePatch } from "../patch/parse.ts";
 import { validate } from "../validate.ts";
 import { changesetPatch, DAMAGED_HINT, hunkFinder } from "./changeset.ts";
-import { Anchor, type Author, Batch, Document, type Event, LocatedNote, Note, type Provenance } from "./document.ts";
+import {
+  Anchor,
+  type Author,
+  Batch,
+  Document,
+  type Event,
+  LocatedNote,
+  Note,
+  type Provenance,
+} from "./document.ts";
 import { contentFingerprint, isFingerprintOf, linesIn, toText } from "./fingerprint.ts";
 
 const FORMAT = "mire";
-const BATCH_HINT = "a note has file, one of new_line, old_line or side with start, and annotation_kind";
+const BATCH_HINT =
+  "a note has file, one of new_line, old_line or side with start, and annotation_kind";
 
 /** Reads a review file, a list of notes or a location batch. */
 export function readMire(json: unknown, subject: string): Incoming {
   const { schema_version: version, changeset, notes } = isRecord(json) ? json : {};
   if (isRecord(version) && typeof version.major === "number" && version.major !== 1)
     throw unsupportedVersion("Mire's format", version.major, "1");
-  const isBatch = !changeset && Array.isArray(notes) && !notes.some((it) => isRecord(it) && "anchor" in it);
+  const isBatch =
+    !changeset && Array.isArray(notes) && !notes.some((it) => isRecord(it) && "anchor" in it);
   if (!isBatch) return readDocument(json, subject);
   const threads = validate(Batch, json, subject).notes.map(readLocated);
   return { format: FORMAT, threads, strict: true, blur: throughSuggestionBlock, warnings: [] };
@@ -30,7 +41,10 @@ function readDocument(json: unknown, subject: string): Incoming {
   const { changeset, notes, events = [] } = document;
   const text = changeset && changesetPatch(changeset.files);
   checkNotes(notes, changeset && hunkFinder(changeset.files));
-  const eventsOf = groupBy(events.toSorted((a, b) => a.sequence - b.sequence), (it) => it.note_id);
+  const eventsOf = groupBy(
+    events.toSorted((a, b) => a.sequence - b.sequence),
+    (it) => it.note_id,
+  );
   return {
     format: FORMAT,
     patch: text ? { text, files: parsePatch(text).files } : undefined,
@@ -51,12 +65,16 @@ function currentAnchor({ anchor, reanchor_outcome: outcome }: Note): Anchor | nu
 function checkNotes(notes: Note[], hunksOf: ReturnType<typeof hunkFinder> | undefined): void {
   const ids = new Set<string>();
   notes.forEach((note, index) => {
-    const fault = (field: string, message: string) => fieldFault(`notes[${index}].${field}`, message, DAMAGED_HINT);
+    const fault = (field: string, message: string) =>
+      fieldFault(`notes[${index}].${field}`, message, DAMAGED_HINT);
     if (ids.has(note.id)) throw fault("id", `'${note.id}' is the id of another note too`);
     ids.add(note.id);
     const anchor = currentAnchor(note);
     if (!anchor || !hunksOf) return;
-    const { side, range: { start, end } } = anchor;
+    const {
+      side,
+      range: { start, end },
+    } = anchor;
     const lines = hunksOf(side, toText(anchor.path))
       .map((hunk) => linesIn(hunk, side, start, end))
       .find(({ length }) => length === end - start + 1);
@@ -72,7 +90,10 @@ function readNote(note: Note, index: number, events: Event[]): IncomingThread {
   const { path, side, range, content_fingerprint: fingerprint } = current ?? note.anchor;
   const decisions = events.flatMap(({ author, event }) => {
     if (event.kind === "created" && event.status === "open") return [];
-    return { author: readAuthor(author), status: event.kind === "created" ? event.status : event.to };
+    return {
+      author: readAuthor(author),
+      status: event.kind === "created" ? event.status : event.to,
+    };
   });
   const anchor = otherFields(note.anchor, Anchor.shape);
   return {
@@ -91,7 +112,8 @@ function readNote(note: Note, index: number, events: Event[]): IncomingThread {
 
 function readLocated(note: LocatedNote, index: number): IncomingThread {
   const item = `notes[${index}]`;
-  const fault = (field: string, message: string) => fieldFault(`${item}.${field}`, message, BATCH_HINT);
+  const fault = (field: string, message: string) =>
+    fieldFault(`${item}.${field}`, message, BATCH_HINT);
   const [path, kind] = [note.file ?? note.path, note.annotation_kind ?? note.kind];
   const [start, ...others] = [note.new_line, note.old_line, note.start].flatMap((it) => it ?? []);
   const side = note.new_line ? "new" : note.old_line ? "old" : note.side;
@@ -101,13 +123,19 @@ function readLocated(note: LocatedNote, index: number): IncomingThread {
     throw fault("new_line", "give exactly one of new_line, old_line, or side with start");
   const end = note.end ?? note.end_line ?? start;
   if (end < start) throw fault("end", "is before the first line");
-  if (note.provenance.kind === "human") throw fault("provenance", "a batch cannot speak for a person");
+  if (note.provenance.kind === "human")
+    throw fault("provenance", "a batch cannot speak for a person");
   return {
     item,
     id: null,
     ...readSaid(note, side),
     kind,
-    place: { path: readPath(typeof path === "string" ? path : toText(path), `${item}.file`), side, start, end },
+    place: {
+      path: readPath(typeof path === "string" ? path : toText(path), `${item}.file`),
+      side,
+      start,
+      end,
+    },
     fields: otherFields(note, LocatedNote.shape),
   };
 }

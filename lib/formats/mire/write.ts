@@ -6,7 +6,13 @@ import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Author as OwnAuthor } from "../../core/review/event.ts";
 import type { Status } from "../../core/review/review.ts";
 import type { NoteView } from "../../core/review/view.ts";
-import { fieldsFrom, type Losses, ORIGIN_FIELD, otherFields, type Outgoing } from "../exchange/outgoing.ts";
+import {
+  fieldsFrom,
+  type Losses,
+  ORIGIN_FIELD,
+  otherFields,
+  type Outgoing,
+} from "../exchange/outgoing.ts";
 import { joinSuggestion } from "../exchange/suggestion.ts";
 import { isRecord } from "../json.ts";
 import { lastPlace, notedLines } from "../report/describe.ts";
@@ -18,7 +24,12 @@ import { contentFingerprint, linesIn, plainLines, toBytes } from "./fingerprint.
 const FORMAT = "mire";
 /** Mire's own limits, in notes and in bytes. */
 const MOST = { notes: 10_000, id: 128, name: 256, format: 64 };
-const NO_EVIDENCE = { path_match: false, content_match: false, context_before: 0, context_after: 0 };
+const NO_EVIDENCE = {
+  path_match: false,
+  content_match: false,
+  context_before: 0,
+  context_after: 0,
+};
 
 export function writeMire({ review, notes, origin, losses }: Outgoing, patch: string): string {
   const files = changesetFiles(patch);
@@ -57,17 +68,27 @@ export function writeMire({ review, notes, origin, losses }: Outgoing, patch: st
 }
 
 /** Mire anchors within one hunk, and nowhere else. A note without a place keeps the one that it had. */
-function anchorOf(note: NoteView, hunksOf: ReturnType<typeof hunkFinder>, losses: Losses): Anchor | null {
+function anchorOf(
+  note: NoteView,
+  hunksOf: ReturnType<typeof hunkFinder>,
+  losses: Losses,
+): Anchor | null {
   const leaveOut = (where: string) => (losses.of(note, `left out % ${where}`), null);
   const place = lastPlace(note);
-  if (!place?.start || !place.end) return leaveOut(place ? "on a whole file" : "on the whole review");
+  if (!place?.start || !place.end)
+    return leaveOut(place ? "on a whole file" : "on the whole review");
   const { path, side, start, end } = place;
   if (path[1] === ":") return leaveOut("on a path that Mire refuses");
   const own = fieldsFrom(FORMAT, note).anchor;
   const named = { ...(isRecord(own) && otherFields(own, Anchor.shape)), path: toBytes(path), side };
   if (!note.anchor?.current) {
     const fingerprint = contentFingerprint(side, start, plainLines(notedLines(note)?.lines ?? []));
-    return { ...named, range: { start, end }, hunk_fingerprint: fingerprint, content_fingerprint: fingerprint };
+    return {
+      ...named,
+      range: { start, end },
+      hunk_fingerprint: fingerprint,
+      content_fingerprint: fingerprint,
+    };
   }
   for (const hunk of hunksOf(side, path)) {
     const lines = linesIn(hunk, side, start, end);
@@ -112,11 +133,18 @@ function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): 
 
 /** Each change of status must start from the one before. */
 function history({ events }: NoteView, { id, author }: Note): Omit<Event, "sequence">[] {
-  const all: Omit<Event, "sequence">[] = [{ note_id: id, author, event: { kind: "created", status: "open" } }];
+  const all: Omit<Event, "sequence">[] = [
+    { note_id: id, author, event: { kind: "created", status: "open" } },
+  ];
   let from: Status = "open";
   for (const { type, proposal, author: decider } of events) {
     const to: Status = type === "edit" || type === "move" || proposal ? from : STATUS_AFTER[type];
-    if (to !== from) all.push({ note_id: id, author: writeAuthor(decider), event: { kind: "status_changed", from, to } });
+    if (to !== from)
+      all.push({
+        note_id: id,
+        author: writeAuthor(decider),
+        event: { kind: "status_changed", from, to },
+      });
     from = to;
   }
   return all;
@@ -127,7 +155,10 @@ function clip(text: string, bytes: number): string {
 }
 
 function writeAuthor({ name, email }: OwnAuthor): Author {
-  return { id: clip(email || name || "unknown", MOST.name), display_name: clip(name, MOST.name) || null };
+  return {
+    id: clip(email || name || "unknown", MOST.name),
+    display_name: clip(name, MOST.name) || null,
+  };
 }
 
 function writeProvenance({ provenance: { kind, producer }, foreign }: NoteView): Provenance {

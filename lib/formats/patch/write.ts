@@ -9,7 +9,9 @@ export type WritableFile = Omit<ChangedFile, "hunks"> & { hunks: WritableHunk[] 
 
 /** Files as git would print them, short of any binary content. */
 export function writePatch(files: readonly WritableFile[]): string {
-  return files.map((file) => `${[...header(file), ...file.hunks.flatMap(hunkLines)].join("\n")}\n`).join("");
+  return files
+    .map((file) => `${[...header(file), ...file.hunks.flatMap(hunkLines)].join("\n")}\n`)
+    .join("");
 }
 
 /** The patch as strict readers want it: git's headers, right counts, and no mail around it. */
@@ -23,7 +25,10 @@ function header(file: WritableFile): string[] {
   const { path, status, oldMode, newMode, oldBlob, newBlob, similarity } = file;
   const oldPath = file.oldPath ?? path;
   const [from, to] = [quotePath(`a/${oldPath}`), quotePath(`b/${path}`)];
-  const [before, after] = [status === "added" ? "/dev/null" : from, status === "deleted" ? "/dev/null" : to];
+  const [before, after] = [
+    status === "added" ? "/dev/null" : from,
+    status === "deleted" ? "/dev/null" : to,
+  ];
   const lines = [`diff --git ${from} ${to}`];
   const changesMode = oldMode && newMode && oldMode !== newMode;
   if (status === "added") lines.push(`new file mode ${newMode ?? "100644"}`);
@@ -34,7 +39,8 @@ function header(file: WritableFile): string[] {
     if (similarity !== null) lines.push(`similarity index ${similarity}%`);
     lines.push(`${verb} from ${quotePath(oldPath)}`, `${verb} to ${quotePath(path)}`);
   }
-  const mode = oldMode && oldMode === newMode && (file.binary || file.hunks.length > 0) ? ` ${oldMode}` : "";
+  const mode =
+    oldMode && oldMode === newMode && (file.binary || file.hunks.length > 0) ? ` ${oldMode}` : "";
   if (oldBlob || newBlob || mode) {
     const none = "0".repeat((oldBlob ?? newBlob)?.length ?? 7);
     lines.push(`index ${oldBlob ?? none}..${newBlob ?? none}${mode}`);
@@ -44,7 +50,14 @@ function header(file: WritableFile): string[] {
   return lines;
 }
 
-function hunkLines({ oldStart, oldLines, newStart, newLines, section, lines }: WritableHunk): string[] {
+function hunkLines({
+  oldStart,
+  oldLines,
+  newStart,
+  newLines,
+  section,
+  lines,
+}: WritableHunk): string[] {
   const range = (start: number, count: number) => (count === 1 ? `${start}` : `${start},${count}`);
   return [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@${section && ` ${section}`}`,

@@ -110,5 +110,10 @@ export function remarks({ replies, events }: NoteView): Remark[] {
 export function verdictRemark(verdict: VerdictView): Remark {
   const { state, at, body } = verdict;
   const deed = verdict.verdict === "approve" ? "approved" : "requested changes";
-  return { speaker: speaker(verdict), deed: state === "lapsed" ? `${deed} (lapsed)` : deed, at, body };
+  return {
+    speaker: speaker(verdict),
+    deed: state === "lapsed" ? `${deed} (lapsed)` : deed,
+    at,
+    body,
+  };
 }

@@ -20,7 +20,11 @@ import {
 } from "./describe.ts";
 
 /** The threads as Markdown, to paste or to hand to a model. No text in it can add HTML, or leave its block. */
-export function markdownReport({ review, notes, verdicts = [] }: Pick<Shown, "review" | "notes"> & { verdicts?: VerdictView[] }): string {
+export function markdownReport({
+  review,
+  notes,
+  verdicts = [],
+}: Pick<Shown, "review" | "notes"> & { verdicts?: VerdictView[] }): string {
   if (!review) return "There is no review yet.\n";
   const facts = [subjectOf(review), review.state, tally(notes)].map(words);
   const byFile = groupBy(inReadingOrder(notes), (note) => lastPlace(note)?.path);

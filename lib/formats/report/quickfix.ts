@@ -5,14 +5,23 @@ import { visibleLine } from "../visible.ts";
 import { inReadingOrder, speaker } from "./describe.ts";
 
 /** The words that editors know from compilers. */
-const LEVELS: Record<Severity, string> = { critical: "error", high: "error", medium: "warning", low: "note", note: "note" };
+const LEVELS: Record<Severity, string> = {
+  critical: "error",
+  high: "error",
+  medium: "warning",
+  low: "note",
+  note: "note",
+};
 
 /** One `PATH:LINE:COLUMN: LEVEL: TEXT` line for each note, with paths from `prefix`, the reader's directory. */
 export function quickfixReport({ notes, losses }: Outgoing, prefix: string): string {
   const lines = inReadingOrder(notes).flatMap((note) => {
     const place = note.anchor?.current;
     if (place?.side !== "new") {
-      losses.of(note, `left out % ${!note.anchor ? "on the whole review" : place ? "on the old side" : "with no place today"}`);
+      losses.of(
+        note,
+        `left out % ${!note.anchor ? "on the whole review" : place ? "on the old side" : "with no place today"}`,
+      );
       return [];
     }
     const replies = note.replies.length > 0 && plural(note.replies.length, "reply", "replies");

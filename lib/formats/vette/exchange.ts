@@ -11,7 +11,11 @@ import { VETTE_SEVERITY, vetteCommentOf } from "./note.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";
 import { renderVetteNote } from "./render.ts";
 
-const SEVERITY: Record<VetteSeverity, Severity> = { blocker: "high", recommended: "medium", note: "note" };
+const SEVERITY: Record<VetteSeverity, Severity> = {
+  blocker: "high",
+  recommended: "medium",
+  note: "note",
+};
 const TITLE_LENGTH = 120;
 
 export function vetteThreads(comments: readonly VetteComment[]): Incoming {
@@ -22,7 +26,9 @@ export function vetteThreads(comments: readonly VetteComment[]): Incoming {
       id: null,
       body: renderVetteNote(comment),
       severity: SEVERITY[comment.severity],
-      place: file ? { path: readPath(file, `[${index}].file`), side: "new", start: line, end: line } : null,
+      place: file
+        ? { path: readPath(file, `[${index}].file`), side: "new", start: line, end: line }
+        : null,
       kept: comment,
       replies: [],
     })),
@@ -45,7 +51,8 @@ export function writeVette({ notes, losses }: Outgoing): string {
     const asGiven = own && note.anchor?.origin.detached ? note.anchor.origin : null;
     const at = note.anchor?.current ?? asGiven;
     const line = at?.side === "new" ? at.start : null;
-    if (!own) losses.of(note, "left out the author of %, and filled in vette's sections from the text");
+    if (!own)
+      losses.of(note, "left out the author of %, and filled in vette's sections from the text");
     if (place?.start && !line) losses.of(note, "left out the line of % not on today's new side");
     if (line && at?.end !== line) losses.of(note, "cut the range of % to the first line");
     if (note.replies.length > 0) losses.of(note, "left out the replies to %");
@@ -58,7 +65,10 @@ export function writeVette({ notes, losses }: Outgoing): string {
 function standIn(note: NoteView): VetteComment {
   const what = joinSuggestion(note).trim() || "No text.";
   const [first = ""] = (note.body.trim() || `A ${note.kind}`).split("\n", 1);
-  const title = Array.from(first.slice(0, 2 * TITLE_LENGTH)).slice(0, TITLE_LENGTH).join("").trim();
+  const title = Array.from(first.slice(0, 2 * TITLE_LENGTH))
+    .slice(0, TITLE_LENGTH)
+    .join("")
+    .trim();
   const origin = note.anchor?.origin;
   return {
     title,

@@ -17,7 +17,11 @@ export function writeOutput(file: string, content: string): void {
     if (existing && !existing.isFile()) return fs.writeFileSync(file, content);
     const target = existing ? fs.realpathSync(file) : file;
     temporary = join(dirname(target), `.git-review-${process.pid}.tmp`);
-    fs.writeFileSync(temporary, content, { flag: "wx", flush: true, mode: existing?.mode ?? 0o666 });
+    fs.writeFileSync(temporary, content, {
+      flag: "wx",
+      flush: true,
+      mode: existing?.mode ?? 0o666,
+    });
     fs.renameSync(temporary, target);
   } catch (cause) {
     if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);

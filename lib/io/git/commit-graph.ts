@@ -13,7 +13,9 @@ export class CommitGraph {
     const input = oids.flatMap((oid, at) => (commits[at] ? `${oid}\n` : [])).join("");
     const graph = new CommitGraph();
     if (input === "") return graph;
-    const output = await runGit(repo, ["rev-list", "--date-order", "--parents", "--stdin"], { input });
+    const output = await runGit(repo, ["rev-list", "--date-order", "--parents", "--stdin"], {
+      input,
+    });
     records(output, "\n").forEach((line, rank) => {
       const [oid = "", ...parents] = line.split(" ");
       graph.#commits.set(oid, { rank, parents });
@@ -39,7 +41,8 @@ export class CommitGraph {
     const seen = new Set([commit]);
     for (const at of seen) {
       if (at === ancestor) return true;
-      for (const parent of this.parents(at)) if (this.#rank(parent) <= this.#rank(ancestor)) seen.add(parent);
+      for (const parent of this.parents(at))
+        if (this.#rank(parent) <= this.#rank(ancestor)) seen.add(parent);
     }
     return false;
   }

@@ -1,4 +1,9 @@
-import { type ChangedFile, type DiffLine, type Hunk, Side } from "../../../core/changeset/changeset.ts";
+import {
+  type ChangedFile,
+  type DiffLine,
+  type Hunk,
+  Side,
+} from "../../../core/changeset/changeset.ts";
 import { changedWords, type Span } from "../../../core/changeset/word-diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { NoteView } from "../../../core/review/view.ts";
@@ -7,7 +12,11 @@ import { type Content, type Markup, markup } from "./markup.ts";
 import { threadMarkup } from "./thread.ts";
 
 /** A file's hunks with each thread below its last line. Threads that have no line there come first. */
-export function diffMarkup(file: ChangedFile | undefined, notes: readonly NoteView[], highlight: Highlighter): Markup {
+export function diffMarkup(
+  file: ChangedFile | undefined,
+  notes: readonly NoteView[],
+  highlight: Highlighter,
+): Markup {
   const hunks = file?.hunks ?? [];
   const shown = new Set(hunks.flatMap(({ lines }) => lines.flatMap(keysOf)));
   const byLine = groupBy(notes, ({ anchor }) => {
@@ -21,7 +30,8 @@ export function diffMarkup(file: ChangedFile | undefined, notes: readonly NoteVi
       for (let line = start; line <= end; line++) noted.add(`${side} ${line}`);
   }
   const threads = (list: NoteView[] | undefined, quotes: boolean) =>
-    list && markup`<div class="threads">${list.map((note) => threadMarkup(note, { quotes }))}</div>`;
+    list &&
+    markup`<div class="threads">${list.map((note) => threadMarkup(note, { quotes }))}</div>`;
   const rows = hunks.map((hunk) => {
     const [tokens, words] = [tokensOf(file?.path ?? "", hunk, highlight), changedWords(hunk.lines)];
     return [
@@ -45,7 +55,10 @@ function tokensOf(path: string, { lines }: Hunk, highlight: Highlighter): Map<Di
   return new Map(
     Side.options.flatMap((side) => {
       const own = lines.filter((line) => line[side] !== null);
-      const tokens = highlight(path, own.map(({ text }) => text.replace(/\r$/, "")));
+      const tokens = highlight(
+        path,
+        own.map(({ text }) => text.replace(/\r$/, "")),
+      );
       return own.map((line, at) => [line, tokens[at] ?? []] as const);
     }),
   );
@@ -60,7 +73,10 @@ function painted(tokens: readonly Token[], changed: readonly Span[]): Content {
     for (const [start, end] of changed) {
       if (end <= first || start >= last) continue;
       const from = Math.max(0, start - first);
-      parts.push(text.slice(done, from), markup`<mark>${text.slice(from, (done = end - first))}</mark>`);
+      parts.push(
+        text.slice(done, from),
+        markup`<mark>${text.slice(from, (done = end - first))}</mark>`,
+      );
     }
     parts.push(text.slice(done));
     return kind ? markup`<span class="${kind}">${parts}</span>` : parts;

@@ -21,17 +21,22 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Marku
 
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
-  if (typeof content === "string") return escapeHtml(visibleText(content)).replaceAll('"', "&quot;");
+  if (typeof content === "string")
+    return escapeHtml(visibleText(content)).replaceAll('"', "&quot;");
   if (typeof content === "number") return `${content}`;
   return content ? content.map(sourceOf).join("") : "";
 }
 
 /** No HTML, no images to fetch, and links as the text that was typed, so that none hides its address. */
-const renderer = once(() => new MarkdownIt({ html: false, breaks: true }).disable(["image", "link", "autolink", "reference"]));
+const renderer = once(() =>
+  new MarkdownIt({ html: false, breaks: true }).disable(["image", "link", "autolink", "reference"]),
+);
 
 /** A note's Markdown. */
 export function prose(text: string): Markup {
   const html = renderer().render(visibleText(text));
   // An entity can spell a control character, and a table's alignment comes as a style that the page forbids.
-  return new Markup(`<div class="prose">${visibleText(html).replace(/<(t[hd]) style="[^"]*">/g, "<$1>")}</div>`);
+  return new Markup(
+    `<div class="prose">${visibleText(html).replace(/<(t[hd]) style="[^"]*">/g, "<$1>")}</div>`,
+  );
 }

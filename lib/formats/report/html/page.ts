@@ -5,7 +5,14 @@ import type { NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/wording.ts";
 import type { Outgoing } from "../../exchange/outgoing.ts";
 import { loadHighlighter } from "../../highlight.ts";
-import { inReadingOrder, lastPlace, reviewTitle, subjectOf, tally, verdictRemark } from "../describe.ts";
+import {
+  inReadingOrder,
+  lastPlace,
+  reviewTitle,
+  subjectOf,
+  tally,
+  verdictRemark,
+} from "../describe.ts";
 import { diffMarkup } from "./diff.ts";
 import { type Content, Markup, markup, prose } from "./markup.ts";
 import { STYLE } from "./style.ts";
@@ -20,9 +27,14 @@ interface Section {
 }
 
 /** One page that needs nothing else. It has no script, and its policy lets none run and nothing load. */
-export async function htmlReport({ review, notes, verdicts }: Outgoing, files: readonly ChangedFile[]): Promise<string> {
+export async function htmlReport(
+  { review, notes, verdicts }: Outgoing,
+  files: readonly ChangedFile[],
+): Promise<string> {
   const highlight = await loadHighlighter(files.map(({ path }) => path));
-  const newNames = new Map(files.filter(({ status }) => status === "renamed").map((it) => [it.oldPath, it.path]));
+  const newNames = new Map(
+    files.filter(({ status }) => status === "renamed").map((it) => [it.oldPath, it.path]),
+  );
   const byPath = groupBy(inReadingOrder(notes), (note) => {
     const place = lastPlace(note);
     return place && ((place.side === "old" && newNames.get(place.path)) || place.path);
@@ -31,7 +43,12 @@ export async function htmlReport({ review, notes, verdicts }: Outgoing, files: r
   const sections = unique([...changed.keys(), ...byPath.keys()])
     .filter((path) => path !== null)
     .sort(compareText)
-    .map((path, at): Section => ({ id: `file-${at + 1}`, path, file: changed.get(path), notes: byPath.get(path) ?? [] }));
+    .map((path, at): Section => ({
+      id: `file-${at + 1}`,
+      path,
+      file: changed.get(path),
+      notes: byPath.get(path) ?? [],
+    }));
   const general = byPath.get(null);
   const styleHash = Buffer.from(digest(STYLE), "hex").toString("base64");
   return markup`<!doctype html>
@@ -78,7 +95,9 @@ function fileFacts(file: ChangedFile | undefined): string {
   if (!file) return "not changed";
   const { status, oldPath, oldMode, newMode, binary } = file;
   return [
-    status === "renamed" || status === "copied" ? `${status} from ${oldPath}` : status !== "modified" && status,
+    status === "renamed" || status === "copied"
+      ? `${status} from ${oldPath}`
+      : status !== "modified" && status,
     oldMode && newMode && oldMode !== newMode && `mode ${oldMode} → ${newMode}`,
     binary && "binary",
   ]

@@ -24,6 +24,7 @@ export function remarkMarkup({ speaker: name, deed, at, body }: Remark): Markup 
 }
 
 function suggestionMarkup(note: NoteView, suggestion: string): Markup {
-  const rows = (kind: string, lines: string[]) => lines.map((line) => markup`<div class="${kind}">${line}</div>`);
+  const rows = (kind: string, lines: string[]) =>
+    lines.map((line) => markup`<div class="${kind}">${line}</div>`);
   return markup`<div class="suggestion"><p class="byline">Suggested change</p>${rows("removed", notedLines(note)?.lines ?? [])}${rows("added", splitLines(suggestion))}</div>`;
 }

@@ -17,7 +17,9 @@ export function drawAppraiseImported(imported: AppraiseImported): string[] {
   const { reviews, replies, verdicts } = imported;
   return [
     `Imported ${plural(reviews.length, "review")} from git-appraise: ${tally(imported)}`,
-    ...(replies + verdicts > 0 ? [`With them came ${plural(replies, "reply", "replies")} and ${plural(verdicts, "verdict")}`] : []),
+    ...(replies + verdicts > 0
+      ? [`With them came ${plural(replies, "reply", "replies")} and ${plural(verdicts, "verdict")}`]
+      : []),
     "List them: git review list --all",
   ];
 }

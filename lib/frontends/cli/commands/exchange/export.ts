@@ -18,22 +18,50 @@ export const exportCommand = command({
   summary: "Write the review for another tool, or as a report",
   description:
     "Whatever the format cannot carry is named on standard error. `review` is the lossless form. Without `--format`, the output's name decides (`.review.json`, `.sarif`, `.html`, `.json`), and otherwise it is Markdown.",
-  examples: ["git review export -o review.html", "git review export --format leanreview -o topic.review.json", "vim -q <(git review export --format quickfix)"],
+  examples: [
+    "git review export -o review.html",
+    "git review export --format leanreview -o topic.review.json",
+    "vim -q <(git review export --format quickfix)",
+  ],
   options: {
     format: { type: "string", value: "FORMAT", choices: EXPORT_FORMATS, describe: "What to write" },
-    output: { type: "string", alias: "o", value: "FILE", describe: "Write to this file, not to standard output" },
-    status: { type: "string", array: true, value: "STATUS", choices: STATUSES, describe: "Only notes with this status" },
-    severity: { type: "string", value: "LEVEL", choices: SEVERITIES, describe: "Only notes of at least this severity" },
+    output: {
+      type: "string",
+      alias: "o",
+      value: "FILE",
+      describe: "Write to this file, not to standard output",
+    },
+    status: {
+      type: "string",
+      array: true,
+      value: "STATUS",
+      choices: STATUSES,
+      describe: "Only notes with this status",
+    },
+    severity: {
+      type: "string",
+      value: "LEVEL",
+      choices: SEVERITIES,
+      describe: "Only notes of at least this severity",
+    },
     ...READING,
   },
   async run(args, console) {
     const { output = "-", status, severity } = args;
-    const format = args.format ?? BY_ENDING.find(([ending]) => ending.test(output))?.[1] ?? "markdown";
+    const format =
+      args.format ?? BY_ENDING.find(([ending]) => ending.test(output))?.[1] ?? "markdown";
     const { exportReview } = await import("../../../../actions/export.ts");
-    const exported = await exportReview(format, { ...readOptions(args, console), status, severity });
+    const exported = await exportReview(format, {
+      ...readOptions(args, console),
+      status,
+      severity,
+    });
     for (const loss of exported.losses) console.warn(`${format}: ${loss}`);
     const { content, ...rest } = exported;
-    if (output === "-") return console.json && NOT_JSON.includes(format) ? console.printJson(exported) : console.write(content);
+    if (output === "-")
+      return console.json && NOT_JSON.includes(format)
+        ? console.printJson(exported)
+        : console.write(content);
     (await import("../../output-file.ts")).writeOutput(output, content);
     console.print({ ...rest, file: output }, ({ review }, { paint }) => [
       `Wrote review ${paint.strong(review.id)} to ${safeLine(output)} as ${format}`,
