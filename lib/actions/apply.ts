@@ -44,13 +44,14 @@ export async function applySuggestions(
 ): Promise<Applied> {
   const { dryRun = false, body = "Applied the suggestion." } = options;
   const onDisk = { ...options, view: undefined };
-  const { workTree, review, suggestions } = await withRepository(onDisk, async (repo) => {
+  const { workTree, review, suggestions, wasClean } = await withRepository(onDisk, async (repo) => {
     const scene = await readScene(repo, onDisk);
     const open = await openReview(scene);
     checkGuards(open, options);
     const suggestions = await placeSuggestions(await overWorkTree(scene, open), notes);
     return {
       workTree: repo.cwd,
+      wasClean: !open.code.uncommitted,
       review: { id: open.id, revision: open.stored.entries.length },
       suggestions,
     };
@@ -59,8 +60,16 @@ export async function applySuggestions(
   const patch = Buffer.concat(rewrites.map((it) => unifiedDiff(it.path, it.before, it.after)));
   options.onPatch?.(patch);
   const ids = suggestions.map(({ id }) => id);
+  // What was applied is on its way into a commit, and is not worth a version of its own before that.
+  const view = wasClean ? "committed" : undefined;
   const resolve = () =>
-    decideNotes("resolve", ids, { ...onDisk, review: review.id, fingerprint: undefined, body });
+    decideNotes("resolve", ids, {
+      ...options,
+      view,
+      review: review.id,
+      fingerprint: undefined,
+      body,
+    });
   const resolved = dryRun ? undefined : await withRewrittenFiles(workTree, rewrites, resolve);
   return {
     schema: SCHEMA,

@@ -1,25 +1,73 @@
+import * as z from "zod/mini";
+import { ObjectId } from "../core/changeset/changeset.ts";
+import { ReviewError } from "../core/error.ts";
+import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
-import { type ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { closingNote } from "../formats/closing-note.ts";
+import { hasCommit } from "../io/git/history.ts";
+import { appendNote, NOTES_REF } from "../io/git/append-note.ts";
+import { withRepository } from "../io/git/repository.ts";
+import { queueWrite } from "../io/store/lock.ts";
 import type { DecideOptions } from "./decide.ts";
-import { requireReview } from "./steps/open.ts";
+import { readVerdicts } from "./steps/change-ids.ts";
+import { type OpenReview, requireReview } from "./steps/open.ts";
 import { writeReview } from "./steps/write.ts";
 
-export interface Closed {
-  schema: typeof SCHEMA;
-  review: ReviewRevision;
-  changed: boolean;
+export const Closed = z.object({
+  schema: z.literal(SCHEMA),
+  review: ReviewRevision,
+  changed: z.boolean(),
   /** How many notes were left open. */
-  openNotes: number;
+  openNotes: z.int(),
+  /** Where this call put the summary. Null if no commit of this clone was reviewed. */
+  gitNote: z.nullable(z.object({ ref: z.string(), commit: ObjectId })),
+});
+export type Closed = z.infer<typeof Closed>;
+
+interface Summary {
+  commit: string;
+  lines: string[];
+  author: Author;
 }
 
-/** Ends a review. The branch's next note starts a new one. */
+/** Ends a review, and sums it up in a git note on its head. The branch's next note starts a new one. */
 export async function closeReview(options: DecideOptions = {}): Promise<Closed> {
   const { body } = options;
   if (body !== undefined) checkBody(body);
-  const { result, review, changed } = await writeReview(options, {}, (transaction) => {
-    const { state, notes } = requireReview(transaction.open);
-    if (state === "open") transaction.append({ type: "close", body });
-    return notes.filter(({ status }) => status === "open").length;
+  const { result, review, changed } = await writeReview(options, {}, async (transaction) => {
+    const { open, stamp } = transaction;
+    const review = requireReview(open);
+    const openNotes = review.notes.filter(({ status }) => status === "open").length;
+    if (review.state !== "open") return { openNotes };
+    transaction.append({ type: "close", body });
+    const commit = await reviewedHead(open);
+    if (commit === null) return { openNotes };
+    const lines = closingNote(review, await readVerdicts(open), stamp);
+    return { openNotes, summary: { commit, lines, author: stamp.author } };
   });
-  return { schema: SCHEMA, review, changed, openNotes: result };
+  const gitNote = result.summary ? await attach(result.summary, options) : null;
+  return { schema: SCHEMA, review, changed, openNotes: result.openNotes, gitNote };
+}
+
+/** Work that was never committed leaves the head at the base, which nobody reviewed. */
+async function reviewedHead({ repo, code: { base, head } }: OpenReview): Promise<string | null> {
+  return head !== null && head !== base && (await hasCommit(repo, head)) ? head : null;
+}
+
+/** The review is closed by now, so a note that cannot be written is only a warning. */
+async function attach({ commit, lines, author }: Summary, options: DecideOptions) {
+  try {
+    // `git notes` overwrites a ref that moved meanwhile, so writers of this clone take turns.
+    await withRepository(options, (opened) =>
+      queueWrite(opened, async (repo) => ({
+        result: await appendNote(repo, commit, lines, author),
+      })),
+    );
+    return { ref: NOTES_REF, commit };
+  } catch (error) {
+    if (!(error instanceof ReviewError)) throw error;
+    options.onWarning?.(`the review is closed, but has no git note: ${error.message}`);
+    return null;
+  }
 }

@@ -1,8 +1,10 @@
+import * as z from "zod/mini";
 import { compareText, countBy } from "../core/collections.ts";
-import { type Review, type Status, STATUSES } from "../core/review/review.ts";
+import { Review, Status, STATUSES } from "../core/review/review.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { catalogOf } from "../io/store/tips.ts";
+import { findLanded, proposals } from "./steps/landed.ts";
 import { howToGetReviews, mapReviews, skippedWarning } from "./steps/load.ts";
 import type { RepositoryOptions } from "./steps/options.ts";
 
@@ -11,35 +13,46 @@ export interface ListOptions extends RepositoryOptions {
   all?: boolean | undefined;
 }
 
-export interface ListedReview extends Pick<
-  Review,
-  "id" | "state" | "source" | "title" | "revision"
-> {
-  notes: Record<Status, number>;
-  updatedAt: string;
-}
+export const ListedReview = z.extend(
+  z.pick(Review, { id: true, state: true, source: true, title: true, revision: true }),
+  {
+    notes: z.record(Status, z.int()),
+    updatedAt: z.string(),
+    /** Whether its change is in the base branch: merged, squashed or rebased. */
+    landed: z.boolean(),
+  },
+);
+export type ListedReview = z.infer<typeof ListedReview>;
 
-export interface ReviewList {
-  schema: typeof SCHEMA;
+export const ReviewList = z.object({
+  schema: z.literal(SCHEMA),
   /** The most recently active first. */
-  reviews: ListedReview[];
-  hint?: string;
-}
+  reviews: z.array(ListedReview),
+  hint: z.optional(z.string()),
+});
+export type ReviewList = z.infer<typeof ReviewList>;
 
 export function listReviews(options: ListOptions = {}): Promise<ReviewList> {
   const { all = false, onWarning } = options;
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
       onWarning?.(`${ref} is no review's ref, and was skipped`);
-    const reviews = await mapReviews(
+    const proposalOf = proposals(repo);
+    const found = await mapReviews(
       repo,
       ({ review, stored }) => {
         const warning = skippedWarning(stored);
         if (warning) onWarning?.(warning);
-        return review && (all || review.state === "open") ? summarise(review) : undefined;
+        if (!review || !(all || review.state === "open")) return undefined;
+        return { summary: summarise(review), proposal: proposalOf(review) };
       },
       (error) => onWarning?.(error.message),
     );
+    const landed = await findLanded(
+      repo,
+      found.flatMap(({ proposal }) => proposal ?? []),
+    );
+    const reviews = found.map(({ summary }) => ({ ...summary, landed: landed.has(summary.id) }));
     reviews.sort(
       (a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || compareText(a.id, b.id),
     );
@@ -47,7 +60,7 @@ export function listReviews(options: ListOptions = {}): Promise<ReviewList> {
   });
 }
 
-function summarise({ id, state, source, title, revision, notes, events }: Review): ListedReview {
+function summarise({ id, state, source, title, revision, notes, events }: Review) {
   const counts = countBy(
     STATUSES,
     notes.map(({ status }) => status),

@@ -1,29 +1,85 @@
-import type { Event } from "../core/review/event.ts";
-import { commentId } from "../core/review/fold.ts";
-import { type ReviewView, SCHEMA } from "../core/review/view.ts";
-import { readReview } from "./steps/open.ts";
+import * as z from "zod/mini";
+import { ObjectId } from "../core/changeset/changeset.ts";
+import { unique } from "../core/collections.ts";
+import { type Event, EventData, Id } from "../core/review/event.ts";
+import { commentId, versionEvents } from "../core/review/fold.ts";
+import { type Review, Version } from "../core/review/review.ts";
+import { ReviewView, SCHEMA } from "../core/review/view.ts";
+import { reachable, readRecentCommits } from "../io/git/recent-commits.ts";
+
+import { type OpenReview, readReview } from "./steps/open.ts";
 import type { ReadOptions } from "./steps/options.ts";
 import { reviewView } from "./steps/present.ts";
 
-/** An event as stored, less a version's placements. One that adds a note names it in `note`, as others do. */
-export type LoggedEvent = Event & { note?: string };
+/** Of all versions together. */
+const MOST_COMMITS = 5000;
 
-export interface ReviewLog {
-  schema: typeof SCHEMA;
-  review: ReviewView | null;
+/** An event as stored, less a version's placements. One that adds a note names it in `note`, as others do. */
+export const LoggedEvent = z.intersection(EventData, z.object({ id: Id, note: z.optional(Id) }));
+export type LoggedEvent = z.infer<typeof LoggedEvent>;
+
+export const LoggedVersion = z.extend(Version, {
+  /** The newest first. Null if this clone does not have them. */
+  commits: z.nullable(z.array(z.object({ id: ObjectId, subject: z.string() }))),
+  /** The ids of the event that recorded it, and of those up to the next version. */
+  events: z.array(Id),
+});
+export type LoggedVersion = z.infer<typeof LoggedVersion>;
+
+export const ReviewLog = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.nullable(ReviewView),
+  versions: z.array(LoggedVersion),
   /** In fold order. */
-  events: LoggedEvent[];
-}
+  events: z.array(LoggedEvent),
+});
+export type ReviewLog = z.infer<typeof ReviewLog>;
 
 export function reviewLog(options: ReadOptions = {}): Promise<ReviewLog> {
-  return readReview(options, (open) => {
+  return readReview(options, async (open) => {
     const { review } = open;
-    const events = review?.events.map((event) => loggedEvent(open.id, event)) ?? [];
-    return Promise.resolve({ schema: SCHEMA, review: review && reviewView(open, review), events });
+    return {
+      schema: SCHEMA,
+      review: review && reviewView(open, review),
+      versions: review ? await loggedVersions(open, review) : [],
+      events: review?.events.map((event) => loggedEvent(open.id, event)) ?? [],
+    };
   });
 }
 
 export function loggedEvent(review: string, event: Event): LoggedEvent {
   if (event.type === "version") return { ...event, placements: {}, pathHashes: [] };
   return event.type === "note" ? { ...event, note: commentId(review, event) } : event;
+}
+
+async function loggedVersions(
+  { repo, code }: OpenReview,
+  review: Review,
+): Promise<LoggedVersion[]> {
+  const { events } = review;
+  // Committing work leaves its fingerprint as it is, so no new version tells of the commit.
+  const versions = review.versions.map((version) =>
+    version.uncommitted && !code.uncommitted && version.fingerprint === code.fingerprint
+      ? { ...version, base: code.base, head: code.head, uncommitted: false }
+      : version,
+  );
+  const ends = (end: "base" | "head") => unique(versions.flatMap((it) => it[end] ?? []));
+  // One version's base may hold another's commits, so history is cut at the first base alone.
+  const graph = await readRecentCommits(
+    repo,
+    [...ends("head"), ...ends("base")],
+    ends("base").slice(0, 1),
+    MOST_COMMITS,
+  );
+  const starts = versionEvents(events).map((event) => events.indexOf(event));
+  return versions.map((version, at) => {
+    const { base, head } = version;
+    const own = reachable(graph, head ? [head] : [], reachable(graph, base ? [base] : []));
+    const commits = [...own].map((id) => ({ id, subject: graph.get(id)?.subject ?? "" }));
+    return {
+      ...version,
+      commits: commits.length > 0 || head === base ? commits : null,
+      events: events.slice(starts[at], starts[at + 1]).map(({ id }) => id),
+    };
+  });
 }

@@ -1,34 +1,62 @@
-import { ANCHOR_STATES, type AnchorState } from "../core/anchor/anchor.ts";
+import * as z from "zod/mini";
+import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
-import { type Status, STATUSES } from "../core/review/review.ts";
-import { type ReviewView, SCHEMA } from "../core/review/view.ts";
+import { Call, callOn, newsFor } from "../core/review/attention.ts";
+import type { Speaker } from "../core/review/person.ts";
+import { type Note, Status, STATUSES } from "../core/review/review.ts";
+import { VerdictView } from "../core/review/verdicts.ts";
+import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { authorEmail } from "../io/git/recent-commits.ts";
+import { LoggedEvent, loggedEvent } from "./log.ts";
+import { readVerdicts } from "./steps/change-ids.ts";
 import { howToGetReviews } from "./steps/load.ts";
-import { readReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
+import { type OpenReview, readReview } from "./steps/open.ts";
 import { placeNotes } from "./steps/place.ts";
 import { gapWarning, reviewView } from "./steps/present.ts";
+import { changedFileNames, viewedStates } from "./steps/progress.ts";
+import { findReader, type ReaderOptions } from "./steps/reader.ts";
 
-export interface ReviewStatus {
-  schema: typeof SCHEMA;
-  review: ReviewView | null;
-  branch: string | null;
-  notes: Record<Status, number>;
+const Paths = z.array(z.string());
+
+export const ReviewStatus = z.object({
+  schema: z.literal(SCHEMA),
+  review: z.nullable(ReviewView),
+  branch: z.nullable(z.string()),
+  notes: z.record(Status, z.int()),
   /** Of the open notes. */
-  placements: Record<AnchorState, number>;
-  hint?: string;
-}
+  placements: z.record(AnchorState, z.int()),
+  verdicts: z.array(VerdictView),
+  /** The changed files, by this reader's marks. Null without a review, or without its code. */
+  files: z.nullable(z.object({ viewed: Paths, changed: Paths, unread: Paths })),
+  /** What others did that this reader had not seen when they last wrote. */
+  news: z.array(LoggedEvent),
+  /** The threads where it is this reader's turn, agents' proposals first. */
+  awaiting: z.array(z.object({ reason: Call, note: NoteView })),
+  hint: z.optional(z.string()),
+});
+export type ReviewStatus = z.infer<typeof ReviewStatus>;
 
-/** A review at a glance. */
-export function reviewStatus(options: ReadOptions = {}): Promise<ReviewStatus> {
+/** A review at a glance, for one reader. */
+export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus> {
   return readReview(options, async (open) => {
-    const { review, branch } = open;
+    const { repo, review, branch, stored } = open;
     const notes = review?.notes ?? [];
     const warning = review && gapWarning(open);
     if (warning) options.onWarning?.(warning);
-    const placed = await placeNotes(
-      open,
-      notes.filter(({ status }) => status === "open"),
-    );
+    const reader = review && (await findReader(repo, options));
+    const [placed, verdicts, files, calls] = await Promise.all([
+      placeNotes(
+        open,
+        notes.filter(({ status, proposed }) => status === "open" || proposed),
+      ),
+      readVerdicts(open),
+      review && !open.code.gap ? filesByState(open, reader) : null,
+      callsOn(open, notes, reader),
+    ]);
+    const awaiting = placed.flatMap((note) => {
+      const reason = calls.get(note.id);
+      return reason ? { reason, note } : [];
+    });
     return {
       schema: SCHEMA,
       review: review && reviewView(open, review),
@@ -39,9 +67,34 @@ export function reviewStatus(options: ReadOptions = {}): Promise<ReviewStatus> {
       ),
       placements: countBy(
         ANCHOR_STATES,
-        placed.map(({ anchor }) => anchor?.state),
+        placed.map(({ status, anchor }) => (status === "open" ? anchor?.state : undefined)),
       ),
-      ...howToGetReviews(open.repo),
+      verdicts,
+      files,
+      news: reader ? newsFor(stored.entries, reader).map((it) => loggedEvent(open.id, it)) : [],
+      awaiting: Call.options.flatMap((call) => awaiting.filter(({ reason }) => reason === call)),
+      ...howToGetReviews(repo),
     };
   });
+}
+
+async function filesByState(open: OpenReview, reader: Speaker | null) {
+  const [paths, stateOf] = await Promise.all([
+    changedFileNames(open.code),
+    viewedStates(open, reader),
+  ]);
+  const files: NonNullable<ReviewStatus["files"]> = { viewed: [], changed: [], unread: [] };
+  for (const path of paths) files[stateOf(path)].push(path);
+  return files;
+}
+
+async function callsOn({ repo, code }: OpenReview, notes: readonly Note[], reader: Speaker | null) {
+  if (!reader) return new Map<string, Call | null>();
+  const email =
+    code.head === code.base || code.head === null ? null : await authorEmail(repo, code.head);
+  const wroteTheChange =
+    email === null
+      ? code.uncommitted && code.current
+      : email.toLowerCase() === reader.author.email.toLowerCase();
+  return new Map(notes.map((note) => [note.id, callOn(note, reader, wroteTheChange)]));
 }

@@ -78,6 +78,10 @@ Review topic-0dd893 of branch topic
 Code      <6>..<7>
 Notes     4 open, 1 resolved
 Unplaced  1 stale (git review show --state stale,ambiguous)
+Files     0 of 1 viewed, 1 left to read
+            a.ts
+For you   <3>  a.ts:22-23  proposed as resolved: Off by one
+          decide a proposal with git review resolve, dismiss or reopen
 Revision  10, with 1 version of the code
 $ git review list
 topic-0dd893  branch topic  4 open, 1 resolved  just now  Add the stones
@@ -86,7 +90,9 @@ Review topic-0dd893 of branch topic
   Add the stones
 
 just now  Author started the review of branch topic
-just now  Author recorded a version: <6>..<8>
+
+Version 1  <6>..<8>  just now
+  <8>  Add a
 just now  Author added <3> on a.ts:20-21: Off by one
 just now  Author [agent: helper] replied to <3>: Fixed.
 just now  Author [agent] proposed to resolve <3>
@@ -95,6 +101,8 @@ just now  Author resolved <2>
 just now  Author added <4> on a.ts:39: Gone?
 just now  Author added <5> on base.txt:1: Simpler
 just now  Author added <1> on the whole review: Looks close
+
+Now  <6>..<7>, not yet recorded (git review refresh)
 `;
   assert.fixture(
     discussed().transcript("git review show", "git review", "git review list", "git review log"),
@@ -125,7 +133,7 @@ test("large output is whole in a pipe, and a closed pipe is no error", () => {
       body: `Note ${at}`,
     })),
   );
-  const piped = repo.sh("git review show --json >../file; git review show --json | cat");
+  const piped = repo.run("git review show --json >../file; git review show --json | cat").stdout;
   assert.equal([piped, JSON.parse(piped).notes.length], [repo.read("../file"), 500]);
   const { stdout, stderr } = repo.at(".", { GIT_PAGER: "false" }).run("git review show | head -1");
   assert.match(stdout, /^Review topic-\w+ of branch topic\n$/);

@@ -85,17 +85,18 @@ export function choosePaths(
 
 /** Of an untracked file that had no note or mark, only the id was kept. That tells if it changed, not how. */
 async function withoutUnheld(repo: Repository, now: Snapshot, earlier: Earlier): Promise<Earlier> {
-  const added = earlier.changes.flatMap(({ path, old, new: entry }) =>
-    entry && entry.mode !== MODES.submodule && entry.oid !== old?.oid ? [{ path, entry }] : [],
+  const uncommitted = new Set(earlier.uncommitted);
+  const loose = earlier.changes.flatMap(({ path, new: entry }) =>
+    uncommitted.has(path) && entry && entry.mode !== MODES.submodule ? [{ path, entry }] : [],
   );
-  const stored = await repo.objects.sizes(added.map(({ entry }) => entry.oid));
-  const unheld = added.filter(({ entry }) => !stored.has(entry.oid));
+  const stored = await Promise.all(loose.map(({ entry }) => repo.objects.read(entry.oid, 0)));
+  const unheld = loose.filter((_, at) => !stored[at]);
   const entries = await Promise.all(unheld.map(({ path }) => now.entry(path)));
   const paths = (isSame: boolean) =>
     unheld.filter(({ entry }, at) => sameEntry(entry, entries[at]) === isSame).map((it) => it.path);
   const dropped = new Set(unheld.map(({ path }) => path));
   return {
-    base: earlier.base,
+    ...earlier,
     changes: earlier.changes.filter(({ path }) => !dropped.has(path)),
     same: [...earlier.same, ...paths(true)],
     lacking: [...earlier.lacking, ...paths(false)],

@@ -15,6 +15,8 @@ export interface Earlier extends Edit {
   same: string[];
   /** Files of which this clone does not have the earlier text. */
   lacking: string[];
+  /** Files that were not committed, whose content may not have been kept. */
+  uncommitted: string[];
 }
 
 /** The change in one of the review's numbered versions. */
@@ -32,7 +34,13 @@ export async function earlierVersion(
   }
   const sides = await sidesOf(open, now, version.fingerprint);
   if (sides)
-    return { base: sides.old.commit, changes: await changesIn(sides), same: [], lacking: [] };
+    return {
+      base: sides.old.commit,
+      changes: await changesIn(sides),
+      same: [],
+      lacking: [],
+      uncommitted: [...sides.new.overlay.keys()],
+    };
   const { head, uncommitted } = version;
   throw new ReviewError(
     "code_unavailable",
@@ -58,7 +66,7 @@ export async function earlierAsViewed(
     await Promise.all(fingerprints.map(async (it) => [it, await sidesOf(open, now, it)] as const)),
   );
   const changes = new Map<string, Change>();
-  const lacking: string[] = [];
+  const [lacking, uncommitted]: [string[], string[]] = [[], []];
   for (const mark of lapsed) {
     const sides = versions.get(mark.fingerprint);
     if (!sides) lacking.push(mark.path);
@@ -66,11 +74,18 @@ export async function earlierAsViewed(
       const [old = null, then = null, inBase, inHead] = await Promise.all(
         [sides?.old, sides?.new, now.old, now.new].map(async (files) => files?.entry(path)),
       );
+      if (sides?.new.overlay.has(path)) uncommitted.push(path);
       const removedUpstream = old && !inBase && !inHead;
       if (!removedUpstream && !sameEntry(old, then)) changes.set(path, { path, old, new: then });
     }
   }
-  return { base: now.old.commit, changes: [...changes.values()], same: [...same], lacking };
+  return {
+    base: now.old.commit,
+    changes: [...changes.values()],
+    same: [...same],
+    lacking,
+    uncommitted,
+  };
 }
 
 function pathsOf({ path, oldPath }: Mark): string[] {

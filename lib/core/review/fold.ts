@@ -62,12 +62,17 @@ function isClosed(ordered: Entry[], events: Event[]): boolean {
   return events.every(({ id, type }) => type !== "note" || seen.has(id));
 }
 
+/** The event that begins each numbered version. Clones that record the same code make one of it. */
+export function versionEvents(events: readonly Event[]): EventOf<"version">[] {
+  return eventsOf(events, "version").filter(
+    ({ fingerprint }, index, all) => fingerprint !== all[index - 1]?.fingerprint,
+  );
+}
+
 function foldVersions(events: Event[]): Version[] {
-  return eventsOf(events, "version")
-    .filter(({ fingerprint }, index, all) => fingerprint !== all[index - 1]?.fingerprint)
-    .map(({ base, head, uncommitted, fingerprint, at }, index) => {
-      return { number: index + 1, base, head, uncommitted, fingerprint, at };
-    });
+  return versionEvents(events).map(({ base, head, uncommitted, fingerprint, at }, index) => {
+    return { number: index + 1, base, head, uncommitted, fingerprint, at };
+  });
 }
 
 function foldNotes(review: string, events: Event[]): Note[] {

@@ -18,7 +18,8 @@ export interface LineStyle {
 
 /** Both numbers, the sign and the code. It is safe to print, and never shortened. */
 export function drawDiffLine(look: Look, line: DiffLine, style: LineStyle): string {
-  return drawGutter(look, line, style) + drawCode(look, line, style);
+  const [gutter, code] = [drawGutter(look, line, style), drawCode(look, line, style)];
+  return code === "" ? gutter.trimEnd() : gutter + code;
 }
 
 /** Takes `2 * digits + 5` columns. */

@@ -5,14 +5,15 @@ import { placeName, plural, shortId } from "../../../core/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { type Args, command, type OptionTable } from "../command.ts";
 import type { Console } from "../console.ts";
-import { withText } from "../message.ts";
+import { withGivenText, withText } from "../message.ts";
 import { LOCATING, TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
 const NOTE = {
   ...TEXT,
   ...LOCATING,
   ...WEIGHT,
-  suggest: { type: "string", value: "TEXT", describe: "Lines to replace the noted ones" },
+  suggest: SUGGEST,
   key: {
     type: "string",
     value: "KEY",
@@ -48,11 +49,12 @@ export const add = command({
 
 async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<void> {
   const { addNote } = await import("../../../actions/add.ts");
-  const { side, quote, severity, kind, key, suggest: suggestion } = args;
+  const { side, quote, severity, kind, key, suggest } = args;
   const options = { ...writeOptions(args, console), location: args.operands[0] };
+  const preview = async () =>
+    (await import("../../../actions/preview.ts")).previewAnchor({ side, quote }, options);
   const template = async () => {
-    const { previewAnchor } = await import("../../../actions/preview.ts");
-    const anchor = await previewAnchor({ side, quote }, options);
+    const anchor = await preview();
     const code = anchor ? (quotedLines({ ...anchor, before: [], after: [] })?.lines ?? []) : [];
     return {
       guidance: [`A note on ${anchor ? placeName(anchor) : "the whole review"}`, "", ...code].map(
@@ -60,9 +62,16 @@ async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<voi
       ),
     };
   };
-  const written = await withText(args, template, (body) =>
-    addNote({ body, side, quote, severity, kind, key, suggestion }, options),
-  );
+  const write = (body: string, suggestion = suggest) =>
+    addNote({ body, side, quote, severity, kind, key, suggestion }, options);
+  // One editor is enough: lines that were rewritten in it may speak for themselves.
+  const suggestInEditor = async (body = "Suggested change") => {
+    const { withEditedSuggestion } = await import("./rounds/suggest.ts");
+    return withEditedSuggestion(await preview(), null, (suggestion) => write(body, suggestion));
+  };
+  const written = await (suggest === IN_EDITOR
+    ? withGivenText(args, suggestInEditor)
+    : withText(args, template, write));
   console.print(written, ({ notes, review }, { paint }) =>
     notes.map(({ id, changed }) =>
       changed

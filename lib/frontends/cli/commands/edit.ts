@@ -2,6 +2,7 @@ import { shortId } from "../../../core/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText, withText } from "../message.ts";
 import { TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
 export const edit = command({
   name: "edit",
@@ -12,7 +13,7 @@ export const edit = command({
   options: {
     ...TEXT,
     ...WEIGHT,
-    suggest: { type: "string", value: "TEXT", describe: "New lines to replace the noted ones" },
+    suggest: SUGGEST,
     ...WRITING,
   },
   async run(args, console) {
@@ -21,17 +22,26 @@ export const edit = command({
       operands: [comment = ""],
       severity,
       kind,
-      suggest: suggestion,
+      suggest,
     } = args;
     const options = writeOptions(args, console);
-    const write = (body: string | undefined) =>
-      editNote(comment, { body, severity, kind, suggestion }, options);
+    const read = async () =>
+      (await import("../../../actions/preview.ts")).readComment(comment, options);
+    const write = async (body: string | undefined) => {
+      const save = (suggestion: string | undefined) =>
+        editNote(comment, { body, severity, kind, suggestion }, options);
+      if (suggest !== IN_EDITOR) return save(suggest);
+      const [{ withEditedSuggestion }, { note }] = await Promise.all([
+        import("./rounds/suggest.ts"),
+        read(),
+      ]);
+      return withEditedSuggestion(note.followed?.anchor ?? null, note.suggestion, save);
+    };
     const template = async () => {
-      const { readComment } = await import("../../../actions/preview.ts");
-      const { note, reply } = await readComment(comment, options);
+      const { note, reply } = await read();
       return { initial: (reply ?? note).body, guidance: [] };
     };
-    const needsText = (severity ?? kind ?? suggestion) === undefined;
+    const needsText = (severity ?? kind ?? suggest) === undefined;
     console.print(
       await (needsText ? withText(args, template, write) : withGivenText(args, write)),
       ({ notes }, { paint }) =>

@@ -3,7 +3,7 @@ import { READING, readOptions } from "../options.ts";
 
 export const log = command({
   name: "log",
-  summary: "List what happened in this review",
+  summary: "List the versions, with their commits and what happened in each",
   options: READING,
   async run(args, console) {
     const [{ reviewLog }, { drawLog }] = await Promise.all([

@@ -10,9 +10,10 @@ export function drawList({ reviews, hint }: ReviewList, look: Look): string[] {
   const { paint, now } = look;
   if (reviews.length === 0) return ["No open reviews", ...drawHint(look, hint)];
   return table(
-    reviews.map(({ id, state, source, notes, updatedAt, title }) => [
+    reviews.map(({ id, state, source, notes, updatedAt, title, landed }) => [
       paint.strong(id),
       state === "closed" ? paint.caution(state) : "",
+      landed ? paint.good("landed") : "",
       sourceLabel(source),
       counted(notes, STATUS_WORDS) || "no notes",
       paint.faint(relativeTime(updatedAt, now)),

@@ -1,22 +1,62 @@
-import type { LoggedEvent, ReviewLog } from "../../../actions/log.ts";
+import type { LoggedEvent, LoggedVersion, ReviewLog } from "../../../actions/log.ts";
 import { plural, shortId } from "../../../core/wording.ts";
-import { type Look, placeLabel, sourceLabel, speakerLabel } from "../../terminal/look.ts";
+import {
+  type Look,
+  pathLabel,
+  placeLabel,
+  sourceLabel,
+  speakerLabel,
+} from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
-import { EVENT_WORDS, firstLine } from "../../terminal/thread.ts";
+import { EVENT_WORDS, firstLine, indent } from "../../terminal/thread.ts";
 import { relativeTime } from "../../terminal/time.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
-import { describeCode } from "./status.ts";
+import { describeCode, shortList } from "./status.ts";
 
-export function drawLog({ review, events }: ReviewLog, look: Look): string[] {
+export function drawLog({ review, versions, events }: ReviewLog, look: Look): string[] {
   if (!review) return drawNoReview(look, undefined);
-  const rows = events.map((event) => {
-    const words = "body" in event && event.body ? `: ${firstLine(event.body, 60)}` : "";
-    return [
-      look.paint.faint(relativeTime(event.at, look.now)),
-      `${speakerLabel(look, event)} ${describeEvent(look, event)}${words}`,
-    ];
-  });
-  return [...drawReviewHeading(look, review), "", ...table(rows)];
+  const rows = table(events.map((event) => eventRow(look, event)));
+  const starts = new Map(versions.map((version) => [version.events[0], version]));
+  const isRecorded = versions.some(({ fingerprint }) => fingerprint === review.fingerprint);
+  return [
+    ...drawReviewHeading(look, review),
+    "",
+    ...events.flatMap((event, at) => {
+      const version = starts.get(event.id);
+      if (version) return ["", ...drawVersion(look, version)];
+      return event.type === "version" ? [] : (rows[at] ?? []);
+    }),
+    ...(isRecorded || review.fingerprint === null
+      ? []
+      : [
+          "",
+          `${look.paint.strong("Now")}  ${describeCode(review)}, not yet recorded (git review refresh)`,
+        ]),
+  ];
+}
+
+function drawVersion(look: Look, version: LoggedVersion): string[] {
+  const { paint, now } = look;
+  const { number, commits, at } = version;
+  return [
+    `${paint.strong(`Version ${number}`)}  ${describeCode(version)}  ${paint.faint(relativeTime(at, now))}`,
+    ...indent(
+      commits
+        ? shortList(look, commits, ({ id, subject }) => [
+            paint.id(shortId(id)),
+            firstLine(subject, 72),
+          ])
+        : [paint.faint("this clone does not have its commits")],
+    ),
+  ];
+}
+
+function eventRow(look: Look, event: LoggedEvent): string[] {
+  const words = "body" in event && event.body ? `: ${firstLine(event.body, 60)}` : "";
+  return [
+    look.paint.faint(relativeTime(event.at, look.now)),
+    `${speakerLabel(look, event)} ${describeEvent(look, event)}${words}`,
+  ];
 }
 
 function describeEvent(look: Look, event: LoggedEvent): string {
@@ -45,8 +85,12 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return `${EVENT_WORDS[event.type][event.proposal ? "proposed" : "done"]} ${note}`;
     case "verdict":
       return event.verdict === "approve" ? "approved" : "requested changes";
-    case "viewed":
-      return `${event.files[0]?.changeId === null ? "unmarked" : "viewed"} ${plural(event.files.length, "file")}`;
+    case "viewed": {
+      const [first, second] = event.files;
+      const files =
+        first && !second ? pathLabel(look, first.path) : plural(event.files.length, "file");
+      return first?.changeId === null ? `marked ${files} as unread` : `viewed ${files}`;
+    }
     case "close":
       return "closed the review";
   }

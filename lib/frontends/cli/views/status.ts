@@ -1,34 +1,36 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
+import { countBy, unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
 import { plural, shortId } from "../../../core/wording.ts";
-import type { Look } from "../../terminal/look.ts";
+import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
-import { STATUS_WORDS } from "../../terminal/thread.ts";
+import { firstLine, notePlace, STATUS_WORDS } from "../../terminal/thread.ts";
+import { drawVerdict } from "../../terminal/verdict.ts";
 import { counted } from "./counts.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
 
-export function drawStatus(
-  { review, notes, placements, hint }: ReviewStatus,
-  look: Look,
-): string[] {
+/** A glance. `--json` has them all. */
+const MOST_LISTED = 8;
+
+export function drawStatus(status: ReviewStatus, look: Look): string[] {
+  const { review, notes, placements, verdicts, hint } = status;
   if (!review) return drawNoReview(look, hint);
   const { stale, ambiguous } = placements;
-  const rows = [
-    ["Code", describeCode(review)],
-    ["Notes", counted(notes, STATUS_WORDS) || "none"],
-    ...(stale + ambiguous > 0
-      ? [["Unplaced", `${counted({ stale, ambiguous })} (git review show --state stale,ambiguous)`]]
-      : []),
-    [
-      "Revision",
-      `${review.revision}, with ${plural(review.versions.length, "version")} of the code`,
-    ],
-  ];
-  return [
-    ...drawReviewHeading(look, review),
-    "",
-    ...table(rows.map(([label = "", value = ""]) => [look.paint.faint(label), value])),
-  ];
+  const unplaced = counted({ stale, ambiguous });
+  const sections = {
+    Code: [describeCode(review)],
+    Notes: [counted(notes, STATUS_WORDS) || "none"],
+    Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
+    Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
+    Files: describeFiles(look, status),
+    New: describeNews(look, status),
+    "For you": describeAwaiting(look, status),
+    Revision: [`${review.revision}, with ${plural(review.versions.length, "version")} of the code`],
+  };
+  const rows = Object.entries(sections).flatMap(([label, lines]) =>
+    lines.map((line, at) => [at === 0 ? look.paint.faint(label) : "", line]),
+  );
+  return [...drawReviewHeading(look, review), "", ...table(rows)];
 }
 
 export function describeCode({
@@ -43,4 +45,66 @@ export function describeCode({
         ? `up to ${shortId(head)}`
         : `${shortId(base)}..${shortId(head)}`;
   return uncommitted ? `${commits}, with uncommitted changes` : commits;
+}
+
+/** The first few of the rows, and how many more there are. */
+export function shortList<Item>(
+  look: Look,
+  items: readonly Item[],
+  row: (item: Item) => string[],
+): string[] {
+  const more = items.length - MOST_LISTED;
+  if (more <= 1) return table(items.map(row));
+  return [...table(items.slice(0, MOST_LISTED).map(row)), look.paint.faint(`and ${more} more`)];
+}
+
+function describeFiles(look: Look, { files }: ReviewStatus): string[] {
+  if (!files) return [];
+  const left = [...files.changed, ...files.unread];
+  const total = files.viewed.length + left.length;
+  if (total === 0) return [];
+  const next = files.changed.length > 0 ? " (git review diff --since viewed)" : "";
+  return [
+    `${files.viewed.length} of ${total} viewed${left.length > 0 ? `, ${left.length} left to read${next}` : ""}`,
+    ...shortList(look, left, (path) => [
+      `  ${pathLabel(look, path)}`,
+      files.changed.includes(path) ? look.paint.caution("changed since viewed") : "",
+    ]),
+  ];
+}
+
+function describeNews(look: Look, { news }: ReviewStatus): string[] {
+  if (news.length === 0) return [];
+  const { note, reply, verdict } = countBy(
+    ["note", "reply", "verdict", "other"],
+    news.map(({ type }) =>
+      type === "note" || type === "reply" || type === "verdict" ? type : "other",
+    ),
+  );
+  const amounts = [
+    plural(note, "note"),
+    plural(reply, "reply", "replies"),
+    plural(verdict, "verdict"),
+    plural(news.length - note - reply - verdict, "update"),
+  ].filter((amount) => !amount.startsWith("0 "));
+  const speakers = unique(news.map((event) => speakerLabel(look, event)));
+  return [`${amounts.join(", ")} from ${speakers.join(", ")} (git review log)`];
+}
+
+function describeAwaiting(look: Look, { awaiting }: ReviewStatus): string[] {
+  const { paint } = look;
+  const lines = shortList(look, awaiting, ({ note }) => {
+    const last = note.replies.at(-1) ?? note;
+    return [
+      paint.id(shortId(note.id)),
+      notePlace(look, note),
+      note.proposed
+        ? `${paint.agent(`proposed as ${STATUS_WORDS[note.proposed]}`)}: ${firstLine(note.body, 40)}`
+        : `${speakerLabel(look, last)}: ${firstLine(last.body, 40)}`,
+    ];
+  });
+  const proposes = awaiting.some(({ reason }) => reason === "proposal");
+  return proposes
+    ? [...lines, paint.faint("decide a proposal with git review resolve, dismiss or reopen")]
+    : lines;
 }

@@ -1,0 +1,87 @@
+import * as z from "zod/mini";
+import { Severity } from "../core/review/event.ts";
+import { blockingNotes, Reason, reasonsAgainst } from "../core/review/gate.ts";
+import { standingApprovals, VerdictView } from "../core/review/verdicts.ts";
+import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { branchTip } from "../io/git/head.ts";
+import { withRepository } from "../io/git/repository.ts";
+import { Snapshot } from "../io/git/snapshot.ts";
+import { findBase } from "./steps/base.ts";
+import { remoteTips } from "./steps/branches.ts";
+import { readScene, type Scene } from "./steps/capture.ts";
+import { readVerdicts } from "./steps/change-ids.ts";
+import { compare } from "./steps/code.ts";
+import { howToGetReviews } from "./steps/load.ts";
+import { type OpenReview, openReview } from "./steps/open.ts";
+import type { ReadOptions } from "./steps/options.ts";
+import { placeNotes } from "./steps/place.ts";
+import { gapWarning, reviewView } from "./steps/present.ts";
+
+export interface CheckOptions extends ReadOptions {
+  /** An open note of this severity or more blocks. Defaults to `high`. */
+  severity?: Severity | undefined;
+  /** How many people's approvals must stand. Defaults to 0. */
+  approvals?: number | undefined;
+}
+
+export const Checked = z.object({
+  schema: z.literal(SCHEMA),
+  ok: z.boolean(),
+  reasons: z.array(Reason),
+  review: z.nullable(ReviewView),
+  severity: Severity,
+  approvals: z.object({ required: z.int(), standing: z.int() }),
+  verdicts: z.array(VerdictView),
+  /** Those that block. */
+  notes: z.array(NoteView),
+  hint: z.optional(z.string()),
+});
+export type Checked = z.infer<typeof Checked>;
+
+/** Whether the change may go in, and if not, every reason. */
+export function checkReview(options: CheckOptions = {}): Promise<Checked> {
+  const { severity = "high", approvals = 0 } = options;
+  return withRepository(options, async (repo) => {
+    const scene = await readScene(repo, options);
+    const open = await atCheckout(scene, await openReview(scene));
+    const all = open.review?.notes ?? [];
+    const [verdicts, notes] = await Promise.all([
+      readVerdicts(open),
+      placeNotes(open, blockingNotes(all, severity)),
+    ]);
+    const gap = verdicts.some(({ state }) => state === "unknown") && gapWarning(open);
+    if (gap) scene.warn(`cannot tell whether every verdict stands: ${gap}`);
+    const reasons = reasonsAgainst(all, verdicts, { severity, approvals });
+    return {
+      schema: SCHEMA,
+      ok: reasons.length === 0,
+      reasons,
+      review: open.review && reviewView(open, open.review),
+      severity,
+      approvals: { required: approvals, standing: standingApprovals(verdicts).length },
+      verdicts,
+      notes,
+      ...howToGetReviews(repo),
+    };
+  });
+}
+
+/**
+ * A CI job often has a commit and no branch. It is that commit that must be judged, never the
+ * review's last version, whose approvals would let any later edit through.
+ */
+async function atCheckout({ repo, head }: Scene, open: OpenReview): Promise<OpenReview> {
+  const { source, branch, code, review } = open;
+  if (head.kind !== "detached" || source.kind !== "branch" || code.head === head.commit)
+    return open;
+  if (!branch || branchTip(repo, branch.local ?? "") || remoteTips(repo, branch.name).length > 0)
+    return open;
+  const base = await findBase(repo, {
+    branch,
+    head: head.commit,
+    chosen: source.base,
+    versions: review?.versions ?? [],
+    hasTrackedEdits: () => Promise.resolve(false),
+  });
+  return { ...open, code: await compare(repo, base, new Snapshot(repo, head.commit)) };
+}

@@ -1,0 +1,91 @@
+import type { DiffOptions, ReviewDiff } from "../../../../actions/diff.ts";
+import { ReviewError } from "../../../../core/error.ts";
+import { command } from "../../command.ts";
+import { wholeNumber } from "../../options.ts";
+import type { Syntax } from "../../views/diff.ts";
+import { READER, readerOptions } from "./reader.ts";
+
+/** Highlighting is the slowest part, so in a huge change only the first files get it. */
+const MOST_HIGHLIGHTED_LINES = 30_000;
+
+function since(text: string): number | "viewed" {
+  if (text === "viewed") return text;
+  if (/^v?\d{1,15}$/.test(text)) return Number(text.replace("v", ""));
+  throw new ReviewError("usage", `--since takes a version's number or 'viewed', not '${text}'`);
+}
+
+export const diff = command({
+  name: "diff",
+  operands: "[PATH...]",
+  summary: "Read the change, with each thread in its place",
+  description:
+    "`--since` shows only what the author changed: the earlier version is first carried over to today's base, so a rebase brings nothing in. Where that conflicts, the old side has git's conflict markers and the diff is the resolution. With `viewed`, each file is compared with what you last marked, and one that you never marked is shown whole.",
+  examples: [
+    "git review diff --since viewed",
+    "git review diff --since 1 --stat",
+    "git review diff --patch lib/ > change.patch",
+  ],
+  options: {
+    since: {
+      type: "string",
+      value: "N|viewed",
+      coerce: since,
+      describe: "Only what changed since that version, or since you viewed each file",
+    },
+    stat: { type: "boolean", describe: "A line for each file" },
+    patch: { type: "boolean", describe: "A plain patch for git apply" },
+    unified: {
+      type: "string",
+      alias: "U",
+      value: "N",
+      coerce: wholeNumber("unified"),
+      describe: "Unchanged lines around each hunk (default 3)",
+    },
+    ...READER,
+  },
+  async run(args, console) {
+    if (args.stat && args.patch)
+      throw new ReviewError("usage", "--stat and --patch exclude each other", { hint: "give one" });
+    const { diffReview, reviewPatch } = await import("../../../../actions/diff.ts");
+    const { operands: paths, since, unified } = args;
+    const context = unified && Math.min(unified, 2 ** 28);
+    const options = { ...readerOptions(args, console), paths, since, context };
+    if (args.patch) {
+      const { printPatch } = await import("./print-patch.ts");
+      return printPatch(await reviewPatch(options), console);
+    }
+    const result = await diffReview(options);
+    if (console.json) return console.printJson(result);
+    if (args.stat) return console.page(result, (await import("../../views/diff-stat.ts")).drawStat);
+    const [{ drawDiff }, syntax] = await Promise.all([
+      import("../../views/diff.ts"),
+      loadSyntax(console.look().paint.enabled ? result.files : [], options),
+    ]);
+    await console.page(result, (it, look) => drawDiff(look, it, syntax));
+  },
+});
+
+async function loadSyntax(files: ReviewDiff["files"], options: DiffOptions): Promise<Syntax> {
+  const [{ readFileLines }, { loadHighlighter, noHighlighting }, { languageOf }] =
+    await Promise.all([
+      import("../../../../actions/diff.ts"),
+      import("../../../../formats/highlight.ts"),
+      import("../../../../formats/languages.ts"),
+    ]);
+  let left = MOST_HIGHLIGHTED_LINES;
+  const chosen = files.filter(({ path, hunks }) => {
+    const last = hunks.at(-1);
+    const lines = last && languageOf(path) ? last.newStart + last.newLines : Infinity;
+    return lines <= left && (left -= lines) >= 0;
+  });
+  const paths = new Set(chosen.map(({ path }) => path));
+  const partial = chosen.filter(({ status }) => status !== "added").map(({ path }) => path);
+  const [highlight, texts] = await Promise.all([
+    loadHighlighter(paths),
+    partial.length > 0 ? readFileLines("new", partial, options) : new Map<string, string[]>(),
+  ]);
+  return {
+    texts,
+    highlight: (path, lines) => (paths.has(path) ? highlight : noHighlighting)(path, lines),
+  };
+}

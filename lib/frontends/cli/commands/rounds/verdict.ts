@@ -1,0 +1,29 @@
+import type { Verdict } from "../../../../core/review/event.ts";
+import { shortId } from "../../../../core/wording.ts";
+import { command } from "../../command.ts";
+import { withGivenText } from "../../message.ts";
+import { TEXT, writeOptions, WRITING } from "../../options.ts";
+
+function verdict(name: Verdict, summary: string, done: string) {
+  return command({
+    name,
+    summary,
+    description:
+      "A verdict is on the content of the committed change. A clean rebase, a squash or a reworded message keeps it, and any edit lapses it. It replaces your earlier verdict.",
+    options: { ...TEXT, ...WRITING },
+    async run(args, console) {
+      const { giveVerdict } = await import("../../../../actions/verdict.ts");
+      const given = await withGivenText(args, (body) =>
+        giveVerdict(name, { ...writeOptions(args, console), body }),
+      );
+      console.print(given, ({ review, changed, head }) => [
+        `You ${changed ? "" : "already "}${done} review ${review.id}${head === null ? "" : ` at ${shortId(head)}`}`,
+      ]);
+    },
+  });
+}
+
+export const verdicts = [
+  verdict("approve", "Approve the change as it is", "approved"),
+  verdict("request-changes", "Ask for changes before it goes in", "requested changes in"),
+];

@@ -1,0 +1,53 @@
+import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
+import type { DiffLine } from "../../../core/changeset/changeset.ts";
+import { groupBy } from "../../../core/collections.ts";
+import { plural } from "../../../core/wording.ts";
+import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
+import type { Look } from "../../terminal/look.ts";
+import { table } from "../../terminal/text.ts";
+
+/** A line for each file: its size, what is special about it, its open notes and its mark. */
+export function drawStat(diff: ReviewDiff, look: Look): string[] {
+  const { paint } = look;
+  const open = groupBy(
+    diff.notes.filter(({ status }) => status === "open"),
+    ({ anchor }) => (anchor?.current ?? anchor?.origin)?.path,
+  );
+  const rows = diff.files.map((file) => {
+    const [added, removed] = [countLines([file], "added"), countLines([file], "removed")];
+    const names = new Set([file.path, file.oldPath ?? file.path]);
+    const notes = [...names].flatMap((path) => open.get(path) ?? []).length;
+    return [
+      fileName(look, file),
+      added > 0 ? paint.good(`+${added}`) : "",
+      removed > 0 ? paint.bad(`-${removed}`) : "",
+      paint.faint(fileFacts(file).join(", ")),
+      notes > 0 ? plural(notes, "open note") : "",
+      markLabel(look, file),
+    ];
+  });
+  return [...table(rows), describeDiff(diff)];
+}
+
+/** "2 files changed since version 1, +4 -1". */
+export function describeDiff({ files, since }: ReviewDiff): string {
+  const when =
+    since === null ? "" : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}`;
+  if (files.length === 0) return `No files changed${when}`;
+  return `${plural(files.length, "file")} changed${when}, +${countLines(files, "added")} -${countLines(files, "removed")}`;
+}
+
+export function markLabel({ paint }: Look, { viewed }: DiffFile): string {
+  return {
+    viewed: paint.good("viewed"),
+    changed: paint.caution("changed since viewed"),
+    unread: "",
+  }[viewed];
+}
+
+function countLines(files: readonly DiffFile[], kind: DiffLine["kind"]): number {
+  let count = 0;
+  for (const { lines } of files.flatMap(({ hunks }) => hunks))
+    count += lines.filter((line) => line.kind === kind).length;
+  return count;
+}
