@@ -1,3 +1,4 @@
 import type { Command } from "../../command.ts";
+import { ui } from "./ui.ts";
 
-export const INTERFACE: Command[] = [];
+export const INTERFACE: Command[] = [ui];

@@ -1,0 +1,109 @@
+// Makes docs/ui.png from the real program on a real terminal. Needs tmux and Chromium.
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { markViewed } from "../lib/actions/viewed.ts";
+import { escapeHtml } from "../lib/formats/markdown.ts";
+import { findProgram, PROJECT } from "../test/support/needs.ts";
+import { emptyRepo } from "../test/support/sandbox.ts";
+import { withTmux } from "../test/support/tmux.ts";
+
+const [BACKGROUND, TEXT] = ["#14171c", "#d5dae2"];
+const COLOURS = ["#14171c", "#f47067", "#6bc46d", "#e3b341", "#6cb6ff", "#dcbdfb", "#56d4dd", TEXT];
+
+const BEFORE = `import { taxRate } from "./tax.ts";
+
+export interface Item {
+  name: string;
+  price: number;
+  quantity: number;
+}
+
+export function subtotal(items: Item[]): number {
+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0);
+}
+
+/** What the customer pays, in cents. */
+export function total(items: Item[], country: string): number {
+  const net = subtotal(items);
+  return Math.round(net * (1 + taxRate(country)));
+}
+`;
+
+async function shop() {
+  const repo = emptyRepo()
+    .write("lib/cart/cart.ts", BEFORE)
+    .write("lib/cart/tax.ts", "export const taxRate = (country: string) => 0.2;\n")
+    .write("docs/pricing.md", "# Pricing\n")
+    .commit("Add the cart");
+  repo.sh("git switch -q -c coupons");
+  repo
+    .edit("lib/cart/cart.ts", (text) =>
+      text
+        .replace("country: string)", "country: string, coupon?: Coupon)")
+        .replace(
+          "  const net = subtotal(items);",
+          "  const discount = coupon?.cents ?? 0;\n  const net = subtotal(items) - discount;",
+        ),
+    )
+    .write(
+      "lib/cart/coupon.ts",
+      "export interface Coupon {\n  code: string;\n  cents: number;\n  expires: Date;\n}\n",
+    )
+    .write("docs/pricing.md", "# Pricing\n\nA coupon comes off before tax.\n")
+    .write("test/cart.test.ts", 'test("a coupon comes off before tax", () => {});\n')
+    .commit("Take coupons");
+  const reviewer = repo.at(".", {
+    GIT_AUTHOR_NAME: "Reviewer",
+    GIT_AUTHOR_EMAIL: "reviewer@example.com",
+  });
+  reviewer.sh("git review start --title 'Take coupons at checkout'");
+  await markViewed(["docs"], reviewer.options);
+  const id = reviewer.add(
+    "lib/cart/cart.ts:16 --severity high --kind defect --suggest '  const net = Math.max(0, subtotal(items) - discount);'",
+    "A coupon worth more than the cart makes the total negative.",
+  );
+  repo.sh(
+    `git review reply ${id} --provenance agent --producer fixer -m 'Confirmed: a 500 cent coupon on a 300 cent cart gives -240.'`,
+  );
+  reviewer.add("lib/cart/coupon.ts:4 --kind question", "In which time zone?");
+  return reviewer;
+}
+
+/** tmux writes each change of style once, so a style lasts from line to line. */
+function toHtml(screen: string): string {
+  let style: Record<string, string | boolean> = {};
+  // oxlint-disable-next-line no-control-regex -- colour codes start with one
+  const pieces = screen.split(/\x1b\[([\d;]*)m/).map((piece, index) => {
+    if (index % 2 === 0) {
+      const { ink = TEXT, paper = "transparent", bold, faint, inverse } = style;
+      const [colour, fill] = inverse ? [BACKGROUND, ink] : [`${ink}${faint ? "90" : ""}`, paper];
+      const css = `color:${colour};background:${fill};font-weight:${bold ? 700 : 400}`;
+      return `<span style="${css}">${escapeHtml(piece)}</span>`;
+    }
+    for (const codes = piece.split(";").map(Number); codes.length > 0;) {
+      const code = codes.shift() ?? 0;
+      if (code === 0) style = {};
+      else if (code === 48) style.paper = `rgb(${codes.splice(0, 4).slice(1).join()})`;
+      else if (code === 49) delete style.paper;
+      else if (code >= 30 && code <= 39) style.ink = COLOURS[code - 30] ?? TEXT;
+      else style[{ 1: "bold", 2: "faint", 7: "inverse" }[code] ?? "other"] = true;
+    }
+    return "";
+  });
+  const font = "14px/16px 'DejaVu Sans Mono',Menlo,monospace";
+  return `<pre style="display:inline-block;margin:0;padding:12px;font:${font};background:${BACKGROUND}">${pieces.join("")}</pre>`;
+}
+
+const terminal = { columns: 120, rows: 37, settings: `set -g window-style 'bg=${BACKGROUND}'` };
+const screen = await withTmux(await shop(), terminal, async (tmux) => {
+  await tmux.enter("COLORTERM=truecolor git review ui");
+  await tmux.sees("? help");
+  tmux.type("t");
+  await tmux.sees("r reply");
+  return tmux.sees((it) => it.includes("\x1b[35m") && it.includes("\x1b[48;2;"), "-e", "-N");
+});
+const browser = await chromium.launch({ executablePath: findProgram("chromium") });
+const page = await browser.newPage();
+await page.setContent(toHtml(screen.replace(/\n$/, "")));
+await page.locator("pre").screenshot({ path: join(PROJECT, "docs/ui.png") });
+await browser.close();

@@ -1,0 +1,179 @@
+import { browseReview } from "../../actions/browse.ts";
+import type { WriteOptions } from "../../actions/steps/options.ts";
+import { wholeText } from "../../core/changeset/content.ts";
+import { ReviewError } from "../../core/error.ts";
+import { plural } from "../../core/wording.ts";
+import { loadHighlighter } from "../../formats/highlight.ts";
+import { safeLine } from "../terminal/text.ts";
+import type { Input } from "./io/input.ts";
+import { targetTitle } from "./model/draft.ts";
+import { isOpen } from "./model/sections.ts";
+import { withThreads } from "./model/sheet.ts";
+import { READ, type Request, say, type State } from "./model/state.ts";
+import { afterEditor, afterFailure, afterLoad, afterWrite } from "./update/arrivals.ts";
+import { expanded, rearrange } from "./update/rearrange.ts";
+import { settle, update } from "./update/update.ts";
+import { readAsSeen, write } from "./writes.ts";
+
+/** What only a real terminal can do. */
+export interface Host {
+  show(state: State): void;
+  quit(status: number): void;
+  suspend(): void;
+  repaint(): void;
+  copy(text: string): Promise<void>;
+  edit(text: string, guidance: string[]): Promise<string>;
+}
+
+/** Holds the state, feeds it input, and carries out what it asks for. */
+export class Controller {
+  #state: State;
+  readonly #options: WriteOptions;
+  readonly #host: Host;
+  readonly #inputs: Input[] = [];
+  readonly #warned = new Set<string>();
+  #warnings: string[] = [];
+  #busy = false;
+  /** Reads take turns, so that an older one never lands on a newer. */
+  #reading: Promise<unknown> = Promise.resolve();
+  #refreshing: Promise<void> | null = null;
+
+  constructor(state: State, options: WriteOptions, host: Host) {
+    this.#state = state;
+    this.#options = { ...options, review: state.sheet.name, onWarning: (it) => this.warn(it) };
+    this.#host = host;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  change(edit: (state: State) => State): void {
+    this.#state = settle(this.#state, edit(this.#state));
+    this.#host.show(this.#state);
+  }
+
+  /** Each warning is told once, when the work that gave it is done. */
+  warn(message: string): void {
+    if (!this.#warned.has(message)) this.#warnings.push(message);
+    this.#warned.add(message);
+  }
+
+  /** Keys that come during a write wait for it, so that they act on its result. Ctrl-C does not. */
+  async input(inputs: readonly Input[]): Promise<void> {
+    for (const input of inputs) this.#inputs.push(input);
+    if (this.#busy) {
+      if (inputs.some((it) => it.type === "key" && it.key === "ctrl-c")) this.#host.quit(130);
+      return;
+    }
+    this.#busy = true;
+    for (let input; (input = this.#inputs.shift());) {
+      const { request, ...state } = update(this.#state, input);
+      this.#state = { ...state, request: null };
+      if (!request) continue;
+      this.#host.show(this.#state);
+      if (request.type === "quit") return this.#host.quit(request.status);
+      await this.#attempt(() => this.#perform(request));
+    }
+    this.#busy = false;
+    this.#host.show(this.#state);
+  }
+
+  /** Reads the threads again, and leaves the code as it is. Calls that come together share one read. */
+  refresh(): Promise<void> {
+    return (this.#refreshing ??= this.#inTurn(() => {
+      this.#refreshing = null;
+      return this.#attempt(async () => {
+        const fresh = await browseReview(this.#options);
+        const look = { ...this.#state.look, now: Date.now() };
+        this.change((state) => rearrange({ ...state, look }, withThreads(state.sheet, fresh)));
+      });
+    }));
+  }
+
+  /** Loads the grammars of the files that there are now. */
+  async highlight(): Promise<void> {
+    if (!this.#state.look.paint.enabled) return;
+    const highlight = await loadHighlighter(this.#state.sections.map(({ path }) => path));
+    this.change((state) => ({ ...state, colours: { ...state.colours, highlight } }));
+  }
+
+  #inTurn<Result>(read: () => Promise<Result>): Promise<Result> {
+    const result = this.#reading.then(read);
+    this.#reading = result.catch(() => {});
+    return result;
+  }
+
+  /** A failure that the user can act on is shown. Any other is a bug, and ends the program. */
+  async #attempt(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+      const warnings = this.#warnings.splice(0).map((text) => `Warning: ${text}`);
+      if (warnings.length > 0)
+        this.change((it) => say(it, [it.notice?.text ?? [], warnings].flat().join(". ")));
+    } catch (error) {
+      if (!(error instanceof ReviewError || (error instanceof Error && "syscall" in error)))
+        throw error;
+      this.change((state) => afterFailure(state, error));
+    }
+  }
+
+  async #perform(request: Exclude<Request, { type: "quit" }>): Promise<void> {
+    const { sheet } = this.#state;
+    switch (request.type) {
+      case "suspend":
+        return this.#host.suspend();
+      case "repaint":
+        return this.#host.repaint();
+      case "load":
+        return this.#load(request.since);
+      case "copy": {
+        const { markdownReport } = await import("../../formats/report/markdown.ts");
+        const notes = sheet.notes.filter(isOpen);
+        if (notes.length === 0) return this.change((it) => say(it, "No thread is open"));
+        await this.#host.copy(markdownReport({ review: sheet.review, notes }));
+        return this.change((it) =>
+          say(it, `Copied ${plural(notes.length, "open thread")}`, "good"),
+        );
+      }
+      case "editor": {
+        const { text, target } = request.draft;
+        const edited = await this.#host.edit(text, [safeLine(targetTitle(target))]);
+        return this.change((state) => afterEditor(state, edited));
+      }
+      case "expand": {
+        const { path, seen, spans } = request;
+        const lines = wholeText(
+          (await readAsSeen({ path, side: "new" }, seen, this.#options)).content,
+        );
+        return this.change((state) =>
+          lines
+            ? expanded(state, path, lines, spans(lines.length))
+            : say(state, "There is no more of this file to show."),
+        );
+      }
+      case "send":
+      case "decide":
+      case "apply":
+      case "move":
+      case "viewed": {
+        const written = await write(request, sheet, this.#options).catch(async (error: unknown) => {
+          await this.refresh();
+          throw error;
+        });
+        // The box closes first: were the program to end now, its text must not come back as unsent.
+        if (request.type === "send") this.change((it) => ({ ...it, mode: READ, mark: null }));
+        await (request.type === "apply" ? this.#load(sheet.since) : this.refresh());
+        return this.change((state) => afterWrite(state, request, written));
+      }
+    }
+  }
+
+  async #load(since: boolean): Promise<void> {
+    await this.#inTurn(async () => {
+      const fresh = await browseReview({ ...this.#options, since });
+      this.change((state) => afterLoad(state, fresh));
+    });
+    await this.highlight();
+  }
+}

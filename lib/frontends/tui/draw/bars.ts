@@ -1,0 +1,52 @@
+import { standingApprovals, standingRequests } from "../../../core/review/verdicts.ts";
+import { plural } from "../../../core/wording.ts";
+import { sourceLabel } from "../../terminal/look.ts";
+import { safeLine } from "../../terminal/text.ts";
+import { isOpen } from "../model/sections.ts";
+import type { Sheet } from "../model/sheet.ts";
+import type { State } from "../model/state.ts";
+import { layOutBox, type TextBox } from "../model/text-box.ts";
+import { hintsFor } from "../update/keys.ts";
+import { cells, fit, flow } from "./cells.ts";
+import { memo } from "./memo.ts";
+
+/** The review's name keeps this much of the header, whatever else there is to say. */
+const LEAST_NAME = 12;
+
+const tally = memo(({ notes, files, viewed }: Sheet) => ({
+  open: notes.filter(isOpen).length,
+  viewed: files.filter(({ path }) => viewed.has(path)).length,
+}));
+
+export function drawHeader({ sheet, look: { paint }, size, drafts }: State): string {
+  const { review, source, verdicts } = sheet;
+  const { open, viewed } = tally(sheet);
+  const approvals = standingApprovals(verdicts).length;
+  const facts = [
+    sheet.since && paint.agent("since your last look"),
+    review?.state === "closed" && paint.caution("closed"),
+    drafts.length > 0 && paint.caution(plural(drafts.length, "draft")),
+    standingRequests(verdicts).length > 0 && paint.bad("✗ changes requested"),
+    approvals > 0 && paint.good(`✓ ${plural(approvals, "approval")}`),
+    `${open} open`,
+    `${viewed}/${sheet.files.length} viewed`,
+  ].flatMap((it) => it || []);
+  const [right = ""] = flow(facts, size.columns - LEAST_NAME - 3, paint.faint(" · "));
+  const name = [paint.strong(safeLine(review?.title ?? "")), sourceLabel(source)].filter(Boolean);
+  return `${fit(` ${name.join("  ")}`, size.columns - cells(right) - 2)} ${right} `;
+}
+
+/** As many of the keys that apply now as fit. The last, which leads to help or out, always does. */
+export function drawFooter(state: State): string {
+  const { paint } = state.look;
+  const hints = hintsFor(state).map(([key, label]) => `${paint.place(key)} ${label}`);
+  const last = hints.pop() ?? "";
+  const [first = ""] = flow(hints, state.size.columns - cells(last) - 3);
+  return ` ${[first, last].filter(Boolean).join("  ")}`;
+}
+
+/** The line that a search is typed in, in place of the footer. */
+export function drawSearch({ size }: State, box: TextBox): { line: string; x: number } {
+  const { lines, caret } = layOutBox(box, size.columns - 3);
+  return { line: ` /${lines[caret.y]?.text ?? ""}`, x: caret.x + 2 };
+}

@@ -1,0 +1,109 @@
+// Measuring and cutting lines that are coloured already. The libraries for this take longer to load
+// than the first frame may, so they are left to the lines that have wide or joined characters.
+import { once } from "../../../core/collections.ts";
+import { width } from "../../terminal/text.ts";
+
+// oxlint-disable-next-line no-control-regex -- colour codes start with one
+const CODE = /(\x1b\[[\d;]*m)/;
+/** ASCII and our own symbols: one column each. */
+const NARROW = /^[ -~·…←-↓⋯⋮─-▟▸▾●✓✗]*$/;
+const RESET = "\x1b[0m";
+
+const segmenter = once(() => new Intl.Segmenter());
+/** Wide text is slow to measure, and each frame has much the same as the last. */
+const measured = new Map<string, number>();
+const MOST_MEASURED = 10_000;
+
+function plain(text: string): string {
+  return text.includes("\x1b") ? text.split(CODE).filter(isText).join("") : text;
+}
+
+function isText(_: string, index: number): boolean {
+  return index % 2 === 0;
+}
+
+export function cells(text: string): number {
+  const bare = plain(text);
+  if (NARROW.test(bare)) return bare.length;
+  if (measured.size > MOST_MEASURED) measured.clear();
+  const columns = measured.get(bare) ?? width(bare);
+  measured.set(bare, columns);
+  return columns;
+}
+
+/** Breaks a line between characters. Each part opens with the colours that it needs, and closes them. */
+export function cut(text: string, columns: number): string[] {
+  if (cells(text) <= columns) return [text];
+  const parts: string[] = [];
+  let [part, used, codes] = ["", 0, [] as string[]];
+  const close = () => parts.push(codes.length > 0 ? part + RESET : part);
+  text.split(CODE).forEach((piece, index) => {
+    if (!isText(piece, index)) {
+      codes = [...codes.filter((code) => code !== piece), piece];
+      part += piece;
+      return;
+    }
+    const narrow = NARROW.test(piece);
+    for (const character of narrow ? piece : segmenter().segment(piece)) {
+      const shown = typeof character === "string" ? character : character.segment;
+      const size = narrow ? 1 : cells(shown);
+      if (used + size > columns && used > 0) {
+        close();
+        [part, used] = [codes.join(""), 0];
+      }
+      part += shown;
+      used += size;
+    }
+  });
+  close();
+  return parts;
+}
+
+/** No wider than `columns`, with a mark where it was cut. */
+export function shorten(text: string, columns: number): string {
+  if (cells(text) <= columns) return text;
+  const [start = ""] = cut(text, columns - 1);
+  return columns < 1 ? "" : `${cells(start) < columns ? start : ""}…`;
+}
+
+/** Exactly as wide as `columns`. */
+export function fit(text: string, columns: number): string {
+  const short = shorten(text, columns);
+  return short + " ".repeat(Math.max(0, columns - cells(short)));
+}
+
+/** The end of an uncoloured path says more than its start. */
+export function shortenPath(path: string, columns: number): string {
+  const over = cells(path) - columns;
+  if (over <= 0) return path;
+  const rest = cut(path, over + 1)
+    .slice(1)
+    .join("");
+  return shorten(`…${cells(rest) < columns ? rest : cut(rest, 1).slice(1).join("")}`, columns);
+}
+
+/** Puts items on lines, and starts a new one where the next does not fit. */
+export function flow(items: readonly string[], columns: number, gap = "  "): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const last = lines.at(-1);
+    if (last !== undefined && cells(last + gap + item) <= columns)
+      lines[lines.length - 1] = last + gap + item;
+    else lines.push(...cut(item, columns));
+  }
+  return lines;
+}
+
+/** Inverts and underlines what `pattern`, which must be global, finds in the line. */
+export function markMatches(line: string, pattern: RegExp): string {
+  const edges = new Map<number, string>();
+  for (const { index, 0: found } of plain(line).matchAll(pattern))
+    edges.set(index, "\x1b[4;7m").set(index + found.length, "\x1b[24;27m");
+  if (edges.size === 0) return line;
+  let at = 0;
+  const mark = (unit: string) => (edges.get(at++) ?? "") + unit;
+  const marked = line
+    .split(CODE)
+    .map((it, index) => (isText(it, index) ? it.replace(/[^]/g, mark) : it));
+  return marked.join("") + mark("");
+}

@@ -1,0 +1,141 @@
+import { constants } from "node:os";
+import { browseReview } from "../../actions/browse.ts";
+import type { WriteOptions } from "../../actions/steps/options.ts";
+import { plural } from "../../core/wording.ts";
+import { noHighlighting } from "../../formats/highlight.ts";
+import { editText } from "../../io/git/editor.ts";
+import { watchCode } from "../../io/git/watch-code.ts";
+import { watchReviews } from "../../io/store/watch.ts";
+import type { Look } from "../terminal/look.ts";
+import { safeLines } from "../terminal/text.ts";
+import { Controller } from "./controller.ts";
+import { drawScreen } from "./draw/screen.ts";
+import { copyText } from "./io/clipboard.ts";
+import { DraftFiles } from "./io/draft-files.ts";
+import { Terminal } from "./io/terminal.ts";
+import { type Draft, targetTitle } from "./model/draft.ts";
+import { sheetOf } from "./model/sheet.ts";
+import { initialState } from "./model/state.ts";
+import { unsent } from "./update/compose.ts";
+
+const ASK_FOR_BACKGROUND = "\x1b]11;?\x1b\\";
+const ENDING_SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+/** "2 minutes ago" goes stale. */
+const CLOCK_MS = 60_000;
+
+export interface InterfaceSettings {
+  split: boolean;
+  /** Asked once the repository is open, as git's settings decide on colour. */
+  look(): Look;
+}
+
+/** Runs the interface until it is left, and gives the exit status. */
+export async function runInterface(
+  options: WriteOptions,
+  settings: InterfaceSettings,
+): Promise<number> {
+  const warnings: string[] = [];
+  const browsed = await browseReview({
+    ...options,
+    quick: true,
+    onWarning: (it) => warnings.push(it),
+  });
+  const files = new DraftFiles(browsed.gitDir, browsed.id);
+  const { ended, end, crash } = ending();
+  let notStored: Draft[] = [];
+
+  const terminal: Terminal = new Terminal({
+    input: (inputs) => void controller.input(inputs).catch(crash),
+    redraw: () => controller.change((state) => ({ ...state, size: terminal.size })),
+    hangUp: () => end(128 + constants.signals.SIGHUP),
+  });
+  const look = { ...settings.look(), prefix: "" };
+  const colours = { highlight: noHighlighting, theme: null };
+  const first = {
+    size: terminal.size,
+    look,
+    colours,
+    sheet: sheetOf(browsed),
+    drafts: files.read(),
+  };
+  const controller: Controller = new Controller(initialState(first, settings.split), options, {
+    show(state) {
+      notStored = files.store(unsent(state));
+      terminal.show(drawScreen(state));
+    },
+    quit: end,
+    suspend: terminal.suspend,
+    repaint: () => terminal.repaint(),
+    copy: (text) => copyText(terminal, text),
+    edit: (text, guidance) => terminal.lend(() => editText(options, text, guidance)),
+  });
+
+  let following: Promise<() => void> | undefined;
+  try {
+    terminal.open();
+    terminal.repaint();
+    if (look.paint.enabled && /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? ""))
+      terminal.send(ASK_FOR_BACKGROUND);
+    for (const warning of warnings) controller.warn(warning);
+    following = follow(controller, options, crash);
+    return await Promise.race([ended, following.then(() => ended)]);
+  } finally {
+    terminal.close();
+    reportDrafts(unsent(controller.state), notStored);
+    await following?.then(
+      (stop) => stop(),
+      () => {},
+    );
+  }
+}
+
+/** Settles on a key, a signal or an error that nothing caught, so that each way out cleans up alike. */
+function ending() {
+  let [end, crash] = [(_status: number) => {}, (_error: unknown) => {}];
+  const settled = new Promise<number>((...settlers) => ([end, crash] = settlers));
+  const onSignal = (signal: NodeJS.Signals) => end(128 + constants.signals[signal]);
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
+  process.on("uncaughtException", crash);
+  const ended = settled.finally(() => {
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
+    process.off("uncaughtException", crash);
+  });
+  return { ended, end, crash };
+}
+
+/** All that can wait until the first frame is up. Gives the way to stop it. */
+async function follow(
+  controller: Controller,
+  options: WriteOptions,
+  crash: (error: unknown) => void,
+) {
+  await controller.highlight();
+  const refresh = () => void controller.refresh().catch(crash);
+  const stopReviews = await watchReviews(options, refresh);
+  const stopCode = await watchCode(options, refresh).catch((error: unknown) => {
+    stopReviews();
+    throw error;
+  });
+  const tick = () => controller.change((it) => ({ ...it, look: { ...it.look, now: Date.now() } }));
+  const clock = setInterval(tick, CLOCK_MS);
+  // For the verdicts, and for whatever was written before the watches began.
+  refresh();
+  return () => {
+    stopReviews();
+    stopCode();
+    clearInterval(clock);
+  };
+}
+
+/** Text that no file would take is printed, as it exists nowhere else. */
+function reportDrafts(drafts: readonly Draft[], notStored: readonly Draft[]): void {
+  const kept = drafts.length - notStored.length;
+  const lines = [
+    ...notStored.flatMap(({ target, text }) =>
+      safeLines(`This draft could not be kept. ${targetTitle(target)}:\n${text}`),
+    ),
+    ...(kept > 0 ? [`Kept ${plural(kept, "draft")}; press D in \`git review ui\` to go on.`] : []),
+  ];
+  // The terminal may be gone.
+  if (lines.length > 0) process.stderr.on("error", () => {}).write(`${lines.join("\n")}\n`);
+}

@@ -1,0 +1,57 @@
+// What becomes of the state when the world outside answers.
+import type { Browsed } from "../../../actions/browse.ts";
+import { ReviewError } from "../../../core/error.ts";
+import { sheetOf } from "../model/sheet.ts";
+import { say, type State } from "../model/state.ts";
+import { textBox } from "../model/text-box.ts";
+import type { Write, Written } from "../writes.ts";
+import { withBox } from "./compose.ts";
+import { toThread, toUnviewed } from "./navigate.ts";
+import { rearrange, resetFold } from "./rearrange.ts";
+import { jumpToSection } from "./viewport.ts";
+
+/** Lines that were expanded belong to the code that they were read from. */
+export function afterLoad(state: State, fresh: Browsed): State {
+  const sameCode = fresh.fingerprint === state.sheet.fingerprint;
+  const switched = fresh.since !== state.sheet.since;
+  const loaded = rearrange({ ...state, mark: null }, sheetOf(fresh), {
+    ...(!sameCode && { expansions: new Map() }),
+    ...(switched && { folds: new Map() }),
+  });
+  if (!switched || !fresh.since) return loaded;
+  const top = jumpToSection(loaded, 0);
+  return fresh.viewed.size + fresh.lapsed.size > 0
+    ? top
+    : say(top, "All of it is new to you: no file is marked as viewed yet.");
+}
+
+export function afterWrite(state: State, request: Write, { said, note }: Written): State {
+  const told = say(state, said, "good");
+  if (request.type === "viewed") {
+    const reset = resetFold(told, request.path);
+    return request.undo ? reset : toUnviewed(reset);
+  }
+  const done = request.type === "move" ? { ...told, placing: null, mark: null } : told;
+  if (note === undefined) return done;
+  const stillRead = request.type === "send" && request.draft.target.type !== "decide";
+  return toThread(stillRead ? done : resetFold(done, note), note);
+}
+
+export function afterEditor(state: State, text: string): State {
+  return state.mode.name === "compose"
+    ? withBox(state, state.mode, textBox(text.trimEnd()))
+    : state;
+}
+
+/** The box stays open with its text. The commands' hint for a conflict is no way out here. */
+export function afterFailure(state: State, error: Error): State {
+  const typing = state.mode.name === "compose";
+  const conflict = !state.sheet.outdated
+    ? "look at what is new, then try again"
+    : typing
+      ? "Esc keeps your text, R reloads the code, and D brings the text back"
+      : "R reloads the code";
+  const { code, hint } = error instanceof ReviewError ? error : { code: null, hint: undefined };
+  const wayOut = code === "revision_conflict" ? conflict : hint;
+  return say(state, `Error: ${error.message}${wayOut ? `; ${wayOut}` : ""}`, "bad");
+}
