@@ -5,6 +5,8 @@ import type { Look } from "../terminal/look.ts";
 import { palette } from "../terminal/palette.ts";
 import { safeLine } from "../terminal/text.ts";
 
+const WRITE_CHARACTERS = 32 * 1024;
+
 export type Draw<Result> = (result: Result, look: Look) => string[];
 
 /** Where a command's output goes, by git's conventions for colour, pager and progress. */
@@ -55,7 +57,7 @@ export class Console {
   /** Prints a result as JSON if that was asked for, else as `draw` has it. */
   print<Result>(result: Result, draw: Draw<Result>): void {
     if (this.json) this.printJson(result);
-    else this.write(joinLines(draw(result, this.look())));
+    else this.#writeAll(draw(result, this.look()), "\n");
   }
 
   /** As `print`, but through git's pager on a terminal. */
@@ -67,7 +69,8 @@ export class Console {
   }
 
   printJson(value: unknown, indentation = isatty(1) ? 2 : 0): void {
-    this.write(`${safeJson(value, indentation)}\n`);
+    if (indentation > 0) this.write(`${safeJson(value, indentation)}\n`);
+    else this.#writeAll(jsonPieces(value), "");
   }
 
   write(output: string | Uint8Array): void {
@@ -79,6 +82,18 @@ export class Console {
     if (this.#warned.has(message)) return;
     this.#warned.add(message);
     process.stderr.write(`${this.look(2).paint.caution("warning:")} ${safeLine(message)}\n`);
+  }
+
+  /** Writes as it goes, since the whole of a large review may be more than one string can hold. */
+  #writeAll(pieces: Iterable<string>, terminator: string): void {
+    let pending = "";
+    for (const piece of pieces) {
+      pending += piece + terminator;
+      if (pending.length < WRITE_CHARACTERS) continue;
+      this.write(pending);
+      pending = "";
+    }
+    if (pending !== "") this.write(pending);
   }
 
   #wantsColor(watched: boolean): boolean {
@@ -94,6 +109,22 @@ export class Console {
 
 function joinLines(lines: string[]): string {
   return lines.length > 0 ? `${lines.join("\n")}\n` : "";
+}
+
+/** Compact JSON and its line feed, with each item of a top-level list as a piece of its own. */
+function* jsonPieces(value: unknown): Generator<string> {
+  const isPlain = typeof value === "object" && value !== null && value.constructor === Object;
+  const fields = isPlain ? Object.entries(value).filter(([, field]) => field !== undefined) : [];
+  for (const [at, [name, field]] of fields.entries()) {
+    yield `${at === 0 ? "{" : ","}${safeJson(name)}:`;
+    if (!Array.isArray(field) || field.length === 0) yield safeJson(field);
+    else {
+      for (const [index, item] of field.entries())
+        yield (index === 0 ? "[" : ",") + safeJson(item ?? null);
+      yield "]";
+    }
+  }
+  yield fields.length > 0 ? "}\n" : `${safeJson(value)}\n`;
 }
 
 /** JSON escapes most control characters itself. These others would reach a terminal as they are. */
