@@ -81,7 +81,7 @@ function follow(revision: number, options: ReadOptions) {
   let id: string | undefined;
   let seen: string[] = [];
   const find = async (repo: Repository): Promise<Loaded> => {
-    const scene = await readScene(repo, { ...options, review: name, view: "committed" });
+    const scene = await readScene(repo, { ...options, review: name });
     // Revision 0 is that of the review to come, not of one that was closed.
     const open = await openReview(scene, { starts: revision === 0 });
     name ??= open.branch?.local ?? undefined;

@@ -1,6 +1,6 @@
 import { ReviewError } from "../../../../core/error.ts";
 import { command } from "../../command.ts";
-import { READING, wholeNumber } from "../../options.ts";
+import { READING, readOptions, wholeNumber } from "../../options.ts";
 
 function seconds(text: string): number {
   if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
@@ -34,16 +34,17 @@ export const wait = command({
       coerce: wholeNumber("max-bytes"),
       describe: "Only count the events that do not fit in this much JSON",
     },
-    review: READING.review,
+    ...READING,
   },
-  async run({ revision, timeout, review, "max-bytes": maxBytes }, console) {
+  async run(args, console) {
+ const { revision, timeout, "max-bytes": maxBytes } = args;
     if (revision === undefined) {
       throw new ReviewError("usage", "wait needs --revision", {
         hint: "give the one that `git review context` or your last write printed",
       });
     }
     const { waitForReview } = await import("../../../../actions/wait.ts");
-    const options = { ...console.actionOptions, review, timeout, maxBytes };
+    const options = { ...readOptions(args, console), timeout, maxBytes };
     const waited = await waitForReview(revision, options);
     if (console.json) return console.printJson(waited, 0);
     const { drawWaited } = await import("../../views/wait.ts");
