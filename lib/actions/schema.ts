@@ -9,13 +9,21 @@ import { ThreadContext } from "../formats/context/threads.ts";
 import { Failure } from "../formats/failure.ts";
 import { toJsonSchema } from "../formats/json-schema.ts";
 import { Applied } from "./apply.ts";
+import { Checked } from "./check.ts";
+import { Closed } from "./close.ts";
 import { Deleted } from "./delete.ts";
 import { ReviewDiff } from "./diff.ts";
 import { Diagnosis } from "./doctor.ts";
+import { Exported } from "./export.ts";
+import { AppraiseImported } from "./import-appraise.ts";
+import { Imported } from "./import.ts";
+import { ReviewList } from "./list.ts";
+import { ReviewLog } from "./log.ts";
 import { Refreshed } from "./refresh.ts";
 import { SetUp } from "./setup.ts";
 import { Skill } from "./skill.ts";
 import { Started } from "./start.ts";
+import { ReviewStatus } from "./status.ts";
 import { Synced } from "./sync.ts";
 import { VerdictGiven } from "./verdict.ts";
 import { Viewed } from "./viewed.ts";
@@ -26,6 +34,17 @@ export const SchemaList = z.object({
   schemas: z.array(z.object({ name: z.string(), description: z.string() })),
 });
 export type SchemaList = z.infer<typeof SchemaList>;
+
+const PrintedPatch = z.object({
+  schema: z.literal(SCHEMA),
+  encoding: z.enum(["utf8", "base64"]),
+  patch: z.string(),
+});
+
+const PrintedExport = z.union([
+  Exported,
+  z.extend(z.omit(Exported, { content: true }), { file: z.string() }),
+]);
 
 type Entry = [name: string, { description: string; schema: z.ZodMiniType }];
 
@@ -46,16 +65,29 @@ export const SCHEMAS = new Map([
   entry("threads", "What `context` prints with `--open` or `--note`", ThreadContext),
   ...outputOf(["add", "reply", "edit", ...Decision.options, "move"], NotesWritten),
   ...outputOf(["show"], Shown),
+  ...outputOf(["status"], ReviewStatus),
+  ...outputOf(["list"], ReviewList),
+  ...outputOf(["log"], ReviewLog),
   ...outputOf(["start"], Started),
   ...outputOf(["refresh"], Refreshed),
+  ...outputOf(["close"], Closed),
   ...outputOf(["delete"], Deleted),
   ...outputOf(["setup"], SetUp),
   ...outputOf(["sync"], Synced),
   ...outputOf(["doctor"], Diagnosis),
   ...outputOf(["diff"], ReviewDiff),
+  entry("diff-patch", "What `diff --patch --json` prints", PrintedPatch),
   ...outputOf(["viewed"], Viewed),
   ...outputOf(Verdict.options, VerdictGiven),
+  ...outputOf(["check"], Checked),
   ...outputOf(["apply"], Applied),
+  ...outputOf(["import"], Imported),
+  entry("import-appraise", "What `import --format appraise --json` prints", AppraiseImported),
+  entry(
+    "export",
+    "What `export --json` prints, with `-o` or for a format that is not JSON",
+    PrintedExport,
+  ),
   ...outputOf(["wait"], Waited),
   ...outputOf(["skill"], Skill),
   ...outputOf(["schema"], SchemaList),

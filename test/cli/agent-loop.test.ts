@@ -70,6 +70,7 @@ test("an agent works through a person's review, and the person has the last word
       ]),
     ids.map(() => ["resolved", "Author", { kind: "agent", producer: "fixer" }]),
   );
+  assert.is(repo.sh("git review status").match(/proposed as resolved/g)?.length, 4);
   const shown = repo.sh("git review show");
   assert.is(shown.match(/awaiting the reviewer/g).length, 4);
   assert.is(shown.match(/^.*\bagent\b.*\n.*Mended\./gm).length, 4);

@@ -37,7 +37,7 @@ export const wait = command({
     ...READING,
   },
   async run(args, console) {
- const { revision, timeout, "max-bytes": maxBytes } = args;
+    const { revision, timeout, "max-bytes": maxBytes } = args;
     if (revision === undefined) {
       throw new ReviewError("usage", "wait needs --revision", {
         hint: "give the one that `git review context` or your last write printed",

@@ -1,0 +1,141 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { jsonSchema, listSchemas, SCHEMAS } from "../../lib/actions/schema.ts";
+import { emptyRepo, topicRepo } from "../support/sandbox.ts";
+
+const ajv = new Ajv2020({ allErrors: true });
+const accepts = (name, value) => ajv.validate(jsonSchema(name), value);
+const checked = new Set();
+
+/** Outputs' schemas allow unknown fields, so zod, which drops them, shows that none is undeclared. */
+function conforms(name, value) {
+  assert.ok(accepts(name, value), `${name}: ${ajv.errorsText()} in ${JSON.stringify(value)}`);
+  assert.equal(SCHEMAS.get(name)?.schema.parse(value), value, `${name} has undeclared fields`);
+  checked.add(name);
+  return value;
+}
+
+function runner(repo) {
+  return (args, input?) => conforms(args.split(" ")[0], repo.json(args, input));
+}
+
+test("what commands print before there is a review fits their schemas", () => {
+  const run = runner(topicRepo().publish());
+  for (const args of [
+    "show",
+    "context",
+    "refresh",
+    "diff",
+    "status",
+    "list",
+    "log",
+    "check",
+    "skill",
+    "schema",
+  ])
+    run(args);
+});
+
+test("what commands print over the life of a review fits their schemas", () => {
+  const repo = topicRepo().write("logo.png", "\0").commit().publish();
+  const run = runner(repo);
+  run("setup");
+  run("start --title Title -m Summary");
+  const batch = conforms("batch", [
+    { path: "a.ts", start: 5, body: "Shorter?", suggestion: "short();", key: "short" },
+    { path: "a.ts", quote: "basalt20", body: "Why?", severity: "high" },
+    { path: "a.ts", start: 30, body: "And this?" },
+    { path: "logo.png", body: "Blurred" },
+    { body: "Overall" },
+  ]);
+  const [suggested, quoted, lost, file, whole] = run("add --batch -", batch).notes.map(
+    ({ id }) => id,
+  );
+  repo
+    .edit("a.ts", (text) => text.replace(/.*, 30\);\n/, ""))
+    .prepend("a.ts", 2)
+    .amend();
+  const commands = [
+    `reply ${quoted} -m Because --provenance agent --producer fixer`,
+    `resolve ${quoted} -m Done --provenance agent`,
+    `edit ${whole} -m Better`,
+    `dismiss ${file}`,
+    `reopen ${file}`,
+    `accept-risk ${whole}`,
+    "refresh",
+    "show",
+    "viewed a.ts",
+    "request-changes -m No",
+    "approve",
+    "diff",
+    "diff --since 1",
+    "status",
+    "list",
+    "log",
+    "check",
+    "export --format markdown",
+    "export --format sarif -o ../notes.sarif",
+    "import ../notes.sarif",
+  ];
+  for (const args of commands) run(args);
+  conforms("diff-patch", repo.json("diff --patch"));
+  conforms("manifest", run("context"));
+  conforms("code", run("context --patch --max-bytes 900 --offset 0"));
+  conforms("threads", run("context --open --max-bytes 9000"));
+  const rest = [`move ${lost} a.ts:1`, `apply ${suggested}`, "sync", "doctor", "wait --revision 0"];
+  for (const args of [...rest, "close", "delete --yes"]) run(args);
+});
+
+test("an import of git-appraise's reviews fits its schema", () => {
+  const repo = topicRepo();
+  const request = {
+    timestamp: "1700000000",
+    requester: "author@example.com",
+    reviewRef: "refs/heads/topic",
+    targetRef: "refs/heads/main",
+  };
+  repo.sh("git notes --ref devtools/reviews add -F - HEAD", JSON.stringify(request));
+  assert.is(conforms("import-appraise", repo.json("import --format appraise")).reviews.length, 1);
+});
+
+test("failures fit the schema of errors", () => {
+  const repo = topicRepo();
+  conforms("error", repo.json("show --nope"));
+  conforms("error", repo.json("add a.ts --quote const -m x"));
+  conforms(
+    "error",
+    repo.json("add --batch -", [{ path: "a.ts", quote: "basalt 20", body: "x" }, {}]),
+  );
+  conforms("error", repo.json("context --patch --max-bytes 400"));
+});
+
+test("every schema was checked against real data above", () => {
+  assert.equal(
+    listSchemas()
+      .schemas.map(({ name }) => name)
+      .filter((name) => !checked.has(name)),
+    [],
+  );
+});
+
+test("schemas refuse what is wrong", () => {
+  assert.ok(accepts("batch", { revision: 1, notes: [{ body: "x" }] }));
+  for (const note of [
+    {},
+    { body: "x", colour: "red" },
+    { body: "x", start: 0 },
+    { body: "x", kind: "bug" },
+  ])
+    assert.not(accepts("batch", [note]), JSON.stringify(note));
+  for (const { name } of listSchemas().schemas) assert.not(accepts(name, {}), name);
+});
+
+test("the command prints a schema anywhere, or says which there are", () => {
+  const outside = emptyRepo().at("..");
+  assert.equal(JSON.parse(outside.sh("git review schema show")), jsonSchema("show"));
+  const { status, stderr } = outside.run("git review schema nope");
+  assert.equal([status, /pick one of batch, error, /.test(stderr)], [2, true]);
+});
+
+test.run();
