@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { refreshReview } from "../../lib/actions/refresh.ts";
 import { emptyRepo, source, topicRepo } from "../support/sandbox.ts";
 
 test("a note keeps its id and replies through an amend", () => {
@@ -166,6 +167,110 @@ test("during a rebase, lines are those of the tip from before it, and no version
   assert.match(repo.sh(`git review reply ${id} -m Meanwhile`), "topic is being rebased");
   assert.equal([repo.places(), repo.json("show").review.versions.length], [["exact a.ts:20"], 1]);
   assert.match(repo.sh("git rebase --continue"), "git review: 1 note moved");
+});
+
+test("small edits do not carry a note onto other code, and ten rewrites end where one would", async () => {
+  const words = "alpha bravo charlie delta echo foxtrot golf hotel india juliet".split(" ");
+  const other = "kilo lima mike november oscar papa quebec romeo sierra tango".split(" ");
+  const version = (step) =>
+    `${"// more\n".repeat(step)}${source(9)}${[...other.slice(0, step), ...words.slice(step)].join(" ")}\n${source(9, 1)}`;
+  const repo = topicRepo().write("a.ts", version(0)).commit();
+  repo.add("a.ts:10");
+  repo.add("a.ts:15");
+  for (let step = 1; step <= 10; step++) {
+    repo.write("a.ts", version(step)).amend();
+    await refreshReview(repo.options);
+  }
+  assert.equal(repo.places(), ["stale", "moved a.ts:25"]);
+});
+
+test("a note steps from its last recorded place when the original leaves a choice", () => {
+  const block = source(3, 5);
+  const repo = topicRepo()
+    .write("a.ts", source() + block)
+    .commit();
+  repo.add("a.ts:42");
+  repo.write("a.ts", source()).write("b.ts", block).amend();
+  repo.sh("git review refresh");
+  repo.write("c.ts", block).prepend("b.ts", 1).amend();
+  assert.equal(repo.places(), ["moved b.ts:3"]);
+});
+
+test("a clone that never had the old version tells twins from moves as the writer's does", () => {
+  const [twin, moved] = [source(3, 5), source(3, 6)];
+  const repo = topicRepo()
+    .write("a.ts", source(9) + twin + source(9, 2) + moved)
+    .write("b.ts", source(9, 3) + twin)
+    .commit()
+    .publish();
+  for (const location of ["a.ts:11", "a.ts:23"]) repo.add(location);
+  repo.sh("git review sync");
+  repo
+    .write("a.ts", source(9) + source(9, 2))
+    .edit("b.ts", (text) => moved + text)
+    .amend();
+  repo.sh("git push -qf");
+  const other = repo.clone("Reviewer");
+  other.sh("git review sync");
+  assert.not.equal(other.run(`git cat-file -e ${other.notes()[0].anchor.origin.commit}`).status, 0);
+  for (const clone of [repo, other]) assert.equal(clone.places(), ["stale", "moved b.ts:2"]);
+});
+
+test("another clone follows a note on uncommitted work by its quoted lines", () => {
+  const twin = "releaseLock(connection, owner);\n";
+  const draft = source(9, 2) + twin + source(9, 3) + twin + source(9, 4);
+  const repo = topicRepo().publish().write("new.ts", draft);
+  for (const location of ["new.ts:10", "new.ts:15", "new.ts:20"]) repo.add(location);
+  repo.sh("git review sync");
+  repo
+    .write("new.ts", draft.replace(twin, "").replace("3005)", "3005, true)"))
+    .prepend("new.ts", 3)
+    .commit()
+    .sh("git push -q");
+  const other = repo.clone("Reviewer");
+  other.sh("git review sync");
+  for (const clone of [repo, other])
+    assert.equal(clone.places(), ["stale", "moved edited new.ts:17", "moved new.ts:22"]);
+});
+
+test("an old-side note follows the base to other files, and the commands for its candidates work as printed", () => {
+  const block = source(3, 5);
+  const repo = emptyRepo()
+    .write("a.ts", source() + block)
+    .commit();
+  repo.sh("git switch -q -c topic");
+  repo.write("own.ts", source(3, 2)).commit();
+  const id = repo.add("a.ts:42 --side old");
+  repo.sh("git switch -q main");
+  repo.write("a.ts", source()).write("it's $HOME.ts", block).write("-b.ts", block).commit();
+  const commands =
+    repo.sh(`git rebase -q main topic; git review show ${id}`).match(/git review move .*/g) ?? [];
+  assert.equal(
+    commands.map((command) => (repo.sh(command), repo.notes()[0].anchor.current)),
+    ["-b.ts", "it's $HOME.ts"].map((path) => ({ path, side: "old", start: 2, end: 2 })),
+  );
+});
+
+test("show says in plain words why a named note is where it is", () => {
+  const repo = topicRepo();
+  const ids = [1, 10, 20, 30, 35].map((line) => repo.add(`a.ts:${line}`));
+  repo
+    .edit("a.ts", (text) =>
+      text
+        .replace(/.*, 10\);\n/, "")
+        .replace(", 30)", ", 30, true)")
+        .replace(/.*, 35\);/, "  $&"),
+    )
+    .amend();
+  const shown = repo.sh(`git review show ${ids.join(" ")}`);
+  assert.equal(shown.match(/(?<=^ +)(Written on|The code).*/gm), [
+    "The code is unchanged, and where it was.",
+    "Written on a.ts:20. The code is unchanged, but lines above it came or went.",
+    "Written on a.ts:30. The code was edited: it is 93% like the original.",
+    "Written on a.ts:35. The code differs only in white space.",
+    "The code was removed or rewritten: nothing new is clearly the same. If it comes back, so does the note. To place the note yourself:",
+  ]);
+  assert.not.match(repo.sh("git review show"), "Written on");
 });
 
 test.run();

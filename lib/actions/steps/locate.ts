@@ -2,13 +2,15 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
 import { chooseLines, LocationFault } from "../../core/anchor/choose-lines.ts";
+import { twinRecorder } from "../../core/anchor/twins.ts";
 import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changeset/changeset.ts";
-import type { FileContent } from "../../core/changeset/content.ts";
+import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import type { LocationInput } from "../../core/review/note-input.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Code } from "./code.ts";
 import type { OpenReview } from "./open.ts";
+import { twinFiles } from "./twin-files.ts";
 
 /** Makes a location's anchor: null for the whole review. Throws a `LocationFault` if there is no such place. */
 export type Locate = (location: LocationInput) => Anchor | null;
@@ -20,9 +22,10 @@ export async function locator(
 ): Promise<Locate> {
   const { code } = open;
   const paths = unique(locations.flatMap(({ path }) => path ?? []));
-  const [files, now] = await Promise.all([
+  const [files, now, others] = await Promise.all([
     code.gap ? [] : code.files({ paths }),
     code.new?.read(paths),
+    twinFiles(open, paths),
   ]);
   const byPath = new Map<string | null, ChangedFile>([
     ...files.map((file) => [file.oldPath, file] as const),
@@ -34,6 +37,8 @@ export async function locator(
     path && (side === "old" || !now?.has(path)) ? oldPath(path) : [],
   );
   const contents = { new: now, old: await code.old?.read(wantsOld) };
+  for (const [path, content] of now ?? []) others.set(path, wholeText(content) ?? []);
+  const withTwins = twinRecorder(others);
 
   return (location) => {
     const { path: given, start, end, quote, side: chosen } = location;
@@ -63,10 +68,11 @@ export async function locator(
         ? hunkAt(file, side, lines.start, lines.end)
         : undefined;
     const place = { path, side, start: lines?.start ?? null, end: lines?.end ?? null };
-    return createAnchor(place, content, {
+    const anchor = createAnchor(place, content, {
       commit: commitOf(code, side, path, content),
       hunkFingerprint: hunk?.fingerprint ?? null,
     });
+    return anchor && side === "new" ? withTwins(anchor) : anchor;
   };
 }
 

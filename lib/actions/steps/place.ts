@@ -4,17 +4,15 @@ import {
   clipContext,
   placed,
   type Placement,
+  shifted,
   unplaced,
 } from "../../core/anchor/anchor.ts";
 import { Side } from "../../core/changeset/changeset.ts";
 import { type Excerpt, excerptOf, type FileContent } from "../../core/changeset/content.ts";
-import { type Finding, recordedFor, shifted } from "../../core/review/recorded.ts";
+import { type Finding, type Followed, recordedFor } from "../../core/review/recorded.ts";
 import type { Note } from "../../core/review/review.ts";
 import type { AnchorView, NoteView } from "../../core/review/view.ts";
-import { followAnchors } from "./follow.ts";
 import type { OpenReview } from "./open.ts";
-
-type Followed = NonNullable<Note["followed"]>;
 
 /** Where an anchor is now, with the file that it is in, if this clone has it. */
 export interface Found extends Finding {
@@ -84,11 +82,14 @@ async function findOnSide(
   const known = new Map(
     all.map((it) => [it, evident(it.anchor, contents) ?? trusted(records.get(it), contents)]),
   );
-  const pending = all.filter((it) => !known.get(it)).map(({ anchor }) => anchor);
-  const worked = await followAnchors(open, files, contents, pending);
+  const pending = all.filter((it) => !known.get(it));
+  const worked =
+    pending.length === 0
+      ? new Map<Followed, Finding>()
+      : await (await import("./follow.ts")).followAnchors(open, files, contents, pending);
   const further = await files.read(placedIn(worked.values()).filter((path) => !contents.has(path)));
   return all.map((it) => {
-    const { placement, partial } = known.get(it) ?? (worked.get(it.anchor) as Finding);
+    const { placement, partial } = known.get(it) ?? (worked.get(it) as Finding);
     const path = placement.current?.path ?? "";
     return [it, { placement, partial, content: contents.get(path) ?? further.get(path) }];
   });

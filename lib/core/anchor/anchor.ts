@@ -41,6 +41,10 @@ export const Anchor = z
     after: z.array(z.string()),
     hunkFingerprint: z.nullable(z.string()),
     contentFingerprint: z.string(),
+    /** By hashed path, how many characters of the quoted lines each other changed file had as well. */
+    twins: z.optional(z.record(z.string(), z.int())),
+    /** If the file was not committed: which of the quoted lines, from 0, it had more than once. */
+    repeated: z.optional(z.array(z.int())),
     /** The note came from elsewhere without a place in this code, and has none until it is moved. */
     detached: z.optional(z.literal(true)),
   })
@@ -85,6 +89,13 @@ export function placed(
 ): Placement {
   const state = !edited && samePlace(anchor, current) ? "exact" : "moved";
   return { state, edited, current: placeOf(current), candidates: [], evidence };
+}
+
+/** The anchor's own text, `lines` further down the same file. */
+export function shifted(anchor: Anchor, lines = 0): Placement {
+  const { path, side, start, end } = anchor;
+  const current = { path, side, start: start && start + lines, end: end && end + lines };
+  return placed(anchor, current, false, { method: "diff", score: 1 });
 }
 
 export function unplaced(method: string, candidates: Candidate[] = []): Placement {

@@ -1,45 +1,75 @@
-import DiffMatchPatch from "diff-match-patch";
+import { commonPairs } from "./diff.ts";
+import { type Line, sumOf } from "./text.ts";
 
-/** Longer texts are compared by their start: size bounds the work, where a clock would vary. */
+/** A longer text is known by this many pieces from its two ends. */
 const MOST_PIECES = 400;
 /** Brackets and commas are alike in all code, so they say little. */
 const PUNCTUATION_WEIGHT = 0.3;
 
-const differ = new DiffMatchPatch();
-differ.Diff_Timeout = 0;
+const PIECE = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\S/gu;
+const WORD = /[\p{L}\p{N}]/u;
 
-export function squash(line: string): string {
-  return line.replace(/\s+/g, "");
+/** A text as word pieces: `maxRetry_count` is `max`, `retry`, `_` and `count`. */
+export interface Pieces {
+  list: string[];
+  /** The weight of all occurrences of each piece. */
+  weights: Map<string, number>;
+  weight: number;
 }
 
-/** How much a text says: its letters and digits. */
-export function substance(text: string): number {
-  return text.replace(/[^\p{L}\p{N}]+/gu, "").length;
+export function isWord(piece: string): boolean {
+  return WORD.test(piece);
 }
 
-function pieces(text: string): string[] {
-  const found = text
-    .slice(0, MOST_PIECES * 16)
-    .match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\S/gu);
-  return (found ?? []).slice(0, MOST_PIECES).map((piece) => piece.toLowerCase());
+function weightOf(piece: string): number {
+  return isWord(piece) ? piece.length : PUNCTUATION_WEIGHT;
+}
+
+function split(text: string): Pieces {
+  const reach = MOST_PIECES * 8;
+  const sample = text.length > 2 * reach ? `${text.slice(0, reach)} ${text.slice(-reach)}` : text;
+  const list = (sample.match(PIECE) ?? []).map((piece) => piece.toLowerCase());
+  list.splice(MOST_PIECES / 2, list.length - MOST_PIECES);
+  const weights = new Map<string, number>();
+  for (const piece of list) weights.set(piece, (weights.get(piece) ?? 0) + weightOf(piece));
+  return { list, weights, weight: sumOf(weights.values(), (weight) => weight) };
+}
+
+const known = new WeakMap<Line, Pieces>();
+
+export function piecesOf(line: Line): Pieces {
+  let pieces = known.get(line);
+  if (!pieces) known.set(line, (pieces = split(line.text)));
+  return pieces;
+}
+
+function commonWeight(a: Pieces, b: Pieces): number {
+  return sumOf(commonPairs(a.list, b.list), ([at]) => weightOf(a.list[at] ?? ""));
+}
+
+function inOrder(a: Pieces, b: Pieces): number {
+  return (2 * commonWeight(a, b)) / (a.weight + b.weight || 1);
+}
+
+/** The share of `part` that `whole` has too, in the same order. */
+export function keptShare(part: string, whole: string): number {
+  const pieces = split(part);
+  return commonWeight(pieces, split(whole)) / (pieces.weight || 1);
 }
 
 /** The share of word pieces, weighted by length, that two texts have in the same order. */
 export function similarity(a: string, b: string): number {
-  const symbols = new Map<string, string>();
-  const weights: number[] = [];
-  const encode = (piece: string) => {
-    if (!symbols.has(piece)) {
-      symbols.set(piece, String.fromCharCode(weights.length));
-      weights.push(substance(piece) || PUNCTUATION_WEIGHT);
-    }
-    return symbols.get(piece);
-  };
-  const weigh = (text: string) =>
-    text.split("").reduce((sum, symbol) => sum + (weights[symbol.charCodeAt(0)] ?? 0), 0);
-  const [left = "", right = ""] = [a, b].map((text) => pieces(text).map(encode).join(""));
-  const common = differ
-    .diff_main(left, right, false)
-    .reduce((sum, [operation, text]) => (operation === 0 ? sum + weigh(text) : sum), 0);
-  return (2 * common) / (weigh(left) + weigh(right) || 1);
+  return inOrder(split(a), split(b));
+}
+
+/** As `similarity`, but 0 below `least`, which for most pairs is plain without a diff. */
+export function lineSimilarity(old: Line, line: Line, least: number): number {
+  if (old.key === line.key) return 1;
+  const [a, b] = [piecesOf(old), piecesOf(line)];
+  let inAnyOrder = 0;
+  for (const [piece, weight] of a.weights)
+    inAnyOrder += Math.min(weight, b.weights.get(piece) ?? 0);
+  if (2 * inAnyOrder < least * (a.weight + b.weight)) return 0;
+  const score = inOrder(a, b);
+  return score >= least ? score : 0;
 }

@@ -1,25 +1,21 @@
 import * as z from "zod/mini";
-import { type Anchor, placed, Placement } from "../anchor/anchor.ts";
+import { type Anchor, Placement, shifted } from "../anchor/anchor.ts";
 import { eventsOf } from "./fold.ts";
-import type { Review } from "./review.ts";
+import type { Note, Review } from "./review.ts";
 
 /**
  * A placement in a version event. Nearly all are a plain shift, stored as its number of lines.
- * `partial` marks one worked out from the quoted lines alone, which a clone with the file can better.
+ * `partial` marks one worked out without all of the old version, which a clone that has it can better.
  */
 const Recorded = z.union([z.int(), z.extend(Placement, { partial: z.optional(z.literal(true)) })]);
 type Recorded = z.infer<typeof Recorded>;
 
+/** An anchor, with the id of the event that set it. */
+export type Followed = NonNullable<Note["followed"]>;
+
 export interface Finding {
   placement: Placement;
   partial: boolean;
-}
-
-/** The anchor's own text, `lines` further down the same file. */
-export function shifted(anchor: Anchor, lines = 0): Placement {
-  const { path, side, start, end } = anchor;
-  const current = { path, side, start: start && start + lines, end: end && end + lines };
-  return placed(anchor, current, false, { method: "diff", score: 1 });
 }
 
 export function encodeFinding(anchor: Anchor, { placement, partial }: Finding): Recorded {
@@ -35,9 +31,20 @@ export function recordedFor(review: Review, fingerprint: string | null) {
   const tables = eventsOf(review.events, "version")
     .filter((version) => version.fingerprint === fingerprint)
     .map(({ placements }) => placements);
-  return (followed: { id: string; anchor: Anchor }): Finding | undefined => {
+  return (followed: Followed): Finding | undefined => {
     const findings = tables.flatMap((table) => decode(followed.anchor, table[followed.id]) ?? []);
     return findings.find(({ partial }) => !partial) ?? findings[0];
+  };
+}
+
+/** Looks up the latest record of an anchor in a version other than `today`. */
+export function lastRecorded(review: Review, today: string | null) {
+  const versions = eventsOf(review.events, "version").filter(
+    ({ fingerprint }) => fingerprint !== today,
+  );
+  return ({ id, anchor }: Followed) => {
+    const version = versions.findLast(({ placements }) => id in placements);
+    return version && { version, finding: decode(anchor, version.placements[id]) };
   };
 }
 

@@ -1,9 +1,8 @@
 import { compareText, countBy, groupBy } from "../../../core/collections.ts";
 import { STATUSES } from "../../../core/review/review.ts";
 import type { NoteView, Shown } from "../../../core/review/view.ts";
-import { shortId } from "../../../core/wording.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
-import { type Look, pathLabel, placeLabel } from "../../terminal/look.ts";
+import { type Look, pathLabel } from "../../terminal/look.ts";
 import { width } from "../../terminal/text.ts";
 import {
   drawConversation,
@@ -14,6 +13,7 @@ import {
   STATUS_WORDS,
 } from "../../terminal/thread.ts";
 import { counted } from "./counts.ts";
+import { drawPlacement } from "./placement.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
 
 const RULE_COLUMNS = 72;
@@ -89,13 +89,8 @@ function drawThread(look: Look, note: NoteView, inFull: boolean, scope: string):
     ...(code.length > 0 ? [""] : []),
     ...drawConversation(inner, note, inFull),
   ];
-  return [drawHeading(look, note), ...indent([...body, ...drawCandidates(look, note, scope)])];
-}
-
-function drawCandidates(look: Look, { id, anchor }: NoteView, scope: string): string[] {
-  if (anchor?.state !== "ambiguous") return [];
-  const commands = anchor.candidates.map(
-    (place) => `  git review move ${shortId(id)} ${placeLabel(look, place)}${scope}`,
-  );
-  return ["", look.paint.faint("The code is now in several places. To pick one:"), ...commands];
+  return [
+    drawHeading(look, note),
+    ...indent([...body, ...drawPlacement(inner, note, inFull, scope)]),
+  ];
 }

@@ -1,0 +1,93 @@
+import { groupBy, once } from "../collections.ts";
+
+/** One line, in the forms that the steps compare. */
+export interface Line {
+  file: Text;
+  /** Its index in `file.lines`. */
+  at: number;
+  text: string;
+  /** See `keyOf`. */
+  key: string;
+  /** Its letters and digits. Their number is how much the line says. */
+  letters: string;
+}
+
+/** The line without what formatters change: white space, commas, semicolons and the kind of quote. */
+export function keyOf(text: string): string {
+  return text.replace(/[\s,;"'`]+/g, "");
+}
+
+export function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
+}
+
+/** Blank lines and bare brackets are alike everywhere, so they are never evidence. */
+export function saysSomething(line: Line): boolean {
+  return line.letters !== "";
+}
+
+/** Consecutive lines of one file. */
+export class Text {
+  readonly path: string;
+  /** The number of the first line. */
+  readonly start: number;
+  readonly lines: readonly Line[];
+  readonly #byKey = once(() => groupBy(this.lines, ({ key }) => key));
+
+  constructor(path: string, lines: readonly string[], start = 1) {
+    this.path = path;
+    this.start = start;
+    this.lines = lines.map((text, at) => {
+      const key = keyOf(text);
+      return { file: this, at, text, key, letters: lettersOf(key) };
+    });
+  }
+
+  withKey(key: string): readonly Line[] {
+    return this.#byKey().get(key) ?? [];
+  }
+}
+
+/** The lines that follow `line` (1) or precede it (-1), nearest first, for as long as they pass. */
+export function beside(
+  line: Line,
+  step: 1 | -1,
+  passes: (line: Line) => boolean,
+  most = Infinity,
+): Line[] {
+  const found: Line[] = [];
+  for (let at = line.at + step; found.length < most; at += step) {
+    const next = line.file.lines[at];
+    if (!next || !passes(next)) break;
+    found.push(next);
+  }
+  return found;
+}
+
+/** Splits a list wherever an item does not carry on from the one before. */
+export function stretches<Item>(
+  items: Iterable<Item>,
+  carriesOn: (previous: Item, item: Item) => boolean,
+): [Item, ...Item[]][] {
+  const all: [Item, ...Item[]][] = [];
+  for (const item of items) {
+    const current = all.at(-1);
+    if (current && carriesOn(lastOf(current), item)) current.push(item);
+    else all.push([item]);
+  }
+  return all;
+}
+
+export function lastOf<Item>(items: readonly [Item, ...Item[]]): Item {
+  return items.at(-1) ?? items[0];
+}
+
+export function adjacent(previous: Line, line: Line): boolean {
+  return previous.file === line.file && previous.at + 1 === line.at;
+}
+
+export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => number): number {
+  let total = 0;
+  for (const item of items) total += amount(item);
+  return total;
+}

@@ -1,0 +1,76 @@
+import type { Line, Text } from "./text.ts";
+
+/** The new lines that one old line became: several, if it was wrapped. */
+export interface Span {
+  first: Line;
+  last: Line;
+}
+
+export interface Link extends Span {
+  /** `diff`: untouched and in place. `text`: the same words. `similarity`: edited. */
+  method: "diff" | "text" | "similarity";
+  score: number;
+}
+
+/** Old lines, and the new lines that stand in their place. */
+export interface Hunk {
+  old: readonly Line[];
+  new: readonly Line[];
+}
+
+/** What became of each line of an old text. The steps fill it in, strongest evidence first. */
+export class Trace {
+  readonly old: Text;
+  readonly links = new Map<Line, Link>();
+  /** For an old line with several equally good places, all of them. */
+  readonly rivals = new Map<Line, Span[]>();
+  /** For each new line that is spoken for, an old line that it continues. */
+  readonly owners = new Map<Line, Line>();
+  /** New lines that are still to be had. A line that continues other code is a twin, and never here. */
+  readonly free = new Set<Line>();
+  /** Lines of either side whose very words stand on the other side, though they are not linked. */
+  readonly echoed = new Set<Line>();
+  /** For each old line in a hunk of the diff, that hunk's new lines. */
+  readonly homes = new Map<Line, readonly Line[]>();
+  readonly isWhole: boolean;
+  readonly #repeated: ReadonlySet<number>;
+
+  /** @param repeated if `old` is only a part of its file, the lines with a twin in the rest */
+  constructor(old: Text, repeated?: readonly number[]) {
+    this.old = old;
+    this.isWhole = !repeated;
+    this.#repeated = new Set(repeated);
+  }
+
+  readonly isLost = (line: Line): boolean => !this.links.has(line);
+  readonly isFree = (line: Line): boolean => this.free.has(line);
+
+  /** Whether an old line had no twin in its file. */
+  isDistinct(line: Line): boolean {
+    return this.old.withKey(line.key).length === 1 && !this.#repeated.has(line.at);
+  }
+
+  /** Whether `line` stands where `old` did. */
+  isHome(old: Line, line: Line): boolean {
+    const home = this.homes.get(old);
+    if (!home) return this.links.get(old)?.method === "diff";
+    return home[line.at - (home[0]?.at ?? 0)] === line;
+  }
+
+  offer(lines: Iterable<Line>): void {
+    for (const line of lines) this.free.add(line);
+  }
+
+  link(old: Line, { first, last }: Span, method: Link["method"], score = 1): void {
+    this.links.set(old, { first, last, method, score });
+    this.rivals.delete(old);
+    for (const line of first.file.lines.slice(first.at, last.at + 1)) {
+      this.free.delete(line);
+      this.owners.set(line, old);
+    }
+  }
+}
+
+export function spanOf(line: Line): Span {
+  return { first: line, last: line };
+}

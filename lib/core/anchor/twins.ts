@@ -1,0 +1,66 @@
+import { groupBy, once, unique } from "../collections.ts";
+import { pathHash } from "../review/ids.ts";
+import { type Anchor, quotedLines } from "./anchor.ts";
+import { keyOf, sumOf, type Text } from "./text.ts";
+
+/** Keeps an anchor small. The files that hold most of its lines are the ones that could catch it. */
+const MOST_TWIN_FILES = 16;
+
+/** Empty for blank lines and bare brackets, which have twins everywhere. */
+function quotedKeys(anchor: Anchor): string[] {
+  return (quotedLines(anchor)?.lines ?? []).map((line) =>
+    /[\p{L}\p{N}]/u.test(line) ? keyOf(line) : "",
+  );
+}
+
+/** The measure that `Anchor.twins` records: the length of the quoted lines in a file, each time they occur. */
+export function quotedLength(anchor: Anchor, file: Text): number {
+  return sumOf(unique(quotedKeys(anchor)), (key) => file.withKey(key).length * key.length);
+}
+
+/**
+ * Adds to an anchor where its lines stand a second time, in numbers that disclose no code. A clone
+ * that never had this version could not otherwise tell such a twin from the noted code after a move.
+ * @param files the files that the change touches, and the noted ones
+ */
+export function twinRecorder(
+  files: ReadonlyMap<string, readonly string[]>,
+): (anchor: Anchor) => Anchor {
+  const holders = once(() => {
+    const byKey = new Map<string, Map<string, number>>();
+    for (const [path, lines] of files) {
+      for (const key of lines.map(keyOf)) {
+        const counts = byKey.get(key) ?? new Map<string, number>();
+        byKey.set(key, counts.set(path, (counts.get(path) ?? 0) + 1));
+      }
+    }
+    byKey.delete("");
+    return byKey;
+  });
+  const hashes = new Map([...files.keys()].map((path) => [path, once(() => pathHash(path))]));
+  return (anchor) => {
+    const isShared = anchor.commit !== null;
+    if (anchor.text === null || (isShared && files.size === Number(files.has(anchor.path))))
+      return anchor;
+    const keys = quotedKeys(anchor);
+    const held = unique(keys).flatMap((key) =>
+      [...(holders().get(key) ?? [])].flatMap(([path, count]) =>
+        path === anchor.path ? [] : { path, length: count * key.length },
+      ),
+    );
+    const twins = [...groupBy(held, ({ path }) => path)]
+      .map(([path, all]) => [path, sumOf(all, ({ length }) => length)] as const)
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, MOST_TWIN_FILES)
+      .map(([path, length]) => [hashes.get(path)?.() ?? "", length] as const);
+    // A committed file is shared whole, so its own twins are there to see.
+    const repeated = isShared
+      ? []
+      : keys.flatMap((key, at) => ((holders().get(key)?.get(anchor.path) ?? 0) > 1 ? at : []));
+    return {
+      ...anchor,
+      ...(twins.length > 0 && { twins: Object.fromEntries(twins) }),
+      ...(repeated.length > 0 && { repeated }),
+    };
+  };
+}
