@@ -7,7 +7,8 @@ import { placer } from "../support/reanchor.ts";
 import { source } from "../support/sandbox.ts";
 
 const KNOWN = ["all", "file", "quote"] as const;
-const check = (property) => fc.assert(property, { seed: 7, numRuns: 300 });
+const check = <Values>(property: fc.IProperty<Values>) =>
+  fc.assert(property, { seed: 7, numRuns: 300 });
 const text = (lines) => lines.map((line) => `${line}\n`).join("");
 const named = ({ state, current, candidates }) =>
   current ? placeName(current) : [state, ...candidates.map(placeName)].join(" ");
