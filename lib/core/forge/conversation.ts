@@ -1,0 +1,94 @@
+// A pull request and what is said on it, in terms that hold for any forge.
+import * as z from "zod/mini";
+import type { Place } from "../anchor/anchor.ts";
+import type { Hunk } from "../changeset/changeset.ts";
+import type { Excerpt } from "../changeset/content.ts";
+import type { Author, Verdict } from "../review/event.ts";
+
+export interface PullRequest {
+  /** `OWNER/NAME` */
+  repository: string;
+  number: number;
+  url: string;
+  title: string | null;
+  /** A login. */
+  author: string | null;
+  head: { commit: string; branch: string | null; repository: string | null };
+  base: { commit: string | null; branch: string | null };
+  /** Where the repository itself keeps the head, though it comes from a fork. */
+  headRef: string;
+}
+
+/** How results name a pull request. */
+export const PullRequestView = z.object({
+  repository: z.string(),
+  number: z.int(),
+  url: z.string(),
+  head: z.string(),
+});
+export type PullRequestView = z.infer<typeof PullRequestView>;
+
+export function pullRequestView({ repository, number, url, head }: PullRequest): PullRequestView {
+  return { repository, number, url, head: head.commit };
+}
+
+/** The forge's own diff, which decides where a comment can go. */
+export interface ForgeDiff {
+  /** `hunks` is null for a file that is binary or too large to show. */
+  files: { path: string; oldPath: string; hunks: Hunk[] | null }[];
+  /** False if the forge left files out. */
+  complete: boolean;
+}
+
+/** Lines or a file, in the pull request as it was at `commit`. A renamed file goes by its new path. */
+export interface Spot extends Place {
+  commit: string;
+}
+
+/** What a body says of itself, unseen by readers. Anyone can write one. */
+export type Marker = Readonly<Record<string, string>>;
+
+/** A comment, or the text of a submitted review. */
+export interface Remark {
+  /** Unique on its forge. */
+  id: string;
+  url: string;
+  /** Null for an account that was deleted. */
+  login: string | null;
+  author: Author;
+  /** Whether its author belongs to the repository's team. */
+  insider: boolean;
+  /** The line that we put above the words, which names a place or a speaker. */
+  heading: string | null;
+  /** Without heading and marker. */
+  text: string;
+  marker: Marker;
+  createdAt: string;
+  editedAt: string | null;
+  /** The first comment of its thread, if it is a reply. */
+  parent: string | null;
+  /** Null for a comment on the whole pull request, which has no thread. */
+  position: Position | null;
+}
+
+export interface Position {
+  /** Where it was written. */
+  original: Spot;
+  /** Null once it is outdated. */
+  current: Spot | null;
+  /** The code that it was written on, as far as the forge quotes it. */
+  excerpt: Excerpt | null;
+}
+
+export interface Submission extends Remark {
+  state: "pending" | "submitted" | "dismissed";
+  verdict: Verdict | null;
+  commit: string | null;
+}
+
+export interface Resolution {
+  /** The forge's id for the thread. */
+  thread: string;
+  resolved: boolean;
+  by: Author | null;
+}

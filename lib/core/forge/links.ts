@@ -1,0 +1,88 @@
+import { groupBy } from "../collections.ts";
+import type { Note } from "../review/review.ts";
+import type { Remark } from "./conversation.ts";
+import { isPulled, type Saying, standingDecision } from "./sayings.ts";
+
+/** So much of a text fits in a comment, though the rest was cut. */
+const COMPARED_LENGTH = 10_000;
+
+/** What this clone has seen arrive on one pull request. */
+export interface Receipts {
+  /** The remarks that it wrote, by the id of the saying. */
+  sayings: ReadonlyMap<string, { remark: string; version: string }>;
+  /** The ids of decisions that the forge has once agreed with. */
+  decisions: ReadonlySet<string>;
+}
+
+/** Where a saying is on the forge. */
+export interface Link {
+  remark: Remark;
+  /** The wording that was last sent there, or undefined if none was. */
+  version: string | undefined;
+  /** Whether the token's owner wrote the remark, and so may edit it. */
+  mine: boolean;
+}
+
+export function plainText(text: string): string {
+  return text.replaceAll("\r\n", "\n").trim();
+}
+
+/**
+ * Of remarks that are marked as carrying one of `texts`, those to believe, the best first.
+ * A marker alone proves nothing, as anyone can copy or forge one. It counts on the viewer's own
+ * remark, on one that does carry the words, and on one that a member of the team has reworded since.
+ */
+export function believed<Marked extends Remark>(
+  marked: readonly Marked[],
+  texts: readonly string[],
+  viewer: string | null,
+): Marked[] {
+  const grounds = [
+    (remark: Remark) => viewer !== null && remark.login === viewer,
+    (remark: Remark) => carries(remark, texts),
+    (remark: Remark) => remark.insider && remark.editedAt !== null,
+  ];
+  const oldestFirst = marked.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  return [...new Set(grounds.flatMap((ground) => oldestFirst.filter(ground)))];
+}
+
+function carries({ text }: Remark, texts: readonly string[]): boolean {
+  return texts.some((it) => text.startsWith(plainText(it).slice(0, COMPARED_LENGTH)));
+}
+
+/** Finds each saying among the remarks. By the id of the saying. */
+export function linkSayings(
+  sayings: Iterable<Saying>,
+  remarks: readonly Remark[],
+  receipts: Receipts,
+  viewer: string | null,
+): Map<string, Link> {
+  const byId = new Map<string | undefined, Remark>(remarks.map((it) => [it.id, it]));
+  const byMarker = groupBy(remarks, ({ marker }) => marker.id);
+  const links = new Map<string, Link>();
+  for (const { id, source, wordings } of sayings) {
+    const receipt = receipts.sayings.get(id);
+    const texts = wordings.map(({ body }) => body);
+    const remark =
+      byId.get(source ?? receipt?.remark) ?? believed(byMarker.get(id) ?? [], texts, viewer)[0];
+    if (!remark) continue;
+    const seemsMine = remark.id === receipt?.remark || (source === null && carries(remark, texts));
+    links.set(id, {
+      remark,
+      version: remark.marker.id === id ? remark.marker.version : receipt?.version,
+      mine: viewer === null ? seemsMine : remark.login === viewer,
+    });
+  }
+  return links;
+}
+
+/**
+ * The id of the note's decision, if the forge has yet to hear of it. Where the two sides differ, such
+ * a decision goes there. Without one, it is the forge that has changed.
+ */
+export function unsentDecision(note: Note, receipts: Receipts, forge: string): string | null {
+  const decision = standingDecision(note);
+  return decision && !isPulled(decision, forge) && !receipts.decisions.has(decision.id)
+    ? decision.id
+    : null;
+}

@@ -1,0 +1,76 @@
+// A note's words as a forge shows them, and back.
+import type { Place } from "../../core/anchor/anchor.ts";
+import { plainText } from "../../core/forge/links.ts";
+import type { Saying, Words } from "../../core/forge/sayings.ts";
+import type { Author, Decision } from "../../core/review/event.ts";
+import { placeName } from "../../core/wording.ts";
+import { closeFence, codeSpan, fenced, findFences } from "./fences.ts";
+
+const SUGGESTED = "Suggested change:";
+const DECIDED: Record<Decision, [done: string, proposed: string]> = {
+  resolve: ["Resolved", "Proposes to resolve"],
+  dismiss: ["Dismissed", "Proposes to dismiss"],
+  "accept-risk": ["Risk accepted", "Proposes to accept the risk"],
+  reopen: ["Reopened", "Proposes to reopen"],
+};
+
+/** A suggestion can be applied there only if the comment is on the very lines that it replaces. */
+export function writeWords({ body, suggestion }: Words, applicable: boolean): string {
+  const text = closeFence(body.replaceAll("\r\n", "\n").trimEnd());
+  if (suggestion === null) return text;
+  const code = suggestion.replaceAll("\r\n", "\n");
+  const block = applicable ? fenced(code, "suggestion") : `${SUGGESTED}\n${fenced(code, "text")}`;
+  return `${text}\n\n${block}`;
+}
+
+/** Takes the suggestion out of a text that has exactly one. */
+export function readWords(text: string): Words {
+  const lines = text.split("\n");
+  const [fence, another] = findFences(lines).filter(
+    ({ info, open }) => info === "suggestion" || (info === "text" && lines[open - 1] === SUGGESTED),
+  );
+  if (!fence?.close || another) return { body: text, suggestion: null };
+  const before = lines.slice(0, fence.info === "text" ? fence.open - 1 : fence.open);
+  const around = [before, lines.slice(fence.close + 1)].map((part) => part.join("\n").trim());
+  const code = lines.slice(fence.open + 1, fence.close);
+  return {
+    body: around.filter(Boolean).join("\n\n") || "Suggested change",
+    // Without its line feed, a last line that is empty would be lost.
+    suggestion: code.join("\n") + (code.at(-1) === "" ? "\n" : ""),
+  };
+}
+
+/** Whether two wordings read alike once they are on a forge. */
+export function sameWords(a: Words, b: Words): boolean {
+  return plainText(writeWords(a, true)) === plainText(writeWords(b, true));
+}
+
+export function placeHeading(place: Place, remark = ""): string {
+  const side = place.side === "old" ? " before the change" : "";
+  return `**On ${codeSpan(placeName(place))}${side}**${remark}`;
+}
+
+export function replyHeading(url: string): string {
+  return `**In reply to** ${url}`;
+}
+
+/** What a reader must know besides the words: how much they weigh, and whose they are if not the poster's. */
+export function sayingHeadings(saying: Saying, poster: Author | null): string[] {
+  const { id, note, decision, author, provenance } = saying;
+  const weight = [
+    note.severity === "note" ? "" : `${note.severity} severity`,
+    note.kind === "defect" || note.kind === "question" ? note.kind : "",
+  ];
+  const label = decision
+    ? DECIDED[decision.type][decision.proposal ? 1 : 0]
+    : id === note.id && weight.filter(Boolean).join(" ");
+  const headings = label ? [`**${label.charAt(0).toUpperCase()}${label.slice(1)}**`] : [];
+  const name = codeSpan(author.name || author.email);
+  if (provenance.kind !== "human") {
+    const producer = provenance.producer ? ` ${codeSpan(provenance.producer)}` : "";
+    headings.push(`**From ${name}** (${provenance.kind}${producer})`);
+  } else if (author.email.toLowerCase() !== poster?.email.toLowerCase()) {
+    headings.push(`**From ${name}**`);
+  }
+  return headings;
+}

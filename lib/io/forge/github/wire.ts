@@ -1,0 +1,164 @@
+// GitHub's JSON, as far as we read it, and what it is in the core's terms.
+import * as z from "zod/mini";
+import { LineNumber } from "../../../core/anchor/anchor.ts";
+import { type Hunk, ObjectId, type Side } from "../../../core/changeset/changeset.ts";
+import { ReviewError } from "../../../core/error.ts";
+import type {
+  ForgeDiff,
+  Position,
+  PullRequest,
+  Remark,
+  Submission,
+} from "../../../core/forge/conversation.ts";
+import type { Author, Verdict } from "../../../core/review/event.ts";
+import { readBody } from "../../../formats/forge/body.ts";
+import { parsePatch } from "../../../formats/patch/parse.ts";
+
+const text = z.nullish(z.string());
+/** One odd field of one comment is no reason to give up on the rest. */
+const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.nullish(schema), null);
+const [line, time] = [lenient(LineNumber), lenient(z.iso.datetime({ offset: true }))];
+const Serial = z.union([z.int(), z.bigint()]);
+
+export const User = z.object({ login: z.string() });
+
+export const WirePullRequest = z.object({
+  number: z.optional(z.int()),
+  html_url: text,
+  title: text,
+  user: z.nullish(User),
+  head: z.object({ sha: ObjectId, ref: text, repo: lenient(z.object({ full_name: z.string() })) }),
+  base: z.nullish(z.object({ sha: lenient(ObjectId), ref: text })),
+});
+
+export const WireFile = z.object({ filename: z.string(), previous_filename: text, patch: text });
+
+export const WireComment = z.object({
+  id: Serial,
+  node_id: text,
+  html_url: text,
+  user: z.nullish(User),
+  author_association: text,
+  body: text,
+  created_at: time,
+  updated_at: time,
+  // Comments on code have these too.
+  pull_request_review_id: z.nullish(Serial),
+  in_reply_to_id: z.nullish(Serial),
+  path: text,
+  diff_hunk: text,
+  subject_type: text,
+  side: text,
+  start_side: text,
+  commit_id: lenient(ObjectId),
+  line,
+  start_line: line,
+  original_commit_id: lenient(ObjectId),
+  original_line: line,
+  original_start_line: line,
+});
+export type WireComment = z.infer<typeof WireComment>;
+
+export const WireReview = z.extend(WireComment, { state: text, submitted_at: time });
+
+/** Each kind of remark has serial numbers of its own. These are the prefixes that its links use. */
+export const KINDS = {
+  inline: "discussion_r",
+  general: "issuecomment-",
+  review: "pullrequestreview-",
+} as const;
+
+export const serialOf = ({ id }: Remark) => id.replace(/^\D+/, "");
+
+export function authorOf(login: string | undefined, host: string): Author {
+  const name = login ?? "ghost";
+  return { name, email: `${name}@users.noreply.${host.replace(/:\d+$/, "")}` };
+}
+
+export function pullRequestOf(
+  wire: z.infer<typeof WirePullRequest>,
+  { host, repository, number }: { host: string; repository: string; number: number },
+): PullRequest {
+  const { head, base } = wire;
+  return {
+    repository,
+    number,
+    url: wire.html_url ?? `https://${host}/${repository}/pull/${number}`,
+    title: wire.title ?? null,
+    author: wire.user?.login ?? null,
+    head: { commit: head.sha, branch: head.ref ?? null, repository: head.repo?.full_name ?? null },
+    base: { commit: base?.sha ?? null, branch: base?.ref ?? null },
+    headRef: `refs/pull/${number}/head`,
+  };
+}
+
+export function fileOf(wire: z.infer<typeof WireFile>): ForgeDiff["files"][number] {
+  const { filename, previous_filename, patch } = wire;
+  return { path: filename, oldPath: previous_filename ?? filename, hunks: hunksIn(patch) };
+}
+
+function hunksIn(patch: string | null | undefined): Hunk[] | null {
+  try {
+    return patch ? (parsePatch(`--- a/file\n+++ b/file\n${patch}`).files[0]?.hunks ?? null) : null;
+  } catch (error) {
+    if (error instanceof ReviewError) return null;
+    throw error;
+  }
+}
+
+/** Where remarks are, for filling in their addresses. */
+export interface Page {
+  host: string;
+  url: string;
+}
+
+export function remarkOf(kind: keyof typeof KINDS, wire: WireComment, page: Page): Remark {
+  const id = `${KINDS[kind]}${wire.id}`;
+  const createdAt = wire.created_at ?? new Date().toISOString();
+  return {
+    id,
+    url: wire.html_url ?? `${page.url}#${id}`,
+    login: wire.user?.login ?? null,
+    author: authorOf(wire.user?.login, page.host),
+    insider: ["OWNER", "MEMBER", "COLLABORATOR"].includes(wire.author_association ?? ""),
+    ...readBody(wire.body ?? ""),
+    createdAt,
+    editedAt: wire.updated_at && wire.updated_at !== createdAt ? wire.updated_at : null,
+    parent: wire.in_reply_to_id ? `${KINDS.inline}${wire.in_reply_to_id}` : null,
+    position: kind === "inline" ? positionOf(wire) : null,
+  };
+}
+
+const VERDICTS: Record<string, Verdict> = { APPROVED: "approve", CHANGES_REQUESTED: "request-changes" };
+const STATES: Record<string, Submission["state"]> = { PENDING: "pending", DISMISSED: "dismissed" };
+
+export function submissionOf(wire: z.infer<typeof WireReview>, page: Page): Submission {
+  return {
+    ...remarkOf("review", { ...wire, created_at: wire.submitted_at }, page),
+    state: STATES[wire.state ?? ""] ?? "submitted",
+    verdict: VERDICTS[wire.state ?? ""] ?? null,
+    commit: wire.commit_id ?? null,
+  };
+}
+
+function positionOf(wire: WireComment): Position {
+  const side: Side = wire.side === "LEFT" ? "old" : "new";
+  const onFile = wire.subject_type?.toLowerCase() === "file";
+  const spot = (commit?: string | null, first?: number | null, last?: number | null) => {
+    const end = onFile ? null : (last ?? null);
+    // A range from a deleted line to an added one has only its last line on this side.
+    const isRange = first && end && first < end && (wire.start_side ?? wire.side) === wire.side;
+    return { path: wire.path ?? "", side, start: isRange ? first : end, end, commit: commit ?? "" };
+  };
+  const current = spot(wire.commit_id, wire.start_line, wire.line);
+  const lines = hunksIn(wire.diff_hunk)?.[0]?.lines.filter((it) => it[side] !== null) ?? [];
+  const start = lines[0]?.[side];
+  return {
+    original:
+      wire.original_line || onFile
+        ? spot(wire.original_commit_id ?? wire.commit_id, wire.original_start_line, wire.original_line)
+        : current,
+    current: onFile || wire.line ? current : null,
+    excerpt: start ? { start, lines: lines.map((it) => it.text.replace(/\r$/, "")) } : null,
+  };
+}
