@@ -28,7 +28,9 @@ export function wholeFile<Where extends Place>(place: Where): Where {
 
 /** Leaves out what the forge is sure to refuse. What its diff does not tell is left for it to judge. */
 export function routeTo(place: Place, commit: string, diff: ForgeDiff): Route {
-  const file = diff.files.find((it) => (place.side === "old" ? it.oldPath : it.path) === place.path);
+  const file = diff.files.find(
+    (it) => (place.side === "old" ? it.oldPath : it.path) === place.path,
+  );
   const spot = { ...place, path: file?.path ?? place.path, commit };
   const spots = place.start === null ? [spot] : [spot, wholeFile(spot)];
   if (!file) {

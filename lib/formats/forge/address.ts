@@ -16,7 +16,10 @@ const HOST = /^[\w.-]+(:\d+)?$/;
 function addressOf(host: string | null, path: string): RepositoryAddress | null {
   const repository = path.replace(/^\/|(\.git)?\/?$/g, "");
   if (!NAME.test(repository) || (host !== null && !HOST.test(host))) return null;
-  return { host: host?.toLowerCase().replace(/^(www|ssh)\.(?=github\.com$)/, "") ?? null, repository };
+  return {
+    host: host?.toLowerCase().replace(/^(www|ssh)\.(?=github\.com$)/, "") ?? null,
+    repository,
+  };
 }
 
 /** Null for a remote that is no repository on a host, such as a path. */

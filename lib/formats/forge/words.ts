@@ -4,7 +4,8 @@ import { plainText } from "../../core/forge/links.ts";
 import type { Saying, Words } from "../../core/forge/sayings.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import { placeName } from "../../core/wording.ts";
-import { closeFence, codeSpan, fenced, findFences } from "./fences.ts";
+import { codeSpan, fenced } from "../markdown.ts";
+import { closeFence, findFences } from "./fences.ts";
 
 const SUGGESTED = "Suggested change:";
 const DECIDED: Record<Decision, [done: string, proposed: string]> = {
@@ -19,8 +20,10 @@ export function writeWords({ body, suggestion }: Words, applicable: boolean): st
   const text = closeFence(body.replaceAll("\r\n", "\n").trimEnd());
   if (suggestion === null) return text;
   const code = suggestion.replaceAll("\r\n", "\n");
-  const block = applicable ? fenced(code, "suggestion") : `${SUGGESTED}\n${fenced(code, "text")}`;
-  return `${text}\n\n${block}`;
+  const info = applicable ? "suggestion" : "text";
+  // A block with no line deletes the lines, and one with an empty line blanks them.
+  const block = code === "" ? `\`\`\`${info}\n\`\`\`` : fenced(code.replace(/\n$/, ""), info);
+  return `${text}\n\n${applicable ? "" : `${SUGGESTED}\n`}${block}`;
 }
 
 /** Takes the suggestion out of a text that has exactly one. */
@@ -40,14 +43,19 @@ export function readWords(text: string): Words {
   };
 }
 
-/** Whether two wordings read alike once they are on a forge. */
-export function sameWords(a: Words, b: Words): boolean {
-  return plainText(writeWords(a, true)) === plainText(writeWords(b, true));
+/** Whether a remark's text is just what we would have written for these words. */
+export function isTextOf(words: Words, text: string): boolean {
+  return [true, false].some((applicable) => plainText(writeWords(words, applicable)) === text);
+}
+
+/** A name or a path, kept from turning into markup or mentioning anybody. */
+function literal(text: string): string {
+  return codeSpan(text.replace(/[\r\n\u2028\u2029]/g, " ").slice(0, 1000));
 }
 
 export function placeHeading(place: Place, remark = ""): string {
   const side = place.side === "old" ? " before the change" : "";
-  return `**On ${codeSpan(placeName(place))}${side}**${remark}`;
+  return `**On ${literal(placeName(place))}${side}**${remark}`;
 }
 
 export function replyHeading(url: string): string {
@@ -65,9 +73,9 @@ export function sayingHeadings(saying: Saying, poster: Author | null): string[] 
     ? DECIDED[decision.type][decision.proposal ? 1 : 0]
     : id === note.id && weight.filter(Boolean).join(" ");
   const headings = label ? [`**${label.charAt(0).toUpperCase()}${label.slice(1)}**`] : [];
-  const name = codeSpan(author.name || author.email);
+  const name = literal(author.name || author.email);
   if (provenance.kind !== "human") {
-    const producer = provenance.producer ? ` ${codeSpan(provenance.producer)}` : "";
+    const producer = provenance.producer ? ` ${literal(provenance.producer)}` : "";
     headings.push(`**From ${name}** (${provenance.kind}${producer})`);
   } else if (author.email.toLowerCase() !== poster?.email.toLowerCase()) {
     headings.push(`**From ${name}**`);

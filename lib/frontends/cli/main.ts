@@ -1,9 +1,10 @@
 import { packageVersion } from "../../io/package-files.ts";
 import type { Args, Command, OptionTable } from "./command.ts";
+import { givesPayload, reportAsVette } from "./commands/forge/vette-failure.ts";
 import { GROUPS } from "./commands/groups.ts";
 import { Console } from "./console.ts";
 import { parseArguments, unknownCommand } from "./parse.ts";
-import { report } from "./report.ts";
+import { asReviewError, report } from "./report.ts";
 
 const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
 
@@ -17,15 +18,22 @@ export async function main(words: readonly string[]): Promise<number> {
   try {
     return (await dispatch(words, console)) ?? 0;
   } catch (error) {
-    return report(error, console);
+    const [name, rest] = splitName(words);
+    const isVette = name === "post" && givesPayload(rest);
+    return isVette ? reportAsVette(asReviewError(error), rest, console) : report(error, console);
   }
 }
 
-async function dispatch(words: readonly string[], console: Console): Promise<number | void> {
+/** The command's name, and all other words. */
+function splitName(words: readonly string[]): [string | undefined, readonly string[]] {
   const at = words.findIndex(
     (word, index) => !word.startsWith("-") && words[index - 1] !== "--review",
   );
-  const [name, rest] = at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
+  return at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
+}
+
+async function dispatch(words: readonly string[], console: Console): Promise<number | void> {
+  const [name, rest] = splitName(words);
   if (name === "version" || (name === undefined && words.includes("--version"))) {
     return console.print({ version: packageVersion() }, ({ version }) => [`git review ${version}`]);
   }

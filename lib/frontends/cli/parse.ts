@@ -127,9 +127,8 @@ function isValueOf(
   word: string | undefined,
   byFlag: Map<string, Option>,
 ): boolean {
-  return (
-    word !== undefined && (choices ? choices.includes(word) : !byFlag.has(word.replace(/=.*/s, "")))
-  );
+  if (word === undefined) return false;
+  return choices ? choices.includes(word) : !word.startsWith("--") && !byFlag.has(word);
 }
 
 function checkOperands({ name, operands = "" }: Command, given: string[], hint: string): void {

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { lock } from "proper-lockfile";
+import lockfile from "proper-lockfile";
 import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { PullRequest } from "../../core/forge/conversation.ts";
@@ -37,12 +37,14 @@ export class Ledger implements Receipts {
   async alone<Result>(post: () => Promise<Result>): Promise<Result> {
     mkdirSync(dirname(this.#file), { recursive: true });
     const options = { realpath: false, stale: STALE_MS, retries: PATIENCE, onCompromised() {} };
-    const release = await lock(this.#file, options).catch((cause: NodeJS.ErrnoException) => {
-      if (cause.code !== "ELOCKED") throw cause;
-      throw new ReviewError("post_failed", "another post to this pull request is still running", {
-        hint: "post again when it has finished",
+    const release = await lockfile
+      .lock(this.#file, options)
+      .catch((cause: NodeJS.ErrnoException) => {
+        if (cause.code !== "ELOCKED") throw cause;
+        throw new ReviewError("post_failed", "another post to this pull request is still running", {
+          hint: "post again when it has finished",
+        });
       });
-    });
     try {
       this.#load();
       return await post();

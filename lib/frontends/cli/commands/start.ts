@@ -1,18 +1,21 @@
 import { basename } from "node:path";
+import { ReviewError } from "../../../core/error.ts";
 import { sourceLabel } from "../../terminal/look.ts";
 import { command } from "../command.ts";
 import { withGivenText } from "../message.ts";
 import { TEXT, writeOptions, WRITING } from "../options.ts";
+import { PULL_REQUEST } from "./forge/options.ts";
 
 export const start = command({
   name: "start",
   operands: "[BRANCH|A..B|COMMIT]",
-  summary: "Start a review of a branch, a range, a commit, the index or a patch",
+  summary: "Start a review of a branch, a range, a commit, the index, a patch or a pull request",
   description:
     "A branch needs no start, but this is how its review gets a title, a summary (`-m`) or another base. A range runs from the merge base, and follows the branches that it names. With `--review`, that review turns to the new subject, and its notes follow.",
   examples: [
     'git review start --base develop --title "Log in with a passkey"',
     "git review start --patch fix.diff",
+    "git review start --pr 42",
   ],
   options: {
     ...WRITING,
@@ -25,6 +28,8 @@ export const start = command({
       value: "FILE",
       describe: "Review a patch file, or with - standard input",
     },
+    ...PULL_REQUEST,
+    pr: { ...PULL_REQUEST.pr, describe: "Fetch a pull request's head, and review it" },
     new: { type: "boolean", describe: "Close the open review, and start the next" },
   },
   async run(args, console) {
@@ -52,15 +57,22 @@ export const start = command({
       patch,
       fresh: args.new,
     };
-    console.print(
-      await withGivenText(args, (summary) => startReview({ ...options, summary })),
-      (started, { paint }) => {
-        const { review, created, changed, isDefault } = started;
-        return [
-          `${created ? "Started" : changed ? "Updated" : "Continuing"} review ${paint.strong(review.id)} of ${sourceLabel(review.source)}`,
-          `Add a note: git review add ${isDefault ? "" : `--review ${review.id} `}PATH:LINE -m TEXT`,
-        ];
-      },
-    );
+    const { pr, repo } = args;
+    if (pr === undefined && repo !== undefined)
+      throw new ReviewError("usage", "--repo goes with --pr", {
+        hint: "name the pull request too",
+      });
+    const begin = async (summary: string | undefined) => {
+      if (pr === undefined) return startReview({ ...options, summary });
+      const { startPullRequest } = await import("../../../actions/start-pull-request.ts");
+      return startPullRequest({ ...options, summary, pr, repo });
+    };
+    console.print(await withGivenText(args, begin), (started, { paint }) => {
+      const { review, created, changed, isDefault } = started;
+      return [
+        `${created ? "Started" : changed ? "Updated" : "Continuing"} review ${paint.strong(review.id)} of ${sourceLabel(review.source)}`,
+        `Add a note: git review add ${isDefault ? "" : `--review ${review.id} `}PATH:LINE -m TEXT`,
+      ];
+    });
   },
 });

@@ -69,7 +69,10 @@ export class Client {
   }
 
   async graphql<Schema extends z.ZodMiniType>(schema: Schema, query: string, variables: object) {
-    const answer = await this.#octokit.request(`POST ${this.#endpoint.graphql}`, { query, variables });
+    const answer = await this.#octokit.request(`POST ${this.#endpoint.graphql}`, {
+      query,
+      variables,
+    });
     const { data } = (answer.data ?? {}) as { data?: unknown };
     return this.#parse(schema, data, !query.startsWith("query"));
   }
@@ -81,7 +84,7 @@ export class Client {
   /** Repeats what was turned away by a rate limit, and reads that failed. */
   async #persist(writing: boolean, send: () => Promise<Answer>): Promise<Answer> {
     const { host, loopback } = this.#endpoint;
-    for (let waits = 0, attempts = 1; ; ) {
+    for (let waits = 0, attempts = 1; ;) {
       if (writing && !loopback) await sleep(Math.max(0, this.#nextWrite - performance.now()));
       let failure: Failure;
       try {
@@ -130,5 +133,9 @@ function graphqlChecked(answer: Answer): Answer {
 function failureOf(error: unknown): Failure {
   const { message, response } = error as Error & { response?: Answer };
   if (!response) return { status: null, headers: {}, message };
-  return { status: response.status, headers: response.headers, message: complaintIn(response.data) };
+  return {
+    status: response.status,
+    headers: response.headers,
+    message: complaintIn(response.data),
+  };
 }

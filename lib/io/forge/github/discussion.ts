@@ -24,7 +24,8 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
     return remark;
   };
   const general = (comment: wire.WireComment) => wire.remarkOf("general", comment, page);
-  const post = (path: string, fields: object) => client.call(wire.WireComment, `POST ${path}`, fields);
+  const post = (path: string, fields: object) =>
+    client.call(wire.WireComment, `POST ${path}`, fields);
 
   return {
     async diff() {
@@ -49,7 +50,10 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
 
     async resolutions() {
       const resolutions = new Map<string, Resolution>();
-      for (const { id, isResolved, resolvedBy, comments } of await listThreads(client, pullRequest)) {
+      for (const { id, isResolved, resolvedBy, comments } of await listThreads(
+        client,
+        pullRequest,
+      )) {
         const [first] = comments.nodes;
         if (!first) continue;
         resolutions.set(nodes.get(first.id) ?? `${wire.KINDS.inline}${first.fullDatabaseId}`, {

@@ -26,14 +26,15 @@ function isCloud(host: string): boolean {
  * @param named the host that a remote, `--repo` or `--pr` gave, if any
  */
 export function endpointFor(named: string | null, env: NodeJS.ProcessEnv): Endpoint {
-  if (env.GITHUB_API_URL) return givenEndpoint(env.GITHUB_API_URL);
+  if (env.GITHUB_API_URL) return givenEndpoint(env.GITHUB_API_URL, named);
   const chosen = env.GH_HOST?.toLowerCase() || undefined;
-  const host = named ?? chosen ?? "github.com";
+  // A name without a dot may be an alias from the settings of SSH.
+  const host = (named?.includes(".") ? named : (chosen ?? named)) ?? "github.com";
   if (isCloud(host)) return endpoint(host, `https://api.${host}`, PUBLIC_TOKENS);
   return endpoint(host, `https://${host}/api/v3`, host === chosen ? ENTERPRISE_TOKENS : []);
 }
 
-function givenEndpoint(text: string): Endpoint {
+function givenEndpoint(text: string, named: string | null): Endpoint {
   const url = URL.canParse(text) ? new URL(text) : null;
   if (!url || !(url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url)))) {
     throw new ReviewError("forge_lookup_failed", "GITHUB_API_URL is not an https address", {
@@ -42,6 +43,10 @@ function givenEndpoint(text: string): Endpoint {
   }
   const bare = url.host.replace(/^api\./, "");
   const rest = url.origin + url.pathname.replace(/\/+$/, "");
+  if (isCloud(bare) && named?.includes(".") && named !== bare) {
+    const message = `the repository is on ${named}, but GITHUB_API_URL is that of ${bare}`;
+    throw new ReviewError("forge_lookup_failed", message, { hint: "unset it, or pass --repo" });
+  }
   if (isCloud(bare)) return endpoint(bare, rest, PUBLIC_TOKENS);
   // What runs on this machine is no Enterprise server, so that server's token is not its first choice.
   const variables = isLoopback(url) ? TOKEN_VARIABLES : [...ENTERPRISE_TOKENS, ...PUBLIC_TOKENS];

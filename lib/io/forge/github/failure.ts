@@ -42,7 +42,12 @@ export function secondsToWait(
   return isLimit ? FIRST_WAIT_SECONDS * 2 ** waitsSoFar : null;
 }
 
-export function explain(failure: Failure, writing: boolean, host: string, token: Token): ForgeError {
+export function explain(
+  failure: Failure,
+  writing: boolean,
+  host: string,
+  token: Token,
+): ForgeError {
   const { status } = failure;
   const said = failure.message.replaceAll(token.secret, "***").slice(0, LONGEST_MESSAGE);
   const answer = `${host} answered ${status}${said && `: ${said}`}`;
@@ -61,5 +66,9 @@ export function explain(failure: Failure, writing: boolean, host: string, token:
     return new ForgeError(status === 403 ? "blocked" : "missing", writing, answer, hint);
   }
   if (/pending review/i.test(said)) return pendingReview();
-  return new ForgeError(/your own pull request/i.test(said) ? "own-verdict" : "refused", writing, answer);
+  return new ForgeError(
+    /your own pull request/i.test(said) ? "own-verdict" : "refused",
+    writing,
+    answer,
+  );
 }

@@ -38,7 +38,7 @@ const ThreadPage = z.object({
 export async function listThreads(client: Client, { repository, number }: PullRequest) {
   const [owner, name] = repository.split("/");
   const threads: z.infer<typeof Thread>[] = [];
-  for (let after: string | null = null; ; ) {
+  for (let after: string | null = null; ;) {
     const variables = { owner, name, number, after };
     const page: z.infer<typeof ThreadPage> = await client.graphql(ThreadPage, THREADS, variables);
     const { nodes, pageInfo } = page.repository.pullRequest.reviewThreads;

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { LineNumber } from "../../../core/anchor/anchor.ts";
 import { type Hunk, ObjectId, type Side } from "../../../core/changeset/changeset.ts";
+import type { Excerpt } from "../../../core/changeset/content.ts";
 import { ReviewError } from "../../../core/error.ts";
 import type {
   ForgeDiff,
@@ -129,7 +130,10 @@ export function remarkOf(kind: keyof typeof KINDS, wire: WireComment, page: Page
   };
 }
 
-const VERDICTS: Record<string, Verdict> = { APPROVED: "approve", CHANGES_REQUESTED: "request-changes" };
+const VERDICTS: Record<string, Verdict> = {
+  APPROVED: "approve",
+  CHANGES_REQUESTED: "request-changes",
+};
 const STATES: Record<string, Submission["state"]> = { PENDING: "pending", DISMISSED: "dismissed" };
 
 export function submissionOf(wire: z.infer<typeof WireReview>, page: Page): Submission {
@@ -151,14 +155,25 @@ function positionOf(wire: WireComment): Position {
     return { path: wire.path ?? "", side, start: isRange ? first : end, end, commit: commit ?? "" };
   };
   const current = spot(wire.commit_id, wire.start_line, wire.line);
-  const lines = hunksIn(wire.diff_hunk)?.[0]?.lines.filter((it) => it[side] !== null) ?? [];
-  const start = lines[0]?.[side];
   return {
     original:
       wire.original_line || onFile
-        ? spot(wire.original_commit_id ?? wire.commit_id, wire.original_start_line, wire.original_line)
+        ? spot(
+            wire.original_commit_id ?? wire.commit_id,
+            wire.original_start_line,
+            wire.original_line,
+          )
         : current,
     current: onFile || wire.line ? current : null,
-    excerpt: start ? { start, lines: lines.map((it) => it.text.replace(/\r$/, "")) } : null,
+    excerpt: excerptIn(wire.diff_hunk ?? "", side),
   };
+}
+
+/** A comment's hunk ends at the comment's line, whatever its header counts, so it is no valid patch. */
+function excerptIn(hunk: string, side: Side): Excerpt | null {
+  const [header = "", ...rest] = hunk.split(/\r?\n/);
+  const start = Number(/^@@ -(\d+)\S* \+(\d+)/.exec(header)?.[side === "old" ? 1 : 2]);
+  const own = side === "old" ? /^[ -]/ : /^[ +]/;
+  const lines = rest.filter((it) => own.test(it)).map((it) => it.slice(1));
+  return start > 0 && lines.length > 0 ? { start, lines } : null;
 }

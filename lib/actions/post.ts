@@ -1,0 +1,129 @@
+import type { ReviewError } from "../core/error.ts";
+import { pullRequestView } from "../core/forge/conversation.ts";
+import { linkSayings } from "../core/forge/links.ts";
+import { type Posted, postFailure } from "../core/forge/results.ts";
+import { sayingsOf } from "../core/forge/sayings.ts";
+import { eventsOf } from "../core/review/fold.ts";
+import type { Note, Review } from "../core/review/review.ts";
+import { SCHEMA } from "../core/review/view.ts";
+import { Ledger } from "../io/forge/ledger.ts";
+import { findIdentity } from "../io/git/identity.ts";
+import { Snapshot } from "../io/git/snapshot.ts";
+import { changeIdOfRange } from "./steps/change-ids.ts";
+import { compare } from "./steps/code.ts";
+import { baseOf, fetchHead, tryFetching } from "./steps/forge/commits.ts";
+import { Composer } from "./steps/forge/composer.ts";
+import type { ForgeOptions } from "./steps/forge/connect.ts";
+import { Courier, survey } from "./steps/forge/courier.ts";
+import { unsentSummary, unsentVerdict, whyOnlyWords } from "./steps/forge/cover.ts";
+import { fillOutbox } from "./steps/forge/outbox.ts";
+import { type Pair, withPair } from "./steps/forge/pairing.ts";
+import { Posting } from "./steps/forge/posting.ts";
+import { requireReview } from "./steps/open.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { placeNotes } from "./steps/place.ts";
+import { stampFor } from "./steps/speaker.ts";
+import { checkRevision } from "./steps/write.ts";
+
+export interface PostOptions extends Omit<WriteOptions, "fingerprint">, ForgeOptions {
+  /** Gives the plan, and posts nothing. */
+  dryRun?: boolean | undefined;
+  /** Hears how many steps are taken, of about how many. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/**
+ * Posts what the pull request lacks of a review, which itself stays as it is. If some of it fails,
+ * the rest is posted all the same, and the result has an `error`.
+ */
+export function postReview(options: PostOptions = {}): Promise<Posted> {
+  return withPair(options, (pair) => {
+    const { open, forge, pullRequest } = pair;
+    const review = requireReview(open);
+    if (options.revision !== undefined) checkRevision(open.stored, options.revision);
+    const ledger = new Ledger(open.repo.commonDir, forge.host, pullRequest);
+    const run = () => post(pair, review, ledger, options);
+    return options.dryRun ? run() : ledger.alone(run);
+  });
+}
+
+async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOptions) {
+  const { open, forge, pullRequest } = pair;
+  const { dryRun = false, onProgress, onWarning } = options;
+  const author = options.author ?? (await findIdentity(open.repo)) ?? { name: "", email: "" };
+  const poster = await stampFor(open.repo, { ...options, author });
+  const seen = await survey(pair);
+  const { discussion, viewer } = seen;
+  const sayings = sayingsOf(review, forge.name);
+  const links = linkSayings(
+    sayings.values(),
+    [...seen.remarks, ...seen.submissions],
+    ledger,
+    viewer,
+  );
+  const outbox = fillOutbox(sayings, links, ledger, forge.name);
+
+  const moving = [...outbox.notes, ...outbox.replies, ...outbox.edits.map((it) => it.saying)];
+  const notes = new Set([...moving, ...outbox.decisions].map(({ note }) => note));
+  const head = await readHead(pair, review, [...notes]);
+  const needsPlaces = outbox.notes.some(({ note }) => note.followed);
+  if (head.gap && needsPlaces) throw head.gap;
+  const diff = needsPlaces ? await discussion.diff() : { files: [], complete: true };
+
+  const own = unsentVerdict(review, poster, head.judged, seen);
+  const verdict = own?.state === "standing" ? own : null;
+  if (own && !verdict)
+    onWarning?.("your verdict is not posted, as it is on another change than the pull request's");
+  const cover = { summary: unsentSummary(review, seen), verdict };
+
+  const courier = new Courier(forge, seen);
+  if (dryRun && courier.obstacle) onWarning?.(courier.obstacle.message);
+  const composer = new Composer(author, pullRequest.head.commit, head.anchors);
+  const total = moving.length + outbox.decisions.length;
+  const onStep = () => onProgress?.(posting.steps.filter(({ note }) => note).length, total);
+  const posting: Posting = new Posting(
+    { discussion, courier, composer, ledger, dryRun, onStep },
+    new Map([...links].map(([id, { remark }]) => [id, remark])),
+  );
+  const onlyWords = verdict && whyOnlyWords(verdict, pullRequest, viewer);
+  await posting.openThreads(outbox.notes, diff, cover, onlyWords);
+  for (const reply of outbox.replies) await posting.reply(reply);
+  for (const edit of outbox.edits) await posting.edit(edit);
+  await posting.decide(outbox.decisions);
+  for (const held of outbox.held) posting.hold(held);
+
+  const {
+    steps,
+    failures: [cause],
+  } = posting;
+  const failed = steps.filter(({ status }) => status === "failed").length;
+  return {
+    schema: SCHEMA,
+    review: { id: review.id, revision: review.revision },
+    pullRequest: pullRequestView(pullRequest),
+    dryRun,
+    steps,
+    unchanged: outbox.unchanged,
+    ...(cause && { error: postFailure(failed, steps.length, courier.obstacle ?? cause) }),
+  } satisfies Posted;
+}
+
+/** The review laid over the pull request's head, whatever is unpushed or unfetched here. */
+async function readHead(pair: Pair, review: Review, notes: Note[]) {
+  const { open, pullRequest } = pair;
+  const { repo } = open;
+  const head = pullRequest.head.commit;
+  const hasVerdicts = eventsOf(review.events, "verdict").length > 0;
+  const isNeeded = hasVerdicts || notes.some(({ followed }) => followed);
+  const gap: ReviewError | null = isNeeded ? await fetchHead(repo, pullRequest) : null;
+  if (gap || !isNeeded) return { gap, anchors: new Map(), judged: { head, changeId: null } };
+  await tryFetching(repo, pair, [pullRequest.base.commit]);
+  const base = (await baseOf(repo, pullRequest, head)) ?? open.code.base;
+  const code = await compare(repo, base, new Snapshot(repo, head));
+  const placed = await placeNotes({ ...open, code }, notes);
+  return {
+    gap,
+    anchors: new Map(placed.map(({ id, anchor }) => [id, anchor])),
+    judged: { head, changeId: hasVerdicts ? await changeIdOfRange(repo, base, head) : null },
+  };
+}

@@ -1,0 +1,90 @@
+import { ReviewError } from "../core/error.ts";
+import { pullRequestView, type Remark, type Resolution } from "../core/forge/conversation.ts";
+import type { Pulled } from "../core/forge/results.ts";
+import { SCHEMA } from "../core/review/view.ts";
+import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
+import { Ledger } from "../io/forge/ledger.ts";
+import { baseOf, tryFetching } from "./steps/forge/commits.ts";
+import type { ForgeOptions } from "./steps/forge/connect.ts";
+import { type Survey, survey } from "./steps/forge/courier.ts";
+import { Intake } from "./steps/forge/intake.ts";
+import { type Pair, withPair } from "./steps/forge/pairing.ts";
+import { anchorThread, type OldSide } from "./steps/forge/pulled-anchors.ts";
+import { commentingReviews, takeVerdicts } from "./steps/forge/pulled-verdicts.ts";
+import type { WriteOptions } from "./steps/options.ts";
+import { writeReview } from "./steps/write.ts";
+
+export interface PullOptions extends WriteOptions, ForgeOptions {}
+
+/** Brings a pull request's threads, resolutions and verdicts into the review, all or none. */
+export function pullReview(options: PullOptions = {}): Promise<Pulled> {
+  return withPair(options, async (pair) => {
+    const { forge, pullRequest, open } = pair;
+    checkBranch(pair);
+    const seen = await survey(pair);
+    const resolutions = await readResolutions(seen, options);
+    const oldSide = await fetchCode(pair, seen);
+    const ledger = new Ledger(open.repo.commonDir, forge.host, pullRequest);
+
+    // All that needs the network is done by now, as other writers wait for this.
+    const writing = { ...options, review: pair.choice };
+    const { result, review, changed } = await writeReview(writing, {}, async (transaction) => {
+      const { repo, review: before } = transaction.open;
+      transaction.heading = { title: pullRequest.title ?? undefined };
+      const anchorOf = async ({ position }: Remark) =>
+        position ? anchorThread(repo, position, oldSide) : undefined;
+      const remarks = [
+        ...seen.remarks,
+        ...commentingReviews(seen.submissions, before?.events ?? []),
+      ];
+      const intake = new Intake(transaction, forge.name, ledger);
+      await intake.take(remarks, resolutions, seen.viewer, anchorOf);
+      const verdicts = await takeVerdicts(transaction, forge.name, pullRequest, seen.submissions);
+      return { added: { ...intake.counts, verdicts }, agreed: intake.agreed };
+    });
+    for (const id of result.agreed) ledger.recordDecision(id);
+    const { added } = result;
+    return { schema: SCHEMA, review, pullRequest: pullRequestView(pullRequest), changed, added };
+  });
+}
+
+/** Standing on the branch that a pull request is for is no way to begin its review. */
+function checkBranch({ open: { review, branch, code }, pullRequest }: Pair): void {
+  const { number, base, head } = pullRequest;
+  if (review || branch?.name !== base.branch || code.head === head.commit) return;
+  throw new ReviewError("review_not_found", `pull request ${number} has no review here yet`, {
+    hint: `check out its branch, or run \`git review start --pr ${number}\``,
+  });
+}
+
+async function readResolutions({ remarks, discussion }: Survey, { onWarning }: PullOptions) {
+  const none = new Map<string, Resolution>();
+  if (!remarks.some(({ position }) => position)) return none;
+  const resolutions = await discussion.resolutions().catch(forgeFailure);
+  if (!(resolutions instanceof ForgeError)) return resolutions;
+  onWarning?.(`cannot tell which threads are resolved: ${resolutions.message}`);
+  return none;
+}
+
+/** Asks for the commits that were commented on or judged. The pull goes on without them. */
+async function fetchCode(
+  pair: Pair,
+  { remarks, submissions, discussion }: Survey,
+): Promise<OldSide> {
+  const { open, pullRequest } = pair;
+  const { head, base } = pullRequest;
+  const spots = remarks.flatMap(({ position }) => position?.original ?? []);
+  const judged = submissions.filter(({ verdict }) => verdict);
+  if (spots.length + judged.length === 0) return { base: null, files: [] };
+  // One commit that is gone fails a whole fetch, so those that are sure to be there go on their own.
+  await tryFetching(open.repo, pair, [head.commit, base.commit]);
+  await tryFetching(
+    open.repo,
+    pair,
+    [...spots, ...judged].map(({ commit }) => commit),
+  );
+  return {
+    base: (await baseOf(open.repo, pullRequest, head.commit)) ?? open.code.base,
+    files: spots.some(({ side }) => side === "old") ? (await discussion.diff()).files : [],
+  };
+}

@@ -1,0 +1,110 @@
+import { ReviewError } from "../core/error.ts";
+import type { PullRequest } from "../core/forge/conversation.ts";
+import { generations } from "../core/review/ids.ts";
+import { parseSelector } from "../formats/forge/address.ts";
+import { branchTip } from "../io/git/head.ts";
+import { isAncestor } from "../io/git/history.ts";
+import { runGit, tryGit } from "../io/git/process.ts";
+import { type Repository, reread, withRepository } from "../io/git/repository.ts";
+import { fetchRefs } from "../io/git/transport.ts";
+import { catalogOf } from "../io/store/tips.ts";
+import { type Started, type StartOptions, startReview } from "./start.ts";
+import { commonBase, namedTarget } from "./steps/base.ts";
+import { branchNamed, defaultBranch } from "./steps/branches.ts";
+import { baseOf, fetchHead, remoteFor, tryFetching } from "./steps/forge/commits.ts";
+import { connect, type ForgeOptions, sameRepository } from "./steps/forge/connect.ts";
+import { rememberPair, standInBranch } from "./steps/forge/pairing.ts";
+import { branchLineage } from "./steps/open.ts";
+
+export interface StartPullRequestOptions extends StartOptions, ForgeOptions {
+  pr: string | number;
+}
+
+/** Fetches a pull request's head, and starts or continues its review. Nothing is checked out. */
+export async function startPullRequest(options: StartPullRequestOptions): Promise<Started> {
+  if (options.target !== undefined || options.staged || options.patch) {
+    throw new ReviewError("usage", "--pr does not go with a revision, --staged or --patch", {
+      hint: "leave one of them out",
+    });
+  }
+  const selector = parseSelector(String(options.pr));
+  return withRepository(options, async (repo) => {
+    const connection = await connect(repo, selector, options);
+    const { pullRequest } = connection;
+    const gap = await fetchHead(repo, pullRequest);
+    if (gap) throw gap;
+    await tryFetching(repo, connection, [pullRequest.base.commit]);
+
+    const remote = remoteFor(repo, pullRequest) ?? "origin";
+    const name = await branchFor(repo, pullRequest);
+    const { commit } = pullRequest.head;
+    await runGit(repo, ["update-ref", "--no-deref", `refs/remotes/${remote}/${name}`, commit]);
+    const { local } = branchNamed(repo, name);
+    if (local !== null && branchTip(repo, local) !== commit)
+      options.onWarning?.(
+        `${local} is not at the pull request's head; lines are those of ${local}`,
+      );
+    const started = await startReview({
+      ...options,
+      target: local === null ? `refs/remotes/${remote}/${name}` : `refs/heads/${local}`,
+      base: options.base ?? (await baseFor(repo, pullRequest, remote)),
+      title:
+        options.title ?? (hasReview(repo, name) ? undefined : (pullRequest.title ?? undefined)),
+    });
+    await rememberPair(repo, started.review.id, connection);
+    return started;
+  });
+}
+
+function hasReview(repo: Repository, name: string): boolean {
+  return (
+    generations(branchLineage({ name, local: null }), catalogOf(repo.refs).tips).ids.length > 0
+  );
+}
+
+async function isBranchName(repo: Repository, name: string): Promise<boolean> {
+  return (
+    name !== "HEAD" && (await tryGit(repo, ["check-ref-format", `refs/heads/${name}`])).status === 0
+  );
+}
+
+/**
+ * The pull request's own branch, so that the review is the one that its author has. A fork's branch
+ * could be mistaken for one of ours, and a local branch that lags would hide the head.
+ */
+async function branchFor(repo: Repository, pullRequest: PullRequest): Promise<string> {
+  const { head, repository } = pullRequest;
+  const standIn = standInBranch(pullRequest);
+  const { branch } = head;
+  if (branch === null || !sameRepository(head.repository, repository)) return standIn;
+  if (hasReview(repo, standIn) || !(await isBranchName(repo, branch))) return standIn;
+  const { local } = branchNamed(repo, branch);
+  const tip = local === null ? null : branchTip(repo, local);
+  const serves =
+    tip === null || hasReview(repo, branch) || (await isAncestor(repo, head.commit, tip));
+  return serves ? branch : standIn;
+}
+
+/** The base branch if it gives the pull request's own diff here, else the commit that does. */
+async function baseFor(
+  repo: Repository,
+  pullRequest: PullRequest,
+  remote: string,
+): Promise<string | undefined> {
+  const { branch } = pullRequest.base;
+  const head = pullRequest.head.commit;
+  const wanted = await baseOf(repo, pullRequest, head);
+  if (branch === null || !(await isBranchName(repo, branch))) return wanted ?? undefined;
+  const serves = async (now: Repository) => {
+    const target = await namedTarget(now, branch);
+    return (
+      target !== null && (wanted === null || (await commonBase(now, head, target.tips)) === wanted)
+    );
+  };
+  if (!(await serves(repo))) {
+    await fetchRefs(repo, { remote }, [`+refs/heads/${branch}:refs/remotes/${remote}/${branch}`]);
+    if (!(await serves(await reread(repo)))) return wanted ?? undefined;
+  }
+  const usual = repo.config.get("review.base") ?? defaultBranch(repo)?.name;
+  return branch === usual ? undefined : branch;
+}

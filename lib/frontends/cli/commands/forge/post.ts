@@ -1,0 +1,51 @@
+import { EXIT_STATUS, ReviewError } from "../../../../core/error.ts";
+import { command } from "../../command.ts";
+import { writeOptions } from "../../options.ts";
+import { report } from "../../report.ts";
+import { NO_TEXT, POSTING } from "./options.ts";
+import { withProgress } from "./progress.ts";
+
+export const post = command({
+  name: "post",
+  operands: "[NUMBER|URL|BRANCH]",
+  summary: "Post the review, or a vette payload, to a GitHub pull request",
+  description: [
+    "Notes on lines go as one GitHub review, with the summary and your verdict, at their lines in the pull request's head. A note that GitHub cannot show there becomes a comment on its file or on the whole, and names its place. Replies, edits and decisions follow. Nothing is posted twice, so after a failure just post again.",
+    "With `--file`, `--stdin` or `--json TEXT` it posts a vette payload instead, with that tool's output and exit codes. The pull request must then be named, except with `--dry-run`.",
+    "The token comes from `GH_TOKEN`, `GITHUB_TOKEN` or `gh auth token`, and `GITHUB_API_URL` names another API address.",
+  ].join("\n\n"),
+  examples: ["git review post --dry-run", "git review post --pr 42 --file findings.json"],
+  options: POSTING,
+  async run(args, console) {
+    const [pr, another] = [...(args.pr ?? []), ...args.operands];
+    if (another !== undefined)
+      throw new ReviewError("usage", "the pull request is named twice", { hint: "name it once" });
+    if (args.file || args.stdin || args.json?.some((text) => text !== NO_TEXT)) {
+      const { postPayload } = await import("./post-payload.ts");
+      return postPayload(pr, args, console);
+    }
+    if (args["head-sha"] !== undefined || args["run-dir"] !== undefined) {
+      throw new ReviewError("usage", "--head-sha and --run-dir go with a vette payload", {
+        hint: "a review's notes go to the pull request's head",
+      });
+    }
+    const [{ postReview }, { drawPosted }] = await Promise.all([
+      import("../../../../actions/post.ts"),
+      import("./posted-view.ts"),
+    ]);
+    const options = {
+      ...writeOptions(args, console),
+      pr,
+      repo: args.repo,
+      dryRun: args["dry-run"],
+    };
+    const posted = await withProgress(console, (onProgress) =>
+      postReview({ ...options, onProgress }),
+    );
+    console.print(posted, drawPosted);
+    const { error } = posted;
+    if (!error) return 0;
+    if (console.json) return EXIT_STATUS[error.code];
+    return report(new ReviewError(error.code, error.message, error), console);
+  },
+});
