@@ -1,25 +1,21 @@
+import type { ChangedFile } from "../core/changeset/changeset.ts";
 import { once } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
-import type { ForgeDiff, Remark, Spot } from "../core/forge/conversation.ts";
+import type { ForgeDiff } from "../core/forge/conversation.ts";
 import { type FindingsPosted, postFailure } from "../core/forge/results.ts";
-import {
-  levelOf,
-  rejection,
-  type Route,
-  routePast,
-  routeTo,
-  wholeFile,
-} from "../core/forge/route.ts";
+import { levelOf } from "../core/forge/route.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { readVette, type VetteComment } from "../formats/vette/payload.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
-import { resolveCommit } from "../io/git/history.ts";
+import { hasCommit, resolveCommit } from "../io/git/history.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
-import { carryOver } from "./steps/forge/carry-over.ts";
+import { Snapshot } from "../io/git/snapshot.ts";
+import { compare } from "./steps/code.ts";
 import { tryFetching } from "./steps/forge/commits.ts";
 import { connect, type Connection, type ForgeOptions } from "./steps/forge/connect.ts";
-import { Courier, survey } from "./steps/forge/courier.ts";
-import { type Finding, findingOf, findingParts, findPosted } from "./steps/forge/findings.ts";
+import { Courier, type Survey, survey } from "./steps/forge/courier.ts";
+import { deliverFinding } from "./steps/forge/deliver-finding.ts";
+import { findingOf, findPosted } from "./steps/forge/findings.ts";
 
 export interface PostFindingsOptions extends ForgeOptions {
   pr: string | number;
@@ -28,13 +24,6 @@ export interface PostFindingsOptions extends ForgeOptions {
   /** vette's `run.json`, which names that commit if it is about this pull request. */
   run?: { prNumber: number; headSha: string } | undefined;
   onProgress?: ((done: number, total: number) => void) | undefined;
-}
-
-interface Errand extends Connection {
-  repo: Repository | null;
-  reviewed: string;
-  courier: Courier;
-  diff(): Promise<ForgeDiff>;
 }
 
 /**
@@ -72,14 +61,13 @@ async function postAll(
   const findings = comments.map((comment) => findingOf(comment, reviewed));
   const posted = findPosted(findings, seen);
   const courier = new Courier(forge, seen);
-  const diff = once(async () => {
-    if (repo && reviewed !== head.commit)
-      await tryFetching(repo, connection, [head.commit, reviewed]);
-    const found = await seen.discussion.diff().catch(forgeFailure);
-    // Without the diff, the forge's own answers tell where a comment can go.
-    return found instanceof ForgeError ? { files: [], complete: false } : found;
-  });
-  const errand = { ...connection, repo, reviewed, courier, diff };
+  const errand = {
+    courier,
+    reviewed,
+    head: head.commit,
+    diff: once(() => readDiff(seen)),
+    changesSince: once(async () => repo && readChanges(repo, connection, reviewed)),
+  };
 
   const results: FindingsPosted["results"] = [];
   const failures: ForgeError[] = [];
@@ -88,7 +76,7 @@ async function postAll(
     const earlier = posted.get(finding);
     const outcome = earlier
       ? { remark: earlier, spot: earlier.position?.original }
-      : await postOne(errand, finding, fallbackReasons).catch(forgeFailure);
+      : await deliverFinding(errand, finding, fallbackReasons).catch(forgeFailure);
     if (outcome instanceof ForgeError) {
       failures.push(outcome);
       results.push({
@@ -126,50 +114,19 @@ async function postAll(
   };
 }
 
-/** Tries the commit that was reviewed, then the head, with the line followed to where it is there. */
-async function postOne(
-  errand: Errand,
-  finding: Finding,
-  reasons: string[],
-): Promise<{ remark: Remark; spot: Spot | null }> {
-  const { courier, reviewed, pullRequest } = errand;
-  const head = pullRequest.head.commit;
-  const parts = (spot: Spot | null) => findingParts(finding, spot);
-  const { place } = finding;
-  if (!place) return courier.deliver({ spots: [], reasons }, parts);
-  if (reviewed === head) {
-    const route = routeTo(place, head, await errand.diff());
-    reasons.push(...route.reasons);
-    return courier.deliver({ ...route, reasons }, parts);
-  }
-  const offer = (spot: Spot) => courier.offer(spot, courier.body(parts(spot), reasons));
-  for (const where of place.start === null ? [place] : [place, wholeFile(place)]) {
-    const [level, spot] = [levelOf(where), { ...where, commit: reviewed }];
-    const first = await offer(spot);
-    if (!(first instanceof ForgeError)) return { remark: first, spot };
-    const {
-      spots: [again],
-      reasons: [why],
-    } = await routeInHead(errand, spot);
-    const second = again && levelOf(again) === level ? await offer(again) : null;
-    if (again && second && !(second instanceof ForgeError)) {
-      reasons.push(
-        `${level} placement retried on ${head} after the reviewed commit was rejected: ${first.message}`,
-      );
-      return { remark: second, spot: again };
-    }
-    reasons.push(why ?? rejection(level, (second instanceof ForgeError ? second : first).message));
-  }
-  return courier.deliver({ spots: [], reasons }, parts);
+/** Without the diff, the forge's own answers tell where a comment can go. */
+async function readDiff({ discussion }: Survey): Promise<ForgeDiff> {
+  const diff = await discussion.diff().catch(forgeFailure);
+  return diff instanceof ForgeError ? { files: [], complete: false } : diff;
 }
 
-async function routeInHead(errand: Errand, spot: Spot): Promise<Route> {
-  const head = errand.pullRequest.head.commit;
-  const diff = await errand.diff();
-  const place =
-    spot.start === null
-      ? spot
-      : errand.repo && (await carryOver(errand.repo, spot, spot.commit, head));
-  const why = "the reviewed commit was refused, and the line cannot be followed to the head";
-  return place ? routeTo(place, head, diff) : routePast(spot, why, head, diff);
+async function readChanges(
+  repo: Repository,
+  connection: Connection,
+  reviewed: string,
+): Promise<ChangedFile[] | null> {
+  const head = connection.pullRequest.head.commit;
+  await tryFetching(repo, connection, [head, reviewed]);
+  if (!(await hasCommit(repo, head)) || !(await hasCommit(repo, reviewed))) return null;
+  return (await compare(repo, reviewed, new Snapshot(repo, head))).files();
 }

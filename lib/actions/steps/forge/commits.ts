@@ -1,4 +1,5 @@
 // A pull request's commits in this clone.
+import { ObjectId } from "../../../core/changeset/changeset.ts";
 import { unique } from "../../../core/collections.ts";
 import { ReviewError } from "../../../core/error.ts";
 import type { PullRequest } from "../../../core/forge/conversation.ts";
@@ -7,23 +8,18 @@ import { hasCommit, mergeBase } from "../../../io/git/history.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { fetchRefs } from "../../../io/git/transport.ts";
 import { namedTarget } from "../base.ts";
-import { chooseRemote } from "../remote.ts";
 import { type Connection, forgeRemotes, sameRepository } from "./connect.ts";
 
 /** The remote of the pull request's repository, else the usual one. */
 export function remoteFor(repo: Repository, { repository }: PullRequest): string | null {
   const own = forgeRemotes(repo).find((it) => sameRepository(it.repository, repository));
   const { remotes } = repo.config;
-  return (
-    own?.name ??
-    (remotes.includes("origin") || remotes.length === 1
-      ? chooseRemote(repo, undefined).remote
-      : null)
-  );
+  return own?.name ?? remotes.find((name) => name === "origin" || remotes.length === 1) ?? null;
 }
 
 async function lacking(repo: Repository, commits: readonly (string | null)[]): Promise<string[]> {
-  const wanted = unique(commits).flatMap((commit) => commit || []);
+  // Anything but an id would be read as a refspec.
+  const wanted = unique(commits).flatMap((commit) => ObjectId.safeParse(commit).data ?? []);
   const here = await Promise.all(wanted.map((commit) => hasCommit(repo, commit)));
   return wanted.filter((_, index) => !here[index]);
 }
