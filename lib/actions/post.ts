@@ -1,27 +1,21 @@
-import type { ReviewError } from "../core/error.ts";
 import { pullRequestView } from "../core/forge/conversation.ts";
 import { linkSayings } from "../core/forge/links.ts";
 import { type Posted, postFailure } from "../core/forge/results.ts";
 import { sayingsOf } from "../core/forge/sayings.ts";
-import { eventsOf } from "../core/review/fold.ts";
-import type { Note, Review } from "../core/review/review.ts";
+import type { Review } from "../core/review/review.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { Ledger } from "../io/forge/ledger.ts";
 import { findIdentity } from "../io/git/identity.ts";
-import { Snapshot } from "../io/git/snapshot.ts";
-import { changeIdOfRange } from "./steps/change-ids.ts";
-import { compare } from "./steps/code.ts";
-import { baseOf, fetchHead, tryFetching } from "./steps/forge/commits.ts";
 import { Composer } from "./steps/forge/composer.ts";
 import type { ForgeOptions } from "./steps/forge/connect.ts";
 import { Courier, survey } from "./steps/forge/courier.ts";
 import { unsentSummary, unsentVerdict, whyOnlyWords } from "./steps/forge/cover.ts";
+import { layOverHead } from "./steps/forge/head.ts";
 import { fillOutbox } from "./steps/forge/outbox.ts";
 import { type Pair, withPair } from "./steps/forge/pairing.ts";
 import { Posting } from "./steps/forge/posting.ts";
 import { requireReview } from "./steps/open.ts";
 import type { WriteOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
 import { stampFor } from "./steps/speaker.ts";
 import { checkRevision } from "./steps/write.ts";
 
@@ -65,7 +59,7 @@ async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOpt
 
   const moving = [...outbox.notes, ...outbox.replies, ...outbox.edits.map((it) => it.saying)];
   const notes = new Set([...moving, ...outbox.decisions].map(({ note }) => note));
-  const head = await readHead(pair, review, [...notes]);
+  const head = await layOverHead(pair, review, [...notes]);
   const needsPlaces = outbox.notes.some(({ note }) => note.followed);
   if (head.gap && needsPlaces) throw head.gap;
   const diff = needsPlaces ? await discussion.diff() : { files: [], complete: true };
@@ -106,24 +100,4 @@ async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOpt
     unchanged: outbox.unchanged,
     ...(cause && { error: postFailure(failed, steps.length, courier.obstacle ?? cause) }),
   } satisfies Posted;
-}
-
-/** The review laid over the pull request's head, whatever is unpushed or unfetched here. */
-async function readHead(pair: Pair, review: Review, notes: Note[]) {
-  const { open, pullRequest } = pair;
-  const { repo } = open;
-  const head = pullRequest.head.commit;
-  const hasVerdicts = eventsOf(review.events, "verdict").length > 0;
-  const isNeeded = hasVerdicts || notes.some(({ followed }) => followed);
-  const gap: ReviewError | null = isNeeded ? await fetchHead(repo, pullRequest) : null;
-  if (gap || !isNeeded) return { gap, anchors: new Map(), judged: { head, changeId: null } };
-  await tryFetching(repo, pair, [pullRequest.base.commit]);
-  const base = (await baseOf(repo, pullRequest, head)) ?? open.code.base;
-  const code = await compare(repo, base, new Snapshot(repo, head));
-  const placed = await placeNotes({ ...open, code }, notes);
-  return {
-    gap,
-    anchors: new Map(placed.map(({ id, anchor }) => [id, anchor])),
-    judged: { head, changeId: hasVerdicts ? await changeIdOfRange(repo, base, head) : null },
-  };
 }

@@ -256,6 +256,14 @@ test("on one's own pull request the verdict goes as words, known beforehand or n
   );
 });
 
+test("a review of other work is not posted to a mistyped pull request", async () => {
+  const { repo, github } = await withPullRequest();
+  repo.sh("git switch -qc other main");
+  await note(repo.write("b.ts", source(5, 3)).commit(), "b.ts:1", "Why?");
+  assert.match((await failure(post(repo, { pr: 7 }))).message, "changes none of the files");
+  assert.equal(github.writes, []);
+});
+
 test("a body over the limit is cut, once", async () => {
   const { repo, pr } = await withPullRequest();
   await note(repo, "a.ts:1", "Long", { suggestion: "設計\n".repeat(30_000) });

@@ -11,7 +11,7 @@ export const ALL_REQUESTS = [];
 const [REPO, PULL] = ["/repos/acme/shop", "/repos/acme/shop/pulls/7"];
 
 /** Each route with its operation's name in GitHub's description of its API. */
-const ROUTES = [
+const ROUTES: [string, string, Function][] = [
   ["GET /user", "users/get-authenticated", (_, { login }) => ({ login })],
   [
     `GET ${REPO}/pulls`,
