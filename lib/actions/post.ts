@@ -11,6 +11,7 @@ import type { ForgeOptions } from "./steps/forge/connect.ts";
 import { Courier, survey } from "./steps/forge/courier.ts";
 import { unsentSummary, unsentVerdict, whyOnlyWords } from "./steps/forge/cover.ts";
 import { layOverHead } from "./steps/forge/head.ts";
+import { Journal } from "./steps/forge/journal.ts";
 import { fillOutbox } from "./steps/forge/outbox.ts";
 import { type Pair, withPair } from "./steps/forge/pairing.ts";
 import { Posting } from "./steps/forge/posting.ts";
@@ -74,9 +75,10 @@ async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOpt
   if (dryRun && courier.obstacle) onWarning?.(courier.obstacle.message);
   const composer = new Composer(author, pullRequest.head.commit, head.anchors);
   const total = moving.length + outbox.decisions.length;
-  const onStep = () => onProgress?.(posting.steps.filter(({ note }) => note).length, total);
-  const posting: Posting = new Posting(
-    { discussion, courier, composer, ledger, dryRun, onStep },
+  const journal = new Journal(dryRun, (done) => onProgress?.(done, total));
+  const posting = new Posting(
+    { discussion, courier, composer, ledger },
+    journal,
     new Map([...links].map(([id, { remark }]) => [id, remark])),
   );
   const onlyWords = verdict && whyOnlyWords(verdict, pullRequest, viewer);
@@ -86,10 +88,7 @@ async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOpt
   await posting.decide(outbox.decisions);
   for (const held of outbox.held) posting.hold(held);
 
-  const {
-    steps,
-    failures: [cause],
-  } = posting;
+  const { steps, cause } = journal;
   const failed = steps.filter(({ status }) => status === "failed").length;
   return {
     schema: SCHEMA,

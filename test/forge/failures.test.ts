@@ -77,6 +77,10 @@ test("retry-after is heeded, and a long wait is left to the user", async () => {
   await post(repo);
   assert.equal(counts(), [1, 1, 1, 1]);
   assert.ok(github.writes[1].at - github.writes[0].at >= 990);
+  const data = { errors: [{ message: "You have exceeded a secondary rate limit" }] };
+  github.fail(/graphql/, { status: 200, data, headers: { "retry-after": "0" } });
+  github.pr.resolved.set(github.pr.inline[0].id, "author");
+  assert.is((await pull(repo)).added.decisions, 1);
   github.fail(/^GET/, { status: 429, headers: { "retry-after": "3600" } });
   const error = await failure(pull(repo));
   assert.equal([error.code, error.hint], ["forge_lookup_failed", "try again in 60 minutes"]);

@@ -1,23 +1,20 @@
-import type { ForgeDiff, Remark, Resolution } from "../../../core/forge/conversation.ts";
+import type { ForgeDiff, Remark } from "../../../core/forge/conversation.ts";
 import type { PostStep } from "../../../core/forge/results.ts";
 import { type Level, levelOf, type Route } from "../../../core/forge/route.ts";
 import { latestWording, type Saying } from "../../../core/forge/sayings.ts";
-import { placeOf } from "../../../core/anchor/anchor.ts";
 import { type Discussion, ForgeError, forgeFailure, isTrouble } from "../../../io/forge/forge.ts";
 import type { Ledger } from "../../../io/forge/ledger.ts";
 import type { Composer } from "./composer.ts";
 import type { Courier } from "./courier.ts";
 import { type Cover, coverParts } from "./cover.ts";
+import type { Journal } from "./journal.ts";
 import { agrees, type Outbox } from "./outbox.ts";
 
-export interface Means {
+interface Means {
   discussion: Discussion;
   courier: Courier;
   composer: Composer;
   ledger: Ledger;
-  /** Plans every step, and takes none. */
-  dryRun: boolean;
-  onStep(): void;
 }
 
 interface Opening {
@@ -27,15 +24,15 @@ interface Opening {
 
 /** One run of `post`. A step that fails holds up only those that depend on it. */
 export class Posting {
-  readonly steps: PostStep[] = [];
-  readonly failures: ForgeError[] = [];
+  readonly #journal: Journal;
   readonly #means: Means;
   /** Each saying's remark, by its id. */
   readonly #remarks: Map<string, Remark>;
   /** How each thread that this run opens will sit. */
   readonly #levels = new Map<string, Level | null>();
 
-  constructor(means: Means, remarks: Map<string, Remark>) {
+  constructor(means: Means, journal: Journal, remarks: Map<string, Remark>) {
+    this.#journal = journal;
     this.#means = means;
     this.#remarks = remarks;
   }
@@ -57,7 +54,7 @@ export class Posting {
     const first = this.#remarks.get(saying.note.id);
     const step = this.#add("reply", saying);
     const body = courier.body(composer.reply(saying, first), step.fallbackReasons);
-    await this.#take([step], async () => {
+    await this.#journal.take([step], async () => {
       if (!first) throw new ForgeError("refused", true, "its thread is not there yet");
       this.#arrived(step, saying, await courier.reply(first, body));
     });
@@ -71,14 +68,15 @@ export class Posting {
         ? composer.note(saying, levelOf(remark.position?.original))
         : composer.reply(saying, this.#remarks.get(saying.note.id));
     const body = courier.body(parts, step.fallbackReasons);
-    await this.#take([step], async () => {
+    await this.#journal.take([step], async () => {
       await courier.change((discussion) => discussion.edit(remark, body));
       this.#arrived(step, saying, remark);
     });
   }
 
   async decide(decisions: Outbox["decisions"]): Promise<void> {
-    const { discussion, courier, ledger, dryRun } = this.#means;
+    const { discussion, courier, ledger } = this.#means;
+    const { dryRun } = this.#journal;
     const threaded = decisions.filter(({ note: { id } }) =>
       dryRun && this.#levels.has(id)
         ? this.#levels.get(id) !== "general"
@@ -88,14 +86,14 @@ export class Posting {
     const resolutions = await discussion.resolutions().catch(forgeFailure);
     for (const { note, id } of threaded) {
       const remark = this.#remarks.get(note.id);
-      const known: Resolution | undefined =
+      const known =
         resolutions instanceof ForgeError ? undefined : resolutions.get(remark?.id ?? "");
       if ((known || this.#levels.has(note.id)) && agrees(note, known)) {
         if (!dryRun) ledger.recordDecision(id);
         continue;
       }
       const step = this.#add(note.status === "open" ? "reopen" : "resolve", { id, note });
-      await this.#take([step], async () => {
+      await this.#journal.take([step], async () => {
         if (resolutions instanceof ForgeError) throw resolutions;
         if (!known) throw new ForgeError("missing", true, "its thread is not listed yet");
         await courier.change((it) => it.resolve(known.thread, note.status !== "open"));
@@ -132,7 +130,7 @@ export class Posting {
       return () => courier.submit({ verdict, body, comments });
     };
     const first = send(onlyWords);
-    const failure = await this.#take([review, ...steps], async () => {
+    const failure = await this.#journal.take([review, ...steps], async () => {
       const { url } = await first().catch((error: unknown) => {
         if (!isTrouble(error, "own-verdict")) throw error;
         return send(error.message)();
@@ -140,8 +138,7 @@ export class Posting {
       review.url = url;
     });
     if (failure?.trouble === "refused" && openings.length > 0) {
-      this.steps.length -= 1 + steps.length;
-      this.failures.pop();
+      this.#journal.strike(1 + steps.length);
       return false;
     }
     if (review.status !== "done" || openings.length === 0) return true;
@@ -158,7 +155,7 @@ export class Posting {
     const { courier, composer } = this.#means;
     const { saying, route } = opening;
     const step = this.#addOpening(opening);
-    await this.#take([step], async () => {
+    await this.#journal.take([step], async () => {
       const { remark, spot } = await courier.deliver(route, (it) =>
         composer.note(saying, levelOf(it)),
       );
@@ -178,32 +175,7 @@ export class Posting {
 
   #add(action: PostStep["action"], about: Pick<Saying, "id" | "note"> | null): PostStep {
     const place = about && this.#means.composer.place(about.note);
-    const step: PostStep = {
-      action,
-      status: "planned",
-      note: about?.note.id ?? null,
-      id: about?.id ?? null,
-      place: place && placeOf(place),
-      location: null,
-      fallbackReasons: [],
-      url: null,
-      message: null,
-    };
-    this.steps.push(step);
-    return step;
-  }
-
-  async #take(steps: PostStep[], work: () => Promise<void>): Promise<ForgeError | undefined> {
-    if (this.#means.dryRun) return undefined;
-    const failure = await work().then(() => undefined, forgeFailure);
-    if (failure) this.failures.push(failure);
-    for (const step of steps)
-      Object.assign(step, {
-        status: failure ? "failed" : "done",
-        message: failure?.message ?? null,
-      });
-    this.#means.onStep();
-    return failure;
+    return this.#journal.plan(action, about && { note: about.note.id, id: about.id, place });
   }
 
   #arrived(step: PostStep, saying: Saying, remark: Remark): void {

@@ -126,7 +126,8 @@ export class Client {
 function graphqlChecked(answer: Answer): Answer {
   const [error] = GraphqlAnswer.safeParse(answer.data).data?.errors ?? [];
   if (!error) return answer;
-  const status = { RATE_LIMITED: 429, FORBIDDEN: 403, NOT_FOUND: 404 }[error.type ?? ""] ?? 422;
+  const isLimit = error.type === "RATE_LIMITED" || /rate limit/i.test(complaintIn(answer.data));
+  const status = isLimit ? 429 : ({ FORBIDDEN: 403, NOT_FOUND: 404 }[error.type ?? ""] ?? 422);
   throw Object.assign(new Error(), { response: { ...answer, status } });
 }
 
