@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
+import { FindingsChecked, FindingsPosted, Posted, Pulled } from "../core/forge/results.ts";
 import { Decision, Verdict } from "../core/review/event.ts";
 import { Batch } from "../core/review/note-input.ts";
 import { NotesWritten, SCHEMA, Shown } from "../core/review/view.ts";
@@ -88,6 +89,10 @@ export const SCHEMAS = new Map([
     "What `export --json` prints, with `-o` or for a format that is not JSON",
     PrintedExport,
   ),
+  ...outputOf(["post"], Posted),
+  entry("post-payload", "What `post` prints for a vette payload", FindingsPosted),
+  entry("post-validate", "What `post --validate` prints", FindingsChecked),
+  ...outputOf(["pull"], Pulled),
   ...outputOf(["wait"], Waited),
   ...outputOf(["skill"], Skill),
   ...outputOf(["schema"], SchemaList),

@@ -2,6 +2,8 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { jsonSchema, listSchemas, SCHEMAS } from "../../lib/actions/schema.ts";
+import { GROUPS } from "../../lib/frontends/cli/commands/groups.ts";
+import { withPullRequest } from "../support/github/server.ts";
 import { emptyRepo, topicRepo } from "../support/sandbox.ts";
 
 const ajv = new Ajv2020({ allErrors: true });
@@ -99,6 +101,19 @@ test("an import of git-appraise's reviews fits its schema", () => {
   assert.is(conforms("import-appraise", repo.json("import --format appraise")).reviews.length, 1);
 });
 
+test("what is printed about a pull request fits its schemas", async () => {
+  const { repo, pr } = await withPullRequest();
+  const printed = async (args) => JSON.parse((await repo.start(`git review ${args}`)).stdout);
+  repo.add("a.ts:20");
+  pr.comment("second", { body: "And this?", path: "a.ts", line: 5 });
+  const finding = { title: "T", severity: "note", codeSummary: "C", what: "W", why: "Y" };
+  repo.write("../payload.json", JSON.stringify([{ ...finding, file: "a.ts", line: 3 }]));
+  conforms("post", await printed("post --json"));
+  conforms("pull", await printed("pull --json"));
+  conforms("post-validate", await printed("post --validate --file ../payload.json"));
+  conforms("post-payload", await printed("post --pr 7 --file ../payload.json"));
+});
+
 test("failures fit the schema of errors", () => {
   const repo = topicRepo();
   conforms("error", repo.json("show --nope"));
@@ -115,6 +130,17 @@ test("every schema was checked against real data above", () => {
     listSchemas()
       .schemas.map(({ name }) => name)
       .filter((name) => !checked.has(name)),
+    [],
+  );
+});
+
+test("every command that prints a result has a schema", () => {
+  const listed = GROUPS.flatMap(({ commands }) => commands).filter(({ hidden }) => !hidden);
+  const printsNone = ["mcp", "ui"];
+  assert.equal(
+    listed
+      .map(({ name }) => name)
+      .filter((name) => !SCHEMAS.has(name) && !printsNone.includes(name)),
     [],
   );
 });
