@@ -110,6 +110,14 @@ test("one that does not fit stops them all", async () => {
   assert.match(elsewhere.hint, "git switch topic");
 });
 
+test("a suggestion that only adds lines is not applied twice", async () => {
+  const repo = topicRepo().write("x", "first();\nsecond();\n");
+  const id = await suggest(repo, "x:2", "before();\nsecond();");
+  await applySuggestions([id], repo.options);
+  assert.is((await refusal(applySuggestions([id], repo.options))).code, "suggestion_outdated");
+  assert.is(repo.read("x"), "first();\nbefore();\nsecond();\n");
+});
+
 test("a reply's fence is applied by the reply's id, and an agent only proposes to resolve", async () => {
   const repo = topicRepo();
   const id = await suggest(repo, "a.ts:1", undefined);
@@ -125,7 +133,7 @@ test("a reply's fence is applied by the reply's id, and an agent only proposes t
 test("--suggest without a text opens the editor on the lines", () => {
   const repo = topicRepo().write("x.py", "def f():\n    # one\n    return 1\n");
   const editing = (script) => repo.at(".", { GIT_EDITOR: `sed -i.bak -e '${script}'` });
-  const id = editing("s/return 1/return 2/").add("x.py:2-3 --suggest");
+  const id = editing("s/return 1/return 2/").add("--suggest x.py:2-3");
   assert.is(repo.notes()[0].suggestion, "    # one\n    return 2");
   editing("1d").sh(`git review edit ${id} --suggest`);
   assert.is(repo.notes()[0].suggestion, "    return 2");

@@ -17,6 +17,8 @@ export interface PlacedSuggestion extends Replacement {
   path: string;
   /** The lines that it was made for. */
   replaces: string;
+  /** Whether its note is resolved, or proposed to be. */
+  done: boolean;
 }
 
 /** What the named notes or replies suggest, and where. Any that does not fit today's code is refused. */
@@ -50,6 +52,8 @@ export function planRewrites(
     );
     if (misfit)
       throw outdated(misfit.id, `${placeName(misfit)} on disk is not what it was made for`);
+    const repeated = inFile.find((it) => it.done && isThere(lines, it));
+    if (repeated) throw outdated(repeated.id, "it is applied already");
     return { path, before, after: replaceLines(before, inFile) };
   });
 }
@@ -75,7 +79,7 @@ function suggestedText({ note, reply }: FoundComment): string {
   return text;
 }
 
-function place({ id, anchor }: NoteView, text: string): PlacedSuggestion {
+function place({ id, anchor, status, proposed }: NoteView, text: string): PlacedSuggestion {
   const { path, start, end } = anchor?.current ?? {};
   if (!anchor || !path || !start || !end)
     throw outdated(
@@ -83,7 +87,15 @@ function place({ id, anchor }: NoteView, text: string): PlacedSuggestion {
       anchor?.state === "ambiguous" ? "its code is in several places" : "its code is gone",
     );
   if (anchor.edited) throw outdated(id, `${placeName({ path, start, end })} was edited since`);
-  return { id, path, start, end, text, replaces: anchor.origin.text ?? "" };
+  return { id, path, start, end, text, replaces: anchor.origin.text ?? "", done: (proposed ?? status) === "resolved" };
+}
+
+/** A suggestion that only adds lines leaves the noted ones as they were, and would fit again and again. */
+function isThere(lines: readonly string[], { start, end, text }: Replacement): boolean {
+  const suggested = splitLines(text);
+  for (let first = end - suggested.length; first < start; first++)
+    if (suggested.every((line, at) => lines[first + at] === line)) return true;
+  return false;
 }
 
 function checkApart(inFile: readonly PlacedSuggestion[]): void {

@@ -5,20 +5,21 @@ import type { Repository } from "./repository.ts";
 /** The ids of two trees. */
 export type Range = readonly [from: string, to: string];
 
-/** For each range, a text that is the same for ranges that change the same paths, and empty for none. */
-export async function pathsOfRanges(repo: Repository, ranges: readonly Range[]): Promise<string[]> {
-  const outputs = await diffRanges(repo, ranges, ["--name-only", "--no-renames"]);
-  return outputs.map((output) => output.toString("latin1"));
+/** Gives for each range a text that is the same for ranges that change the same paths, and empty for none. */
+export async function pathsOfRanges(
+  repo: Repository,
+  ranges: readonly Range[],
+): Promise<(range: Range) => string> {
+  const outputOf = await diffRanges(repo, ranges, ["--name-only", "--no-renames"]);
+  return (range) => outputOf(range).toString("latin1");
 }
 
-export function patchesOfRanges(repo: Repository, ranges: readonly Range[]): Promise<Buffer[]> {
-  return diffRanges(repo, ranges, [
-    "-U1",
-    "--full-index",
-    "--find-renames",
-    "-l1000",
-    "--indent-heuristic",
-  ]);
+/** Gives each range's patch, with the one line of context that a change id needs. */
+export function patchesOfRanges(
+  repo: Repository,
+  ranges: readonly Range[],
+): Promise<(range: Range) => Buffer> {
+  return diffRanges(repo, ranges, ["-U1", "--full-index", "--find-renames", "--indent-heuristic"]);
 }
 
 /** One process for them all. Git repeats each line of input before its answer. */
@@ -26,20 +27,20 @@ async function diffRanges(
   repo: Repository,
   ranges: readonly Range[],
   format: string[],
-): Promise<Buffer[]> {
-  if (ranges.length === 0) return [];
-  const lines = ranges.map((trees) => `${trees.join(" ")}\n`);
-  const asked = unique(lines);
+): Promise<(range: Range) => Buffer> {
+  const lineOf = (range: Range) => `${range.join(" ")}\n`;
+  const lines = unique(ranges.map(lineOf));
   const args = ["diff-tree", "--stdin", "-r", "--ignore-submodules=none", ...format];
-  const output = await runGit(repo, args, { input: asked.join("") });
+  const options = { input: lines.join(""), env: { GIT_FLUSH: "0" } };
+  const output = lines.length === 0 ? Buffer.alloc(0) : await runGit(repo, args, options);
   const outputs = new Map<string, Buffer>();
   let start = 0;
-  asked.forEach((line, at) => {
-    const next = asked[at + 1];
+  lines.forEach((line, at) => {
+    const next = lines[at + 1];
     start += line.length;
     const end = next === undefined ? output.length : output.indexOf(`\n${next}`, start - 1) + 1;
     outputs.set(line, output.subarray(start, end));
     start = end;
   });
-  return lines.map((line) => outputs.get(line) ?? Buffer.alloc(0));
+  return (range) => outputs.get(lineOf(range)) ?? Buffer.alloc(0);
 }

@@ -49,8 +49,11 @@ export const add = command({
 
 async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<void> {
   const { addNote } = await import("../../../actions/add.ts");
-  const { side, quote, severity, kind, key, suggest } = args;
-  const options = { ...writeOptions(args, console), location: args.operands[0] };
+  const { side, quote, severity, kind, key } = args;
+  // A suggestion needs lines, so in `add --suggest a.ts:3` the option's value is the location.
+  const isBareFirst = args.operands.length === 0 && /^.+:\d+(-\d+)?$/.test(args.suggest ?? "");
+  const [location, suggest] = isBareFirst ? [args.suggest, IN_EDITOR] : [args.operands[0], args.suggest];
+  const options = { ...writeOptions(args, console), location };
   const preview = async () =>
     (await import("../../../actions/preview.ts")).previewAnchor({ side, quote }, options);
   const template = async () => {

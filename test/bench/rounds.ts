@@ -1,0 +1,63 @@
+// `node --import tsx test/bench/rounds.ts`, after a build, prints the figures of docs/rounds.md.
+import { addNote } from "../../lib/actions/add.ts";
+import { emptyRepo, source } from "../support/sandbox.ts";
+import { printTable, timeRatio } from "./measure.ts";
+import { pathOf, withBatch } from "./repositories.ts";
+
+const FILES = 50;
+const REVIEWS = 1000;
+
+/** A second round: all was viewed and approved, then upstream touched every file and the author one. */
+async function secondRound() {
+  const repo = await withBatch(FILES, 0);
+  const editAll = (change) => {
+    for (let at = 0; at < FILES; at++) repo.edit(pathOf(at), change);
+    repo.commit();
+  };
+  repo.sh("git branch -f main topic");
+  editAll((text) => `${text}mine();\n`);
+  repo.sh("git review viewed .; git review approve; git switch -q main");
+  editAll((text) => `theirs();\n${text}`);
+  repo.sh("git rebase -q main topic");
+  repo.edit(pathOf(0), (text) => `${text}more();\n`).amend();
+  repo.sh("sleep 1; git update-index -q --refresh");
+  return repo;
+}
+
+/** Each review has a commit of its own, and every second one was squashed into `main`. */
+async function halfLanded() {
+  const repo = emptyRepo().write("base.ts", source()).commit();
+  const commit = (branch, from, at) => {
+    const text = source(20, at);
+    return `commit refs/heads/${branch}\ncommitter Author <author@example.com> ${Math.floor(Date.now() / 1000)} +0000\ndata ${branch.length}\n${branch}\n${from}M 100644 inline ${pathOf(at)}\ndata ${text.length}\n${text}\n`;
+  };
+  const all = [...Array(REVIEWS).keys()];
+  const fork = "from refs/heads/main^0\n";
+  repo.sh("git fast-import --quiet", all.map((at) => commit(`work-${at}`, fork, at)).join(""));
+  for (const at of all) await addNote({ body: "Why?" }, { ...repo.options, review: `work-${at}` });
+  const squashes = all
+    .filter((at) => at % 2 === 0)
+    .map((at) => commit("main", at === 0 ? fork : "", at));
+  repo.sh("git fast-import --quiet; git reset -q --hard; git gc -q", squashes.join(""));
+  const landed = repo.json("list").reviews.filter((review) => review.landed).length;
+  if (landed !== REVIEWS / 2) throw new Error(`${landed} reviews are marked as landed`);
+  return repo;
+}
+
+const round = await secondRound();
+const commands = [
+  "status",
+  "check",
+  "diff",
+  "diff --color",
+  "diff --since 1",
+  "diff --since viewed",
+];
+printTable(
+  "Multiples of `node -e 0`",
+  ["Command", "Time"],
+  [
+    ...commands.map((words) => [`\`${words}\``, timeRatio(round, `git review ${words}`)]),
+    ["`list`", timeRatio(await halfLanded(), "git review list")],
+  ],
+);
