@@ -120,6 +120,7 @@ test("a mark is one person's, outlives a rebase, and lapses with its file's chan
 test("--since viewed takes each file from the version in which it was read", async () => {
   const repo = await reviewed();
   await markViewed(["a.ts"], repo.options);
+  assert.equal(Object.keys(await edits(repo, { since: "viewed" })), ["b.ts"]);
   repo.edit("a.ts", setLine(30, "second")).edit("b.ts", setLine(2001, "second")).amend();
   await markViewed(["b.ts"], repo.options);
   upstream(repo, () => repo.prepend("a.ts", 3)).sh("git rebase -q main");

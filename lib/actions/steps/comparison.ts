@@ -48,8 +48,10 @@ export async function withComparison<Result>(
   );
   return withScratch(repo, async (scratch) => {
     const { files, conflicts, labels } = await replay(scratch, earlier, code.base);
-    const same = new Set(earlier.same);
-    const changes = (await now.new.changesSince(files)).filter(({ path }) => !same.has(path));
+    await Promise.all(
+      earlier.same.map(async (path) => files.overlay.set(path, await now.new.entry(path))),
+    );
+    const changes = await now.new.changesSince(files);
     const patch = async (options?: PatchOptions) => {
       const bytes = await patchBetween(scratch, [files, now.new], changes, options);
       return labels && conflicts.length > 0 ? relabel(bytes, labels, since) : bytes;

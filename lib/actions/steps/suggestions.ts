@@ -87,7 +87,15 @@ function place({ id, anchor, status, proposed }: NoteView, text: string): Placed
       anchor?.state === "ambiguous" ? "its code is in several places" : "its code is gone",
     );
   if (anchor.edited) throw outdated(id, `${placeName({ path, start, end })} was edited since`);
-  return { id, path, start, end, text, replaces: anchor.origin.text ?? "", done: (proposed ?? status) === "resolved" };
+  return {
+    id,
+    path,
+    start,
+    end,
+    text,
+    replaces: anchor.origin.text ?? "",
+    done: (proposed ?? status) === "resolved",
+  };
 }
 
 /** A suggestion that only adds lines leaves the noted ones as they were, and would fit again and again. */

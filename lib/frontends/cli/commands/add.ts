@@ -52,7 +52,9 @@ async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<voi
   const { side, quote, severity, kind, key } = args;
   // A suggestion needs lines, so in `add --suggest a.ts:3` the option's value is the location.
   const isBareFirst = args.operands.length === 0 && /^.+:\d+(-\d+)?$/.test(args.suggest ?? "");
-  const [location, suggest] = isBareFirst ? [args.suggest, IN_EDITOR] : [args.operands[0], args.suggest];
+  const [location, suggest] = isBareFirst
+    ? [args.suggest, IN_EDITOR]
+    : [args.operands[0], args.suggest];
   const options = { ...writeOptions(args, console), location };
   const preview = async () =>
     (await import("../../../actions/preview.ts")).previewAnchor({ side, quote }, options);
