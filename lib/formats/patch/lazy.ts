@@ -1,11 +1,20 @@
-import type { ChangedFile } from "../../core/changeset/changeset.ts";
+import {
+  type ChangedFile,
+  type DiffLine,
+  type Hunk,
+  hunkFingerprint,
+} from "../../core/changeset/changeset.ts";
 import { once } from "../../core/collections.ts";
 import { parsePatch } from "./parse.ts";
 
 /** No line of a hunk can start like this, as each has a sign or a space in front. */
 const [FILE, HUNK] = ["\ndiff --git ", "\n@@ "];
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*?)\r?$/s;
 
-/** The files of a patch that git made. A file's hunks are parsed when they are first asked for. */
+/**
+ * What `parsePatch` gives, for a patch that git has just made and that needs no checking. A file's
+ * hunks are read when they are first asked for, and so is a hunk's fingerprint.
+ */
 export function parseLazily(patch: Buffer): ChangedFile[] {
   const files: ChangedFile[] = [];
   const endOf = (start: number) => patch.indexOf(FILE, start) + 1 || patch.length;
@@ -13,13 +22,52 @@ export function parseLazily(patch: Buffer): ChangedFile[] {
   for (let start = 0, end = 0; start < patch.length; start = end) {
     end = endOf(start);
     // A change of type is written as two files of one name, and only the parser joins them.
-    const twice = end < patch.length && firstLine(end) === firstLine(start);
-    if (twice) end = endOf(end);
+    if (end < patch.length && firstLine(end) === firstLine(start)) {
+      end = endOf(end);
+      files.push(...parsePatch(patch.toString("utf8", start, end)).files);
+      continue;
+    }
     const part = patch.subarray(start, end);
-    const headerEnd = twice ? part.length : part.indexOf(HUNK) + 1 || part.length;
-    const hunks = once(() => parsePatch(part.toString()).files[0]?.hunks ?? []);
-    for (const file of parsePatch(part.toString("utf8", 0, headerEnd)).files)
+    const headerEnd = part.indexOf(HUNK) + 1 || part.length;
+    for (const file of parsePatch(part.toString("utf8", 0, headerEnd)).files) {
+      const hunks = once(() => readHunks(file.path, part.toString("utf8", headerEnd)));
       files.push(Object.defineProperty(file, "hunks", { get: hunks }));
+    }
   }
   return files;
+}
+
+function readHunks(path: string, body: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  let lines: DiffLine[] = [];
+  let [old, now] = [0, 0];
+  for (let start = 0, end; (end = body.indexOf("\n", start)) >= 0; start = end + 1) {
+    const sign = body[start];
+    const text = body.slice(start + 1, end);
+    if (sign === " ") lines.push({ kind: "context", old: old++, new: now++, text });
+    else if (sign === "+") lines.push({ kind: "added", old: null, new: now++, text });
+    else if (sign === "-") lines.push({ kind: "removed", old: old++, new: null, text });
+    else if (sign === "\\") Object.assign(lines.at(-1) ?? {}, { noNewline: true });
+    else {
+      const hunk = startHunk(path, body.slice(start, end));
+      hunks.push(hunk);
+      ({ lines, oldStart: old, newStart: now } = hunk);
+    }
+  }
+  return hunks;
+}
+
+function startHunk(path: string, header: string): Hunk {
+  const fields = HUNK_HEADER.exec(header) ?? [];
+  return {
+    oldStart: Number(fields[1]),
+    oldLines: Number(fields[2] ?? 1),
+    newStart: Number(fields[3]),
+    newLines: Number(fields[4] ?? 1),
+    section: fields[5] ?? "",
+    lines: [],
+    get fingerprint() {
+      return hunkFingerprint(path, this);
+    },
+  };
 }

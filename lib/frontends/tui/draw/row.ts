@@ -1,5 +1,4 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
-import { countBy } from "../../../core/collections.ts";
 import { plural } from "../../../core/wording.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
@@ -42,12 +41,11 @@ export const drawRow = memo(
   (state, section) => [section, pageWidth(state), state.look, state.colours],
 );
 
-const countsOf = memo(({ hunks }: ChangedFile) =>
-  countBy(
-    ["added", "removed", "context"],
-    hunks.flatMap(({ lines }) => lines.map(({ kind }) => kind)),
-  ),
-);
+const countsOf = memo(({ hunks }: ChangedFile) => {
+  const counts = { added: 0, removed: 0, context: 0 };
+  for (const { lines } of hunks) for (const { kind } of lines) counts[kind]++;
+  return counts;
+});
 
 function drawHeading(state: State, { kind, path, file, open, viewed, folded }: Section): string {
   const { look, sheet } = state;

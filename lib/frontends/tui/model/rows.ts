@@ -101,13 +101,15 @@ function mayGoOn(file: ChangedFile | null): boolean {
 /** A long hunk is coloured piece by piece. A piece ends at a blank line if it can, as comments rarely have one. */
 function piecesOf(hunk: Hunk): Hunk[] {
   const { lines } = hunk;
+  if (lines.length <= PIECE.most) return [hunk];
   const pieces: Hunk[] = [];
   const isBreak = (at: number) => lines[at]?.text === "" && lines[at]?.kind !== "removed";
   for (let start = 0, end = 0; start < lines.length; start = end) {
     for (end = start + PIECE.least; end < start + PIECE.most && !isBreak(end);) end++;
     const own = lines.slice(start, end);
     const newStart = own.find((line) => line.new !== null)?.new ?? hunk.newStart;
-    pieces.push({ ...hunk, newStart, lines: own });
+    // Spreading the hunk would work out its fingerprint, for each piece.
+    pieces.push(Object.create(hunk, { newStart: { value: newStart }, lines: { value: own } }) as Hunk);
   }
   return pieces;
 }
