@@ -1,7 +1,6 @@
 // Makes docs/ui.png from the real program on a real terminal. Needs tmux and Chromium.
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { markViewed } from "../lib/actions/viewed.ts";
 import { escapeHtml } from "../lib/formats/markdown.ts";
 import { findProgram, PROJECT } from "../test/support/needs.ts";
 import { emptyRepo } from "../test/support/sandbox.ts";
@@ -29,7 +28,7 @@ export function total(items: Item[], country: string): number {
 }
 `;
 
-async function shop() {
+function shop() {
   const repo = emptyRepo()
     .write("lib/cart/cart.ts", BEFORE)
     .write("lib/cart/tax.ts", "export const taxRate = (country: string) => 0.2;\n")
@@ -56,8 +55,7 @@ async function shop() {
     GIT_AUTHOR_NAME: "Reviewer",
     GIT_AUTHOR_EMAIL: "reviewer@example.com",
   });
-  reviewer.sh("git review start --title 'Take coupons at checkout'");
-  await markViewed(["docs"], reviewer.options);
+  reviewer.sh("git review start --title 'Take coupons at checkout'; git review viewed docs");
   const id = reviewer.add(
     "lib/cart/cart.ts:16 --severity high --kind defect --suggest '  const net = Math.max(0, subtotal(items) - discount);'",
     "A coupon worth more than the cart makes the total negative.",
@@ -95,7 +93,7 @@ function toHtml(screen: string): string {
 }
 
 const terminal = { columns: 120, rows: 37, settings: `set -g window-style 'bg=${BACKGROUND}'` };
-const screen = await withTmux(await shop(), terminal, async (tmux) => {
+const screen = await withTmux(shop(), terminal, async (tmux) => {
   await tmux.enter("COLORTERM=truecolor git review ui");
   await tmux.sees("? help");
   tmux.type("t");

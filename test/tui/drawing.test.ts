@@ -193,6 +193,17 @@ test("j reaches every line of a thread that is taller than the screen, and the w
   );
 });
 
+test("a long line goes on below, whole, and a search finds any case unless it has a capital", async () => {
+  const { browsed } = await awkward();
+  const found = (keys, columns = 40) =>
+    drawScreen(press(stateOf(browsed, { columns, rows: 40 }), keys)).lines;
+  const long = found("/長\r").filter((line) => line.startsWith("▌"));
+  assert.is(long.join("").match(/長/g).length, 90);
+  assert.match(found("/far FROM\r").join("\n"), "Not found: far FROM");
+  assert.match(found("/far from\r").join("\n"), /▌.*Far from a hunk/);
+  assert.match(found("/ far\rnN", 80).join("\n"), /▌.*Old and far/);
+});
+
 test("only the files on the screen are parsed", async () => {
   const { browsed } = await awkward();
   const model = browsed.files.find(({ path }) => path === "lib/a.ts");

@@ -57,7 +57,7 @@ test("the box edits whole characters, words and lines", () => {
     const box = pressed.reduce((it, key) => editBox(it, key, 10), textBox(text));
     return `${box.text.slice(0, box.caret)}|${box.text.slice(box.caret)}`;
   };
-  assert.is(after("a👨‍👩‍👧e\u0301", "backspace", "left"), "a|👨‍👩‍👧e".slice(0, -1));
+  assert.is(after("a👨‍👩‍👧e\u0301", "backspace", "left"), "a|👨‍👩‍👧");
   assert.is(after("one two  ", "ctrl-w"), "one |");
   assert.is(after("ab\ncd", "left", "ctrl-u", "backspace"), "ab|d");
   assert.is(after("設計メモ\nabcd", "up"), "設計|メモ\nabcd");

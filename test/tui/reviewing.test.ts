@@ -130,10 +130,11 @@ test("a round: view each file, give a verdict, then see only what changed since"
   assert.match(screen.cursor(), "b.ts");
   await screen.press("mm", `ArNot yet${SEND}`);
   assert.match(screen.lines()[0], "changes requested · 0 open · 3/3 viewed");
+  assert.match(screen.text(), /Author requested changes\n +Not yet/);
   repo.edit("b.ts", (text) => `${text}const later = 1;\n`).amend();
   await screen.press("RL");
   assert.match(screen.text(), /b.ts +changed since viewed +\+1 [^]*\+ const later/);
-  assert.not.match(screen.text(), /a\.ts|c\.ts|requested/);
+  assert.not.match(screen.text(), /a\.ts|c\.ts|changes requested/);
   await screen.press(`Aa${SEND}`);
   const { verdicts } = await diffReview(repo.options);
   assert.equal(

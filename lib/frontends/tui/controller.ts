@@ -13,7 +13,6 @@ import { READ, type Request, say, type State } from "./model/state.ts";
 import { afterEditor, afterFailure, afterLoad, afterWrite } from "./update/arrivals.ts";
 import { expanded, rearrange } from "./update/rearrange.ts";
 import { settle, update } from "./update/update.ts";
-import { readAsSeen, write } from "./writes.ts";
 
 /** What only a real terminal can do. */
 export interface Host {
@@ -68,12 +67,12 @@ export class Controller {
     }
     this.#busy = true;
     for (let input; (input = this.#inputs.shift());) {
-      const { request, ...state } = update(this.#state, input);
-      this.#state = { ...state, request: null };
+      const { request } = (this.#state = update(this.#state, input));
       if (!request) continue;
       this.#host.show(this.#state);
       if (request.type === "quit") return this.#host.quit(request.status);
       await this.#attempt(() => this.#perform(request));
+      this.#state = { ...this.#state, request: null };
     }
     this.#busy = false;
     this.#host.show(this.#state);
@@ -143,6 +142,7 @@ export class Controller {
       }
       case "expand": {
         const { path, seen, spans } = request;
+        const { readAsSeen } = await import("./writes.ts");
         const lines = wholeText(
           (await readAsSeen({ path, side: "new" }, seen, this.#options)).content,
         );
@@ -157,6 +157,7 @@ export class Controller {
       case "apply":
       case "move":
       case "viewed": {
+        const { write } = await import("./writes.ts");
         const written = await write(request, sheet, this.#options).catch(async (error: unknown) => {
           await this.refresh();
           throw error;

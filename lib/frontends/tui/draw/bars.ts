@@ -6,8 +6,8 @@ import { isOpen } from "../model/sections.ts";
 import type { Sheet } from "../model/sheet.ts";
 import type { State } from "../model/state.ts";
 import { layOutBox, type TextBox } from "../model/text-box.ts";
-import { hintsFor } from "../update/keys.ts";
 import { cells, fit, flow } from "./cells.ts";
+import { hintsFor } from "./hints.ts";
 import { memo } from "./memo.ts";
 
 /** The review's name keeps this much of the header, whatever else there is to say. */
@@ -39,6 +39,7 @@ export function drawHeader({ sheet, look: { paint }, size, drafts }: State): str
 /** As many of the keys that apply now as fit. The last, which leads to help or out, always does. */
 export function drawFooter(state: State): string {
   const { paint } = state.look;
+  if (state.request) return paint.faint(" Working…");
   const hints = hintsFor(state).map(([key, label]) => `${paint.place(key)} ${label}`);
   const last = hints.pop() ?? "";
   const [first = ""] = flow(hints, state.size.columns - cells(last) - 3);

@@ -9,7 +9,8 @@ import type { RowOf } from "../model/rows.ts";
 import { isOpen } from "../model/sections.ts";
 import type { ModeOf } from "../model/state.ts";
 import { layOutBox } from "../model/text-box.ts";
-import { cells, cut, fit, flow, shorten } from "./cells.ts";
+import { cells, cut, fit, flow, shorten, shortenPath } from "./cells.ts";
+import { memo } from "./memo.ts";
 
 /** Two borders, and a space inside each. */
 export const FRAME = 4;
@@ -78,7 +79,9 @@ export function drawThread(
 }
 
 /** The text box, in at most `rows` lines, and the caret's place in them. */
-export function drawBox(look: Look, { draft, caret: at }: ModeOf<"compose">, rows: number) {
+export const drawBox = memo(boxOf, (look, rows) => [look.paint, look.columns, rows]);
+
+function boxOf({ draft, caret: at }: ModeOf<"compose">, look: Look, rows: number) {
   const { paint } = look;
   const { lines, caret } = layOutBox({ text: draft.text, caret: at }, look.columns - FRAME);
   const height = Math.max(1, Math.min(rows - 2, Math.max(LEAST_BOX_LINES, lines.length)));
@@ -90,7 +93,9 @@ export function drawBox(look: Look, { draft, caret: at }: ModeOf<"compose">, row
     isNote(draft.target) ? `${paint.faint("kind")} ${draft.kind}` : "",
     lines.length > height ? paint.faint(`${caret.y + 1}/${lines.length}`) : "",
   ];
-  const title = paint.strong(safeLine(targetTitle(draft.target)));
+  const title = paint.strong(
+    shortenPath(safeLine(targetTitle(draft.target)), look.columns - FRAME),
+  );
   return {
     lines: frame(paint.caution, title, shown, foot.filter(Boolean).join("  "), look.columns),
     caret: { x: caret.x + FRAME / 2, y: caret.y - first + 1 },

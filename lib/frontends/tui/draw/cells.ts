@@ -31,11 +31,15 @@ export function cells(text: string): number {
   return columns;
 }
 
-/** Breaks a line between characters. Each part opens with the colours that it needs, and closes them. */
-export function cut(text: string, columns: number): string[] {
+/**
+ * Breaks a line between characters, or with `atSpaces` after a space where one is near. Each part opens
+ * with the colours that it needs, and closes them.
+ */
+export function cut(text: string, columns: number, atSpaces = false): string[] {
   if (cells(text) <= columns) return [text];
+  const ends = breaksIn(plain(text), columns, atSpaces);
   const parts: string[] = [];
-  let [part, used, codes] = ["", 0, [] as string[]];
+  let [part, at, codes] = ["", 0, [] as string[]];
   const close = () => parts.push(codes.length > 0 ? part + RESET : part);
   text.split(CODE).forEach((piece, index) => {
     if (!isText(piece, index)) {
@@ -43,20 +47,38 @@ export function cut(text: string, columns: number): string[] {
       part += piece;
       return;
     }
-    const narrow = NARROW.test(piece);
-    for (const character of narrow ? piece : segmenter().segment(piece)) {
-      const shown = typeof character === "string" ? character : character.segment;
-      const size = narrow ? 1 : cells(shown);
-      if (used + size > columns && used > 0) {
-        close();
-        [part, used] = [codes.join(""), 0];
-      }
-      part += shown;
-      used += size;
+    let taken = 0;
+    for (let end; (end = (ends[parts.length] ?? Infinity) - at) < piece.length; taken = end) {
+      part += piece.slice(taken, end);
+      close();
+      part = codes.join("");
     }
+    part += piece.slice(taken);
+    at += piece.length;
   });
   close();
   return parts;
+}
+
+/** The indexes at which uncoloured text goes on to a new line. */
+function breaksIn(text: string, columns: number, atSpaces: boolean): number[] {
+  const narrow = NARROW.test(text);
+  const characters = narrow ? text : Array.from(segmenter().segment(text), (it) => it.segment);
+  const breaks: number[] = [];
+  let [at, used] = [0, 0];
+  let space: { at: number; used: number } | null = null;
+  for (const character of characters) {
+    const size = narrow ? 1 : cells(character);
+    if (used + size > columns && used > 0) {
+      breaks.push(space?.at ?? at);
+      used -= space?.used ?? used;
+      space = null;
+    }
+    at += character.length;
+    used += size;
+    if (atSpaces && character === " " && used > columns * 0.7) space = { at, used };
+  }
+  return breaks;
 }
 
 /** No wider than `columns`, with a mark where it was cut. */

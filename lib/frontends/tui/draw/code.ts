@@ -81,7 +81,7 @@ function drawLine(
   // Removed code is drawn all red, unless its background says what it is.
   const kind = state.colours.theme && line.kind === "removed" ? "added" : line.kind;
   const code = drawCode(look, { ...line, kind, text }, styleOf(state, section, row, line));
-  return cut(code + paint.faint(after.join("")), room).map((part, y) => {
+  return cut(code + paint.faint(after.join("")), room, true).map((part, y) => {
     const number = y === 0 ? label : " ".repeat(gutter);
     const sign = y === 0 ? ink(SIGNS[line.kind]) : paint.faint("·");
     const shown = marker && paint.enabled ? inverse(number) : ink(number);

@@ -1,6 +1,6 @@
 import type { State } from "../model/state.ts";
-import { HELP } from "../update/keys.ts";
 import { cells, fit, flow } from "./cells.ts";
+import { HELP } from "./hints.ts";
 
 const COLUMN = 56;
 

@@ -1,3 +1,4 @@
+import type { Row } from "../model/rows.ts";
 import { searchPattern } from "../model/search.ts";
 import { selectedRows } from "../model/selection.ts";
 import {
@@ -28,7 +29,7 @@ function linesAt(state: State, position: Position): string[] {
 function boxAt(state: State, position: Position) {
   if (state.mode.name !== "compose" || !samePosition(position, state.cursor)) return null;
   const { left, look } = cardPlace(state, sectionAt(state));
-  const { lines, caret } = drawBox(look, state.mode, pageHeight(state) - 2);
+  const { lines, caret } = drawBox(state.mode, look, pageHeight(state) - 2);
   return {
     lines: lines.map((line) => " ".repeat(left + 1) + line),
     caret: { x: caret.x + left + 1, y: caret.y + linesAt(state, position).length },
@@ -73,14 +74,22 @@ export function drawPage(state: State) {
   return { lines, caret: box && { x: box.caret.x, y: box.caret.y + state.offset } };
 }
 
-/** A line of a row that has the cursor or is selected, else undefined. */
+/** A line of a row that has the cursor, is selected or is noted by the cursor's thread. */
 function marked(state: State, position: Position, line: number): string | undefined {
-  const [first, last] = selectedRows(state);
-  if (position.section !== state.cursor.section || position.row < first || position.row > last)
-    return undefined;
+  if (position.section !== state.cursor.section) return undefined;
   const { paint } = state.look;
+  const [first, last] = selectedRows(state);
+  const [row, text] = [rowAt(state, position), linesAt(state, position)[line]];
+  if (position.row < first || position.row > last)
+    return isNotedAtCursor(state, row) ? text?.replace(/^ /, paint.type("┆")) : undefined;
   const marker = state.mark === null ? paint.place("▌") : paint.caution("█");
-  const row = rowAt(state, position);
   if (row.kind === "code") return drawCodeRow(state, sectionAt(state), row, marker)[line];
-  return linesAt(state, position)[line]?.replace(" ", marker);
+  return text?.replace(" ", marker);
+}
+
+function isNotedAtCursor(state: State, row: Row): boolean {
+  const thread = rowAt(state);
+  const place = thread.kind === "thread" && !thread.alone && thread.note.anchor?.current;
+  const number = place && row.kind === "code" && row[place.side]?.[place.side];
+  return Boolean(place && number && number >= (place.start ?? 0) && number <= (place.end ?? 0));
 }

@@ -3,12 +3,13 @@ import { plural } from "../../../core/wording.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
 import { safeLine } from "../../terminal/text.ts";
-import { drawText } from "../../terminal/thread.ts";
+import { drawText, indent, narrowed } from "../../terminal/thread.ts";
+import { drawVerdict } from "../../terminal/verdict.ts";
 import type { Row, RowOf } from "../model/rows.ts";
 import { isFolded, type Section } from "../model/sections.ts";
 import type { State } from "../model/state.ts";
 import { drawThread } from "./card.ts";
-import { cells, shortenPath } from "./cells.ts";
+import { cells, cut, shortenPath } from "./cells.ts";
 import { drawCodeRow, gutterWidth } from "./code.ts";
 import { pageWidth } from "./geometry.ts";
 import { memo } from "./memo.ts";
@@ -35,11 +36,20 @@ export const drawRow = memo(
     const lines =
       row.kind === "thread"
         ? drawThread(look, row, isFolded(state.display, row.note))
-        : drawText(look, row.text);
+        : drawProse(look, row);
     return lines.map((line) => " ".repeat(left + 1) + line);
   },
   (state, section) => [section, pageWidth(state), state.look, state.colours],
 );
+
+function drawProse(look: Look, row: RowOf<"text" | "verdict">): string[] {
+  if (row.kind === "text") return drawText(look, row.text);
+  const { body } = row.verdict;
+  return [
+    ...cut(drawVerdict(look, { ...row.verdict, body: null }), look.columns),
+    ...(body ? indent(drawText(narrowed(look, 2), body)) : []),
+  ];
+}
 
 const countsOf = memo(({ hunks }: ChangedFile) => {
   const counts = { added: 0, removed: 0, context: 0 };

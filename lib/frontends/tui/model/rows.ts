@@ -1,11 +1,13 @@
 import type { ChangedFile, DiffLine, Hunk, Side } from "../../../core/changeset/changeset.ts";
 import { groupBy } from "../../../core/collections.ts";
+import type { VerdictView } from "../../../core/review/verdicts.ts";
 import type { NoteView } from "../../../core/review/view.ts";
 
 /** What the cursor can be on. It takes one line of the screen or several. `at` is a new-side number. */
 export type Row = { at: number } & (
   | { kind: "heading" }
   | { kind: "text"; text: string }
+  | { kind: "verdict"; verdict: VerdictView }
   /** Hidden lines from `at`. `end` is null while the file's length is unknown. */
   | { kind: "gap"; end: number | null; before: Hunk | null }
   /** An unchanged line is on both sides. A changed one has a neighbour only side by side. */
@@ -100,7 +102,7 @@ function mayGoOn(file: ChangedFile | null): boolean {
 
 /** A long hunk is coloured piece by piece. A piece ends at a blank line if it can, as comments rarely have one. */
 function piecesOf(hunk: Hunk): Hunk[] {
-  const { lines } = hunk;
+  const { lines, oldStart, oldLines, newLines, section } = hunk;
   if (lines.length <= PIECE.most) return [hunk];
   const pieces: Hunk[] = [];
   const isBreak = (at: number) => lines[at]?.text === "" && lines[at]?.kind !== "removed";
@@ -108,8 +110,7 @@ function piecesOf(hunk: Hunk): Hunk[] {
     for (end = start + PIECE.least; end < start + PIECE.most && !isBreak(end);) end++;
     const own = lines.slice(start, end);
     const newStart = own.find((line) => line.new !== null)?.new ?? hunk.newStart;
-    // Spreading the hunk would work out its fingerprint, for each piece.
-    pieces.push(Object.create(hunk, { newStart: { value: newStart }, lines: { value: own } }) as Hunk);
+    pieces.push({ oldStart, oldLines, newStart, newLines, section, lines: own, fingerprint: "" });
   }
   return pieces;
 }

@@ -87,11 +87,13 @@ function fileSection(
   return { ...section("file", notes, folded ? () => [] : body), path, file, viewed, folded };
 }
 
-function introduction({ review, files, since, gap }: Sheet): Row[] {
+function introduction({ review, files, since, gap, verdicts }: Sheet): Row[] {
   const nothing = since ? "Nothing has changed since your last look." : "There are no changes.";
-  return [review?.summary, gap ?? (files.length === 0 && nothing)].flatMap((text) =>
-    text ? { kind: "text", at: 0, text } : [],
-  );
+  const texts = [review?.summary, gap ?? (files.length === 0 && nothing)];
+  return [
+    ...texts.flatMap((text): Row[] => (text ? [{ kind: "text", at: 0, text }] : [])),
+    ...verdicts.map((verdict): Row => ({ kind: "verdict", at: 0, verdict })),
+  ];
 }
 
 function alone(note: NoteView): Row {

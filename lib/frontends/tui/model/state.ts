@@ -89,6 +89,7 @@ export interface State {
   /** Those that are not in the box now. */
   drafts: Draft[];
   notice: Notice | null;
+  /** Set by a key, and cleared once it has been carried out. */
   request: Request | null;
 }
 

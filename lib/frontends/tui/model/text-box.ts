@@ -109,20 +109,33 @@ export function layOutBox(box: TextBox, columns: number) {
   return { lines, caret: { x, y } };
 }
 
+/** A key changes one paragraph, and a long paste should not slow each key after it. */
+let lastBroken = new Map<string, BoxLine[]>();
+
 function breakLines(text: string, columns: number): BoxLine[] {
+  const broken = new Map<string, BoxLine[]>();
+  let offset = 0;
+  const lines = text.split("\n").flatMap((paragraph) => {
+    const [key, first] = [`${columns} ${paragraph}`, offset];
+    const own = broken.get(key) ?? lastBroken.get(key) ?? breakParagraph(paragraph, columns);
+    broken.set(key, own);
+    offset += paragraph.length + 1;
+    return own.map((line) => ({ ...line, start: first + line.start }));
+  });
+  lastBroken = broken;
+  return lines;
+}
+
+function breakParagraph(paragraph: string, columns: number): BoxLine[] {
   const lines: BoxLine[] = [];
   let start = 0;
-  for (const paragraph of text.split("\n")) {
-    let rest = paragraph;
-    do {
-      const most = fitting(rest, columns);
-      const length = most === rest.length ? most : rest.lastIndexOf(" ", most - 1) + 1 || most;
-      lines.push({ start, text: safeLine(rest.slice(0, length)) });
-      rest = rest.slice(length);
-      start += length;
-    } while (rest !== "");
-    start++;
-  }
+  do {
+    const rest = paragraph.slice(start);
+    const most = fitting(rest, columns);
+    const length = most === rest.length ? most : rest.lastIndexOf(" ", most - 1) + 1 || most;
+    lines.push({ start, text: safeLine(rest.slice(0, length)) });
+    start += length;
+  } while (start < paragraph.length);
   return lines;
 }
 

@@ -32,7 +32,8 @@ export function afterWrite(state: State, request: Write, { said, note }: Written
     return request.undo ? reset : toUnviewed(reset);
   }
   const done = request.type === "move" ? { ...told, placing: null, mark: null } : told;
-  if (note === undefined) return done;
+  // A verdict, which the overview shows.
+  if (note === undefined) return jumpToSection(done, 0);
   const stillRead = request.type === "send" && request.draft.target.type !== "decide";
   return toThread(stillRead ? done : resetFold(done, note), note);
 }

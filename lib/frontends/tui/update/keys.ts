@@ -1,72 +1,16 @@
 // One table says what each key does, when it applies, and how the help and the footer name it.
-import type { NoteView } from "../../../core/review/view.ts";
-import { isNote } from "../model/draft.ts";
 import { isFolded } from "../model/sections.ts";
 import { seenIn } from "../model/selection.ts";
 import { ask, noteAt, offer, rowAt, say, sectionAt, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";
+import { type Binding, key, pair } from "./binding.ts";
 import { comment, commentOnFile, compose, offerDrafts, suggest } from "./compose.ts";
 import { toEnd, toFile, toHunk, toMatch, toOpenThread } from "./navigate.ts";
 import { expand, rearrange, toggle } from "./rearrange.ts";
-import {
-  apply,
-  confirm,
-  decide,
-  edit,
-  finishPlacing,
-  startPlacing,
-  suggesting,
-} from "./threads.ts";
+import { THREADS } from "./thread-keys.ts";
 import { jumpToSection, scroll, step, turn } from "./viewport.ts";
 
-type Run = (state: State) => State;
-type Hint = [key: string, text: string];
-
-interface Binding {
-  help: Hint;
-  keys: Record<string, Run>;
-  /** Its word in the footer, while it applies. */
-  footer?: (state: State) => string | false;
-}
-
-function each(names: string, run: Run): Record<string, Run> {
-  return Object.fromEntries(names.split(" ").map((name) => [name === "space" ? " " : name, run]));
-}
-
-/** Two sets of keys that go forwards and back. */
-function pair(
-  help: Hint,
-  on: string,
-  back: string,
-  go: (state: State, by: 1 | -1) => State,
-): Binding {
-  return { help, keys: { ...each(on, (it) => go(it, 1)), ...each(back, (it) => go(it, -1)) } };
-}
-
-function key(name: string, text: string, run: Run, footer?: Binding["footer"]): Binding {
-  return { help: [name, text], keys: { [name]: run }, ...(footer && { footer }) };
-}
-
-function threadKey(
-  name: string,
-  [text, word]: [help: string, footer: string],
-  applies: (note: NoteView) => boolean,
-  run: (state: State, note: NoteView) => State,
-): Binding {
-  const act: Run = (state) => {
-    const note = noteAt(state);
-    if (!note) return say(state, "Go to a thread first: t finds the next open one.");
-    return applies(note) ? run(state, note) : say(state, `There is nothing to ${word} here.`);
-  };
-  return key(name, text, act, (state) => {
-    const note = noteAt(state);
-    return note !== null && applies(note) && word;
-  });
-}
-
 const onCode = (state: State) => rowAt(state).kind === "code";
-const always = () => true;
-const unsettled = ({ status }: NoteView) => status === "open";
 
 const MOVING: Binding[] = [
   pair(["j k ↓ ↑", "Down, up"], "j down", "k up", step),
@@ -150,36 +94,6 @@ const COMMENTING: Binding[] = [
   },
 ];
 
-const THREADS: Binding[] = [
-  threadKey("y", ["Confirm an agent's proposal", "confirm"], (it) => it.proposed !== null, confirm),
-  threadKey("r", ["Reply", "reply"], always, (it, { id }) =>
-    compose(it, { type: "reply", note: id }),
-  ),
-  threadKey("x", ["Resolve", "resolve"], unsettled, (it, note) => decide(it, note, "resolve")),
-  threadKey(
-    "o",
-    ["Reopen, or turn a proposal down", "reopen"],
-    (it) => !unsettled(it) || it.proposed !== null,
-    (it, note) => decide(it, note, "reopen"),
-  ),
-  threadKey(
-    "a",
-    ["Apply the suggestion", "apply"],
-    (it) => unsettled(it) && suggesting(it) !== undefined,
-    apply,
-  ),
-  key("p", "Place it: pick a candidate, or go to its lines and press p again", place, (it) =>
-    it.placing ? "place here" : noteAt(it)?.anchor?.current === null && "place",
-  ),
-  threadKey("d", ["Dismiss", "dismiss"], unsettled, (it, { id }) =>
-    compose(it, { type: "decide", note: id, decision: "dismiss" }),
-  ),
-  threadKey("!", ["Accept the risk", "accept"], unsettled, (it, { id }) =>
-    compose(it, { type: "decide", note: id, decision: "accept-risk" }),
-  ),
-  threadKey("e", ["Edit", "edit"], always, edit),
-];
-
 const ROUNDS: Binding[] = [
   key(
     "m",
@@ -198,64 +112,24 @@ const ROUNDS: Binding[] = [
   key("Y", "Copy the open threads as Markdown", (it) => ask(it, { type: "copy" })),
 ];
 
-const BOX: Hint[] = [
-  ["^S", "Send; also Alt-Enter"],
-  ["^T ^O", "Next severity, next kind"],
-  ["^G", "Write in git's editor"],
-  ["Esc", "Close, and keep the text as a draft"],
-  ["^X", "Close, and drop the text"],
-];
-
 /** In the order of the footer. */
-const BINDINGS = [...THREADS, ...COMMENTING, ...SEEING, ...ROUNDS, ...MOVING];
+export const BINDINGS = [...THREADS, ...COMMENTING, ...SEEING, ...ROUNDS, ...MOVING];
+
+export const GROUPS = {
+  Move: MOVING,
+  See: SEEING,
+  Comment: COMMENTING,
+  "On a thread": THREADS,
+  Rounds: ROUNDS,
+};
 
 export const KEYS = new Map(BINDINGS.flatMap(({ keys }) => Object.entries(keys)));
-
-export const HELP = [
-  ...Object.entries({
-    Move: MOVING,
-    See: SEEING,
-    Comment: COMMENTING,
-    "On a thread": THREADS,
-    Rounds: ROUNDS,
-  }).map(([title, bindings]) => ({ title, keys: bindings.map(({ help }) => help) })),
-  { title: "In the text box", keys: BOX },
-];
-
-/** The keys that apply now, the most useful first, and last the one that must always show. */
-export function hintsFor(state: State): Hint[] {
-  const { mode } = state;
-  const hints = (text: string) =>
-    text.split(", ").map((it) => it.split(/ (.*)/).slice(0, 2) as Hint);
-  if (mode.name === "help") return hints("j/k scroll, Esc close");
-  if (mode.name === "menu") return hints("j/k move, Enter choose, Esc cancel");
-  if (mode.name === "tree") return hints("j/k file, Enter read, m viewed, ? help");
-  if (mode.name === "compose") {
-    const weight = isNote(mode.draft.target) ? "^T severity, ^O kind, " : "";
-    return hints(`^S send, ${weight}^G editor, ^X drop, Esc close`);
-  }
-  return [
-    ...BINDINGS.flatMap(({ help: [name], footer }): Hint[] => {
-      const word = footer?.(state);
-      return word ? [[name, word]] : [];
-    }),
-    ...hints(
-      `${state.query ? "n match, " : ""}t thread, ] hunk, } file, A verdict, q quit, ? help`,
-    ),
-  ];
-}
 
 function toggleWord(state: State): string | false {
   const [row, section] = [rowAt(state), sectionAt(state)];
   if (row.kind === "thread") return isFolded(state.display, row.note) && "unfold";
   if (row.kind === "gap") return "expand";
   return row.kind === "heading" && section.kind === "file" && (section.folded ? "unfold" : "fold");
-}
-
-function place(state: State): State {
-  if (state.placing) return finishPlacing(state, state.placing);
-  const note = noteAt(state);
-  return note?.anchor ? startPlacing(state, note) : say(state, "Go to a thread on code first.");
 }
 
 function markViewed(state: State): State {

@@ -123,6 +123,8 @@ function textsOf(row: Row, path: string): string[] {
       return [path];
     case "text":
       return [row.text];
+    case "verdict":
+      return [row.verdict.body ?? ""];
     case "gap":
       return [];
     case "code":
