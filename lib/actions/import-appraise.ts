@@ -11,7 +11,7 @@ import { CommitGraph } from "../io/git/commit-graph.ts";
 import { readNotes } from "../io/git/notes.ts";
 import type { Repository } from "../io/git/repository.ts";
 import { type AppraiseReview, importAppraiseReview } from "./exchange/appraise-review.ts";
-import { subjectOf, tipsOf } from "./exchange/appraise-subject.ts";
+import { readTips, subjectOf } from "./exchange/appraise-subject.ts";
 import { ImportCounts, importerFor, noCounts } from "./exchange/outcome.ts";
 import { type Addition, writeMany } from "./exchange/write-many.ts";
 import { lacking } from "./steps/code.ts";
@@ -95,7 +95,7 @@ async function openWithoutCode(
 }
 
 async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
-  const notes = await readNotes(repo, FOLDER);
+  const [notes, tipsOf] = await Promise.all([readNotes(repo, FOLDER), readTips(repo)]);
   const [requested, discussed] = [notes.get("reviews"), notes.get("discuss")];
   if (!requested && !discussed) {
     const remote = repo.config.remotes[0] ?? "origin";
@@ -121,13 +121,13 @@ async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
     repo,
     read.flatMap(({ commit, request, commented }) => [
       ...[commit, request?.alias, request?.basecommit].flatMap((it) => it ?? []),
-      ...[request?.reviewref, request?.targetref].flatMap((ref) => tipsOf(repo, ref)),
+      ...[request?.reviewref, request?.targetref].flatMap(tipsOf),
       ...commented,
     ]),
   );
   const reviews = read.map((it): AppraiseReview => ({
     ...it,
-    ...subjectOf(repo, graph, it.commit, it.request, it.commented),
+    ...subjectOf(tipsOf, graph, it.commit, it.request, it.commented),
   }));
 
   const reported = unique(

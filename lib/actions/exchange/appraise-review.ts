@@ -1,13 +1,8 @@
 import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
 import { compareText } from "../../core/collections.ts";
 import { asLastKnown } from "../../core/import/history.ts";
-import {
-  addThread,
-  type Importer,
-  stamp,
-  updateThread,
-  withFields,
-} from "../../core/import/reconcile.ts";
+import { addThread, type Importer, stamp, withFields } from "../../core/import/add-thread.ts";
+import { updateThread } from "../../core/import/update-thread.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import { keyedId } from "../../core/review/ids.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
@@ -43,12 +38,10 @@ export async function importAppraiseReview(
   const known = asLastKnown(stored, [format]);
   const heading = headingOf(importer, theirs);
   transaction.heading = heading;
+  const { title = "", summary = "" } = heading;
   if (!review) transaction.begin();
-  else if (
-    (heading.title ?? null) !== known?.title ||
-    (heading.summary ?? "") !== (known.summary ?? "")
-  )
-    transaction.append({ type: "describe", ...heading, summary: heading.summary ?? "" });
+  else if (title !== (known?.title ?? "") || summary !== (known?.summary ?? ""))
+    transaction.append({ type: "describe", ...heading, title, summary });
 
   const [notes, knownNotes] = [notesById(review), notesById(known)];
   const [counts, blobs] = [noCounts(), new Set<string>()];

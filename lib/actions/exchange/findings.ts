@@ -1,31 +1,20 @@
-import { samePlace } from "../../core/anchor/anchor.ts";
 import type { ChangedFile } from "../../core/changeset/changeset.ts";
+import { groupBy } from "../../core/collections.ts";
+import { addThread, decide, type Importer } from "../../core/import/add-thread.ts";
 import type { Report } from "../../core/import/finding.ts";
 import { asLastKnown } from "../../core/import/history.ts";
-import type { IncomingThread, Voice } from "../../core/import/incoming.ts";
 import {
-  type KeptFinding,
   keptFinding,
   matchFindings,
   REPORT_FORMATS,
   scopeOf,
 } from "../../core/import/match-findings.ts";
 import { keyMaker } from "../../core/import/match.ts";
-import {
-  addThread,
-  decide,
-  type Importer,
-  stamp,
-  updateThread,
-} from "../../core/import/reconcile.ts";
-import { STATUS_AFTER } from "../../core/review/decision.ts";
-import type { Draft } from "../../core/review/event.ts";
-import { checkTextSize } from "../../core/review/note-input.ts";
 import type { Note } from "../../core/review/review.ts";
-import type { NoteView } from "../../core/review/view.ts";
 import { plural } from "../../core/wording.ts";
 import { placeNotes } from "../steps/place.ts";
 import type { Transaction } from "../steps/transaction.ts";
+import { followFinding, threadOf, voiceOf } from "./finding-thread.ts";
 import { type LocatedFinding, locateFindings } from "./locate-findings.ts";
 import { type ImportCounts, noCounts, record } from "./outcome.ts";
 import { notesById } from "./threads.ts";
@@ -72,17 +61,7 @@ export async function importFindings(
       followFinding(importer, it, view, note, known.get(note.id) ?? note),
     );
   }
-  // A finding whose path could not be resolved may be any of these, so its run proves nothing.
-  const isLost = (scope: string) => {
-    const own = located.filter(
-      ({ run, finding }) => scopeOf(run) === scope && finding.path !== null,
-    );
-    return own.length > 0 && own.every(({ outside }) => outside);
-  };
-  const failed = new Set(runs.filter((run) => !run.complete).map(scopeOf));
-  const complete = new Set(
-    runs.map(scopeOf).filter((scope) => !failed.has(scope) && !isLost(scope)),
-  );
+  const complete = completeScopes(runs, located);
   for (const view of unpaired) {
     const kept = keptFinding(view);
     const isGone = kept && complete.has(scopeOf(kept)) && known.get(view.id)?.status === "open";
@@ -102,66 +81,14 @@ export async function importFindings(
   return counts;
 }
 
-function voiceOf(tool: string): Voice {
-  return { author: { name: tool, email: "" }, provenance: { kind: "analyzer", producer: tool } };
-}
-
-function threadOf({
-  run: { tool, category },
-  finding,
-  sighting,
-  anchor,
-  suggestion,
-}: LocatedFinding): IncomingThread {
-  const { item, rule, url, message, severity, fingerprints, fields } = finding;
-  const kept: KeptFinding = { tool, category, rule, url, message, fingerprints, sighting };
-  const body =
-    [message, rule && `Rule ${rule}${url ? `: ${url}` : ""}`].filter(Boolean).join("\n\n") ||
-    "A finding";
-  checkTextSize(body, `the message of ${item}`);
-  checkTextSize(suggestion ?? "", `the fix of ${item}`);
-  const kind = severity === "note" ? "comment" : "defect";
-  return {
-    item,
-    id: null,
-    ...voiceOf(tool),
-    body,
-    severity,
-    kind,
-    suggestion,
-    place: anchor,
-    kept: { ...fields, ...kept },
-    replies: [],
-  };
-}
-
-function followFinding(
-  importer: Importer,
-  it: LocatedFinding,
-  view: NoteView,
-  note: Note,
-  known: Note,
-): Draft[] {
-  // A note of this review's own, back from an export.
-  if (keptFinding(note)?.tool.toLowerCase() !== it.run.tool.toLowerCase()) return [];
-  const { anchor } = it;
-  const voice = voiceOf(it.run.tool);
-  const isHere = samePlace(view.anchor?.current ?? null, anchor);
-  // The first report again knows less of today's lines than the review does, and a person's move stands.
-  const isOld = keptFinding(note)?.sighting === it.sighting && note.origin?.text !== anchor?.text;
-  const wasMoved = note.events.some(
-    ({ type, provenance }) => type === "move" && provenance.kind !== "analyzer",
-  );
-  const moves = anchor && !anchor.detached && !isHere && !isOld && !wasMoved;
-  const { suggestion, ...thread } = threadOf(it);
-  const decided = note.events.findLast(({ type, proposal }) => type in STATUS_AFTER && !proposal);
-  const returns = note.status === "resolved" && decided?.provenance.kind === "analyzer";
-  const again = { ...voice, status: "open", body: `Reported again by ${it.run.tool}` } as const;
-  return [
-    ...(moves ? [{ type: "move" as const, note: note.id, anchor, ...stamp(importer, voice) }] : []),
-    ...updateThread(importer, isHere || moves ? { ...thread, suggestion } : thread, note, known),
-    ...(returns ? [decide(importer, note.id, null, again)] : []),
-  ];
+/** The scopes in which a finding's absence means something. It does not if none of their paths was understood. */
+function completeScopes(runs: Report["runs"], located: LocatedFinding[]): Set<string> {
+  const scopes = new Set(runs.map(scopeOf));
+  for (const run of runs) if (!run.complete) scopes.delete(scopeOf(run));
+  const inFiles = located.filter(({ finding }) => finding.path !== null);
+  for (const [run, own] of groupBy(inFiles, (it) => it.run))
+    if (own.every(({ outside }) => outside)) scopes.delete(scopeOf(run));
+  return scopes;
 }
 
 function addedLines(files: ChangedFile[]): Map<string, number[]> {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { Importer } from "../../core/import/reconcile.ts";
+import type { Importer } from "../../core/import/add-thread.ts";
 import type { Draft } from "../../core/review/event.ts";
 import type { WriteOptions } from "../steps/options.ts";
 import type { Transaction } from "../steps/transaction.ts";

@@ -5,7 +5,8 @@ import { asLastKnown } from "../../core/import/history.ts";
 import type { Incoming, IncomingThread, Origin } from "../../core/import/incoming.ts";
 import { keyMaker, matchThreads } from "../../core/import/match.ts";
 import { keyPrefix } from "../../core/import/patch-key.ts";
-import { addThread, type Importer, updateThread, withFields } from "../../core/import/reconcile.ts";
+import { addThread, type Importer, withFields } from "../../core/import/add-thread.ts";
+import { updateThread } from "../../core/import/update-thread.ts";
 import type { Note, Review } from "../../core/review/review.ts";
 import { placeNotes } from "../steps/place.ts";
 import type { Transaction } from "../steps/transaction.ts";
@@ -47,10 +48,12 @@ export async function importThreads(
   for (const thread of threads) {
     const note = notes.get(matches.get(thread)?.id ?? "");
     if (note) {
+      // A note that is known by its wording alone was not edited, however the format rewords it.
+      const said = incoming.reword ? { ...thread, body: note.body } : thread;
       record(
         transaction,
         counts,
-        updateThread(importer, thread, note, knownNotes.get(note.id) ?? note),
+        updateThread(importer, said, note, knownNotes.get(note.id) ?? note),
       );
       continue;
     }

@@ -48,7 +48,10 @@ export function matchThreads(
   const withId = (id: string | null, keys: string[]) =>
     id === null ? [] : keys.map((key) => keyOf(id, key));
   const text = ({ body }: IncomingThread) => plainText(body);
-  const texts = (note: NoteView) => [...textsOf(note), ...(reword ? [reword(note)] : [])];
+  const texts = (note: NoteView) => [
+    ...textsOf(note),
+    ...(reword ? [plainText(reword(note))] : []),
+  ];
   return new Pairing(threads, notes)
     .by(
       ({ id }) => id,

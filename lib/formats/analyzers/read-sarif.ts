@@ -112,7 +112,7 @@ function pathOf(run: Run, given: ArtifactLocation): string | null {
     uriBaseId = base?.uriBaseId;
   }
   const path = uri.replace(/^file:(\/\/[^/]*(?=\/))?/i, "");
-  return path.replace(/(%[0-9a-f]{2})+/gi, (run) =>
+  return path.replace(/(%[0-9a-f]{2}){1,4096}/gi, (run) =>
     Buffer.from(run.replaceAll("%", ""), "hex").toString(),
   );
 }

@@ -72,6 +72,8 @@ function words(text: string): string {
   return escapeMarkdown(visibleLine(text));
 }
 
+/** In a longer text, the search for the end of each fence could take minutes. */
+const LONGEST_ESCAPED = 20_000;
 const CODE_OR_TAG = /^(`{3,}).*\n[^]*?^\1`*$|`[^`\n]{1,1000}`|<(?=[a-z/!?])/gim;
 
 /** A block quote ends whatever a body leaves open. HTML is escaped, and fenced should that not do. */
@@ -80,6 +82,7 @@ function quoted(body: string | null): string[] {
   const text = visibleText(body).trimEnd();
   const quote = (it: string) => `> ${it.replaceAll("\n", "\n> ")}`.replace(/^> $/gm, ">");
   if (!hasHtml(quote(text))) return [quote(text)];
+  if (text.length > LONGEST_ESCAPED) return [quote(fenced(text))];
   const escaped = quote(text.replace(CODE_OR_TAG, (match) => (match === "<" ? "&lt;" : match)));
   return [hasHtml(escaped) ? quote(fenced(text)) : escaped];
 }

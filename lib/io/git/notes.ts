@@ -3,18 +3,20 @@ import { limitExceeded, LIMITS } from "../../core/limits.ts";
 import { records, runGit } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
+/** The object ids of the refs below `folder`, by full name. A repository is opened with only some of them. */
+export async function listRefs(repo: Repository, folder: string): Promise<Map<string, string>> {
+  const output = await runGit(repo, ["for-each-ref", "--format=%(refname) %(objectname)", folder]);
+  return new Map(records(output, "\n").map((line) => line.split(" ") as [string, string]));
+}
+
 /** The git notes in each ref below `folder`, by the ref's last name and the id of the annotated object. */
 export async function readNotes(
   repo: Repository,
   folder: string,
 ): Promise<Map<string, Map<string, string>>> {
-  const refs = records(
-    await runGit(repo, ["for-each-ref", "--format=%(objectname) %(refname)", folder]),
-    "\n",
-  );
+  const refs = [...(await listRefs(repo, folder))];
   let bytes = 0;
-  const readRef = async (line: string) => {
-    const [commit = "", ref = ""] = line.split(" ");
+  const readRef = async ([ref, commit]: [string, string]) => {
     const notes = records(await runGit(repo, ["ls-tree", "-r", "-z", "--full-tree", commit])).map(
       async (entry) => {
         const [, oid, path = ""] = /^\d+ blob (\w+)\t([0-9a-f/]{40,})$/.exec(entry) ?? [];

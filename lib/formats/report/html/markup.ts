@@ -3,7 +3,7 @@ import { once } from "../../../core/collections.ts";
 import { escapeHtml } from "../../markdown.ts";
 import { visibleText } from "../../visible.ts";
 
-/** Text that is known to be safe as HTML. Only this file makes it. */
+/** Text that is known to be safe as HTML.  */
 export class Markup {
   readonly source: string;
 

@@ -69,7 +69,7 @@ ${verdicts.map((verdict) => remarkMarkup(verdictRemark(verdict)))}
 </header>
 <nav aria-label="Files">
 <h2>${plural(sections.length, "file")}</h2>
-<ul>${sections.map((it) => markup`<li><a href="#${it.id}"><span class="path">${it.path}</span>${figures(it)}</a></li>\n`)}</ul>
+<ul>${sections.map((it) => markup`<li><a href="#${it.id}"><span class="path">${it.path.split(/(?<=\/)/).map((part) => markup`${part}<wbr>`)}</span>${figures(it)}</a></li>\n`)}</ul>
 </nav>
 <main>
 ${general && markup`<section class="file"><h2>The whole review</h2>${diffMarkup(undefined, general, highlight)}</section>`}

@@ -77,6 +77,7 @@ mark { color: inherit; background: var(--added-word); }
 .high > summary > .severity, .critical > summary > .severity { color: var(--bad); }
 .remark { padding: 8px 12px; border-top: 1px solid var(--rule); }
 .byline { margin: 0; font-size: 12.5px; }
+time { white-space: nowrap; }
 .byline b { color: var(--ink); }
 .suggestion { margin: 0 12px 10px; border: 1px solid var(--rule); border-radius: 5px; overflow: clip; }
 .suggestion > .byline { padding: 3px 8px; }
