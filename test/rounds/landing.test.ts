@@ -48,6 +48,21 @@ test("list marks what was merged, squashed or rebased in, with as many processes
   assert.is(processes(), few);
 });
 
+test("a closed review stays landed when its branch goes on to other work", async () => {
+  const repo = sharedFileRepo();
+  await addNote({ body: "First" }, repo.options);
+  await closeReview(repo.options);
+  repo.sh(
+    "git switch -q main; git merge -q --squash topic; git commit -qm Squash; git switch -qC topic",
+  );
+  await addNote({ body: "Second" }, repo.write("c.ts", "c\n").commit().options);
+  const { reviews } = await listReviews({ ...repo.options, all: true });
+  assert.equal(Object.fromEntries(reviews.map(({ state, landed }) => [state, landed])), {
+    closed: true,
+    open: false,
+  });
+});
+
 test("close adds its summary to the git note once, and two clones' notes merge without loss", async () => {
   const author = sharedFileRepo().publish();
   await addNote({ body: "Why?" }, author.options);

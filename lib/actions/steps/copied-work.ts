@@ -1,6 +1,6 @@
 import { changeId } from "../../core/changeset/change-id.ts";
 import { groupBy } from "../../core/collections.ts";
-import { patchesOfRanges, pathsOfRanges, type Range } from "../../io/git/range-diffs.ts";
+import { outlinesOfRanges, patchesOfRanges, type Range } from "../../io/git/range-diffs.ts";
 import type { RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { exactFiles } from "./change-ids.ts";
@@ -18,56 +18,81 @@ interface Run {
   from: number;
 }
 
+/** A work's change as a whole, and the position of the commit that it forks from. */
+interface Work {
+  id: string;
+  whole: Range;
+  fork: number;
+}
+
+/** Works and runs that touch the same paths, and so may be the same change. */
+interface Suspects {
+  works: Work[];
+  runs: Run[];
+}
+
 /**
  * The ids of the works that were squashed into one commit of the tip's line, or rebased into a run of
- * them. Paths are cheap to compare, so only what touches the same paths is compared by content.
+ * them. Patches are the dearest evidence, and are read only where paths and blob ids leave it open.
  */
 export async function findCopied(
   repo: Repository,
   graph: RecentCommits,
   searches: readonly Search[],
 ): Promise<string[]> {
-  const outlines = searches.map((search) => outline(graph, search));
-  const paths = await pathsOfRanges(
+  const lines = searches.map((search) => survey(graph, search));
+  const outlineOf = await outlinesOfRanges(
     repo,
-    outlines.flatMap(({ steps, works }) => [
-      ...steps,
-      ...works.flatMap((it) => [it.whole, it.last]),
-    ]),
+    lines.flatMap(({ steps, works }) => [...steps, ...works.flatMap((it) => [it.whole, it.last])]),
   );
-  const suspects = outlines.flatMap(({ steps, works, run }) => {
-    const positions = groupBy(steps.keys(), (at) => paths(steps[at] as Range));
-    // A squash touches the paths of the whole work, and a rebase ends with those of its last commit.
-    const shapes = works.flatMap((work) => [
-      { work, length: 1, touched: paths(work.whole) },
-      ...(work.length > 1 ? [{ work, length: work.length, touched: paths(work.last) }] : []),
-    ]);
-    const alike = groupBy(shapes, ({ length, touched }) => `${length} ${touched}`).values();
-    return [...alike].flatMap((group) => {
-      const [{ length, touched }] = group as [(typeof group)[number]];
-      const ends = (touched && positions.get(touched)) || [];
-      const runs = ends.filter((at) => at + length <= steps.length).map((at) => run(at, length));
-      return runs.length > 0 ? { works: group.map(({ work }) => work), runs } : [];
-    });
-  });
-  const patches = await patchesOfRanges(
+  const suspects = lines.flatMap((line) => suspectsOn(line, (range) => outlineOf(range).paths));
+  const identical = new Set(
+    suspects.flatMap((it) => matches(it, (range) => outlineOf(range).files)),
+  );
+  const open = suspects
+    .map(({ works, runs }) => ({ works: works.filter(({ id }) => !identical.has(id)), runs }))
+    .filter(({ works }) => works.length > 0);
+  const patchOf = await patchesOfRanges(
     repo,
-    suspects.flatMap(({ works, runs }) => [
+    open.flatMap(({ works, runs }) => [
       ...works.map((it) => it.whole),
       ...runs.map((it) => it.range),
     ]),
   );
-  const idOf = (range: Range) => changeId(exactFiles(patches(range)));
-  return suspects.flatMap(({ works, runs }) => {
-    const byChange = groupBy(runs, ({ range }) => idOf(range));
-    return works
-      .filter(({ whole, fork }) => byChange.get(idOf(whole))?.some(({ from }) => from <= fork))
-      .map(({ id }) => id);
+  const idOf = (range: Range) => changeId(exactFiles(patchOf(range)));
+  return [...identical, ...open.flatMap((it) => matches(it, idOf))];
+}
+
+/** A squash touches the paths of the whole work, and a rebase ends with those of its last commit. */
+function suspectsOn(
+  { steps, works, run }: ReturnType<typeof survey>,
+  pathsOf: (range: Range) => string,
+): Suspects[] {
+  const positions = groupBy(steps.keys(), (at) => pathsOf(steps[at] as Range));
+  const shapes = works.flatMap((work) => [
+    { work, length: 1, paths: pathsOf(work.whole) },
+    ...(work.length > 1 ? [{ work, length: work.length, paths: pathsOf(work.last) }] : []),
+  ]);
+  const alike = groupBy(shapes, ({ length, paths }) => `${length} ${paths}`).values();
+  return [...alike].flatMap((group) => {
+    const [{ length, paths }] = group as [(typeof group)[number]];
+    const ends = (paths && positions.get(paths)) || [];
+    const runs = ends.filter((at) => at + length <= steps.length).map((at) => run(at, length));
+    return runs.length > 0 ? { works: group.map(({ work }) => work), runs } : [];
   });
 }
 
+/** The ids of the works that have the key of a run after their fork. An empty key matches nothing. */
+function matches({ works, runs }: Suspects, keyOf: (range: Range) => string): string[] {
+  const byKey = groupBy(runs, ({ range }) => keyOf(range));
+  byKey.delete("");
+  return works
+    .filter(({ whole, fork }) => byKey.get(keyOf(whole))?.some(({ from }) => from <= fork))
+    .map(({ id }) => id);
+}
+
 /** Each work with the position where it forks from the line, and the line's commits since the earliest. */
-function outline(graph: RecentCommits, { tip, works }: Search) {
+function survey(graph: RecentCommits, { tip, works }: Search) {
   const line: string[] = [];
   for (let it = graph.get(tip); it; it = graph.get(it.parents[0] ?? "")) line.push(it.oid);
   const positions = new Map(line.map((oid, at) => [oid, at]));

@@ -1,16 +1,15 @@
 import { groupBy, unique } from "../../core/collections.ts";
 import type { Review } from "../../core/review/review.ts";
 import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
-import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
+import { defaultBranch, withoutRemote } from "./branches.ts";
 import { findCopied, type Search } from "./copied-work.ts";
 
 /** How far back history is read, besides a share for each review's own commits. */
 const MOST_COMMITS = 3000;
 const COMMITS_PER_REVIEW = 10;
 
-/** Committed work under review, and the branch that it is meant for. */
+/** Work under review, and the branch that it is meant for. */
 export interface Proposal {
   id: string;
   target: string;
@@ -22,25 +21,29 @@ export interface Proposal {
 
 /** Tells what each review proposes. One of a patch, or of its base branch itself, proposes nothing. */
 export function proposals(repo: Repository): (review: Review) => Proposal | null {
-  const usual = repo.config.get("review.base") ?? defaultBranch(repo)?.name;
-  return ({ id, source, versions, events }) => {
-    const bases = new Set(versions.map(({ base }) => base));
-    const head = events
-      .flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || [])
-      .at(-1);
-    const branch = source.kind === "branch" ? source.branch : null;
-    const named = (source.kind === "branch" ? source.base : undefined) ?? usual;
-    const target = named && (withoutRemote(repo, named) ?? named);
+  const tips = tipsByBranch(repo);
+  const targetOf = (named?: string) => named && (withoutRemote(repo, named) ?? named);
+  const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
+  return ({ id, state, source, versions, events }) => {
+    const [branch, base] = source.kind === "branch" ? [source.branch, source.base] : [];
+    const target = targetOf(base) ?? usual;
     if (!target || target === branch) return null;
-    const heads = [branch === null ? [] : tipsOf(repo, branch), head ?? []].flat();
-    return heads.length === 0 ? null : { id, target, heads, committed: head !== undefined };
+    const bases = new Set(versions.map((it) => it.base));
+    const reviewed = events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []);
+    // A closed review's branch may have gone on to other work, and an open one's may lag behind.
+    const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
+    const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
+    const heads = [...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)];
+    return heads.length === 0 ? null : { id, target, heads, committed: reviewed.length > 0 };
   };
 }
 
 /** The ids of those that were merged, squashed or rebased into their target. It takes three git processes. */
 export async function findLanded(repo: Repository, all: readonly Proposal[]): Promise<Set<string>> {
   const byTarget = groupBy(all, ({ target }) => target);
-  const tips = [...byTarget.keys()].flatMap((target) => tipsOf(repo, target));
+  const branches = tipsByBranch(repo);
+  const tipsOf = (target: string) => branches.get(target) ?? [];
+  const tips = [...byTarget.keys()].flatMap(tipsOf);
   const graph = await readRecentCommits(
     repo,
     tips.length === 0 ? [] : unique([...tips, ...all.flatMap(({ heads }) => heads)]),
@@ -50,7 +53,7 @@ export async function findLanded(repo: Repository, all: readonly Proposal[]): Pr
   const merged: string[] = [];
   const searches: Search[] = [];
   for (const [target, group] of byTarget) {
-    const history = reachable(graph, tipsOf(repo, target));
+    const history = reachable(graph, tipsOf(target));
     const unmerged = group.flatMap(({ id, heads, committed }) => {
       const head = heads.find((oid) => graph.has(oid));
       if (head === undefined) return [];
@@ -58,11 +61,19 @@ export async function findLanded(repo: Repository, all: readonly Proposal[]): Pr
       if (committed) merged.push(id);
       return [];
     });
-    for (const tip of unique(tipsOf(repo, target))) searches.push({ tip, works: unmerged });
+    for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
   }
   return new Set([...merged, ...(await findCopied(repo, graph, searches))]);
 }
 
-function tipsOf(repo: Repository, branch: string): string[] {
-  return [branchTip(repo, branch) ?? [], remoteTips(repo, branch)].flat();
+/** Each branch's tip here and then on remotes, in one pass however many branches are asked for. */
+function tipsByBranch({ refs, config }: Repository): Map<string, string[]> {
+  const folders = ["refs/heads/", ...config.remotes.map((remote) => `refs/remotes/${remote}/`)];
+  const tips = new Map<string, string[]>();
+  for (const [ref, oid] of refs.oids) {
+    const folder = folders.find((it) => ref.startsWith(it));
+    const name = folder && ref.slice(folder.length);
+    if (name) tips.set(name, unique([...(tips.get(name) ?? []), oid]));
+  }
+  return tips;
 }

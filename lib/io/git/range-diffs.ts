@@ -5,13 +5,23 @@ import type { Repository } from "./repository.ts";
 /** The ids of two trees. */
 export type Range = readonly [from: string, to: string];
 
-/** Gives for each range a text that is the same for ranges that change the same paths, and empty for none. */
-export async function pathsOfRanges(
+/** Texts to compare ranges by. Both are empty for a range that changes nothing. */
+export interface RangeOutline {
+  /** The same for ranges that change the same paths. */
+  paths: string;
+  /** The same for ranges that turn the same files into the same files. */
+  files: string;
+}
+
+export async function outlinesOfRanges(
   repo: Repository,
   ranges: readonly Range[],
-): Promise<(range: Range) => string> {
-  const outputOf = await diffRanges(repo, ranges, ["--name-only", "--no-renames"]);
-  return (range) => outputOf(range).toString("latin1");
+): Promise<(range: Range) => RangeOutline> {
+  const outputOf = await diffRanges(repo, ranges, ["--raw", "--no-abbrev", "--no-renames"]);
+  return (range) => {
+    const files = outputOf(range).toString("latin1");
+    return { files, paths: files.replace(/^:[^\t]*\t/gm, "") };
+  };
 }
 
 /** Gives each range's patch, with the one line of context that a change id needs. */

@@ -1,12 +1,7 @@
-import type { DiffOptions, ReviewDiff } from "../../../../actions/diff.ts";
 import { ReviewError } from "../../../../core/error.ts";
 import { command } from "../../command.ts";
 import { wholeNumber } from "../../options.ts";
-import type { Syntax } from "../../views/diff.ts";
 import { READER, readerOptions } from "./reader.ts";
-
-/** Highlighting is the slowest part, so in a huge change only the first files get it. */
-const MOST_HIGHLIGHTED_LINES = 30_000;
 
 function since(text: string): number | "viewed" {
   if (text === "viewed") return text;
@@ -57,35 +52,11 @@ export const diff = command({
     const result = await diffReview(options);
     if (console.json) return console.printJson(result);
     if (args.stat) return console.page(result, (await import("../../views/diff-stat.ts")).drawStat);
-    const [{ drawDiff }, syntax] = await Promise.all([
+    const [{ drawDiff }, { loadSyntax }] = await Promise.all([
       import("../../views/diff.ts"),
-      loadSyntax(console.look().paint.enabled ? result.files : [], options),
+      import("./syntax.ts"),
     ]);
+    const syntax = await loadSyntax(console.look().paint.enabled ? result.files : [], options);
     await console.page(result, (it, look) => drawDiff(look, it, syntax));
   },
 });
-
-async function loadSyntax(files: ReviewDiff["files"], options: DiffOptions): Promise<Syntax> {
-  const [{ readFileLines }, { loadHighlighter, noHighlighting }, { languageOf }] =
-    await Promise.all([
-      import("../../../../actions/diff.ts"),
-      import("../../../../formats/highlight.ts"),
-      import("../../../../formats/languages.ts"),
-    ]);
-  let left = MOST_HIGHLIGHTED_LINES;
-  const chosen = files.filter(({ path, hunks }) => {
-    const last = hunks.at(-1);
-    const lines = last && languageOf(path) ? last.newStart + last.newLines : Infinity;
-    return lines <= left && (left -= lines) >= 0;
-  });
-  const paths = new Set(chosen.map(({ path }) => path));
-  const partial = chosen.filter(({ status }) => status !== "added").map(({ path }) => path);
-  const [highlight, texts] = await Promise.all([
-    loadHighlighter(paths),
-    partial.length > 0 ? readFileLines("new", partial, options) : new Map<string, string[]>(),
-  ]);
-  return {
-    texts,
-    highlight: (path, lines) => (paths.has(path) ? highlight : noHighlighting)(path, lines),
-  };
-}
