@@ -196,6 +196,20 @@ test("a note steps from its last recorded place when the original leaves a choic
   assert.equal(repo.places(), ["moved b.ts:3"]);
 });
 
+test("a note that was recorded as stale finds its code when that turns up in another file", () => {
+  const block = source(3, 5);
+  const repo = topicRepo()
+    .write("a.ts", source() + block)
+    .commit();
+  repo.add("a.ts:42");
+  repo.add("a.ts:5");
+  repo.sh("git rm -q a.ts");
+  repo.write("b.ts", source()).amend();
+  assert.is(repo.json("refresh").counts.stale, 1);
+  repo.edit("base.txt", (text) => text + block);
+  assert.equal(repo.places(), ["moved base.txt:22", "moved b.ts:5"]);
+});
+
 test("a clone that never had the old version tells twins from moves as the writer's does", () => {
   const [twin, moved] = [source(3, 5), source(3, 6)];
   const repo = topicRepo()

@@ -198,6 +198,14 @@ test("a range that is torn in two equal halves is ambiguous", () => {
   assert.is(named(place({ path: "a", start: 10, end: 17 })), "ambiguous b:1-4 c:1-4");
 });
 
+test("a file of very short lines is followed through a rename and a split", () => {
+  const numbers = (from, to) => text(Array.from({ length: to - from + 1 }, (_, at) => from + at));
+  const at = (after) => named(placer({ a: numbers(1, 40) }, after)({ path: "a", start: 30 }));
+  assert.is(at({ b: numbers(0, 40) }), "b:31");
+  assert.is(at({ b: numbers(1, 20), c: numbers(21, 40) }), "c:10");
+  assert.is(at({ a: numbers(1, 29) + numbers(31, 41) }), "stale");
+});
+
 test("large files of like lines are followed, even when every line changes", () => {
   const rows = (row) => text(Array.from({ length: 5000 }, (_, at) => row(at)));
   const at = (before, after) =>

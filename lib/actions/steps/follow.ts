@@ -2,7 +2,7 @@ import { createAnchor, type Placement } from "../../core/anchor/anchor.ts";
 import { preferred } from "../../core/anchor/stepping.ts";
 import { excerptOf, type FileContent } from "../../core/changeset/content.ts";
 import { groupBy } from "../../core/collections.ts";
-import { type Finding, type Followed, lastRecorded } from "../../core/review/recorded.ts";
+import type { Finding, Followed } from "../../core/review/recorded.ts";
 import type { Files } from "../../io/git/snapshot.ts";
 import type { OpenReview } from "./open.ts";
 import { Origins } from "./origin.ts";
@@ -34,7 +34,7 @@ export async function followAnchors(
   const doubtful = all.filter((followed) => !findings.get(followed)?.settled);
   if (doubtful.length === 0) return findings;
 
-  const steps = await lastPlaces(open, origins, doubtful);
+  const steps = await lastPlaces(origins, doubtful);
   const stepped = await search.find(
     steps,
     await files.read(steps.map(({ anchor }) => anchor.path)),
@@ -56,14 +56,9 @@ export async function followAnchors(
 }
 
 /** Anchors at the last recorded places, as far as this clone has those versions and they tell anything new. */
-async function lastPlaces(
-  { review, code }: OpenReview,
-  origins: Origins,
-  all: readonly Followed[],
-): Promise<Step[]> {
-  const lookUp = review && lastRecorded(review, code.fingerprint);
+async function lastPlaces(origins: Origins, all: readonly Followed[]): Promise<Step[]> {
   const records = all.flatMap((followed) => {
-    const { version, finding } = lookUp?.(followed) ?? {};
+    const { version, finding } = origins.lastRecord(followed) ?? {};
     const place = finding?.placement.current;
     return version && place ? { followed, version, place } : [];
   });

@@ -1,6 +1,7 @@
+import type { Side } from "../../core/changeset/changeset.ts";
 import { once } from "../../core/collections.ts";
 import type { EventOf } from "../../core/review/event.ts";
-import type { Followed } from "../../core/review/recorded.ts";
+import { type Followed, lastRecorded, recordedFor } from "../../core/review/recorded.ts";
 import { hasCommit } from "../../io/git/history.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
@@ -13,6 +14,8 @@ export interface Origin {
   files: Snapshot;
   /** If `files` is only an earlier state: the hashed paths known to have differed from it. Else null. */
   unseen: ReadonlySet<string> | null;
+  /** A later state that was searched already: of its files, only `hits` held any noted code. */
+  searched?: { files: Snapshot; hits: readonly string[] };
 }
 
 /** Looks up earlier states of a review's code. The same state is always the same object. */
@@ -29,12 +32,45 @@ export class Origins {
     return versions;
   });
 
+  /** An anchor's latest record in a version other than today's. */
+  readonly lastRecord: ReturnType<typeof lastRecorded>;
+
   constructor(open: OpenReview) {
     this.#open = open;
+    this.lastRecord = lastRecorded(open.review?.events ?? [], open.code.fingerprint);
+  }
+
+  /** A note that has left its file is not sought again in files that are as they were at its last record. */
+  async ofAnchor(followed: Followed): Promise<Origin> {
+    const { path, side } = followed.anchor;
+    const origin = await this.#whenWritten(followed);
+    const { version, finding } = this.lastRecord(followed) ?? {};
+    if (
+      origin.unseen ||
+      !version ||
+      !finding ||
+      finding.partial ||
+      finding.placement.current?.path === path
+    )
+      return origin;
+    const name = `${this.#versionAt().get(followed.id)?.id} ${origin.files.commit} ${version.id} ${side}`;
+    return this.#remember(name, () => this.#narrowed(origin, version, side));
+  }
+
+  async #narrowed(origin: Origin, version: VersionEvent, side: Side): Promise<Origin> {
+    const { review } = this.#open;
+    const later = await this.ofVersion(version, side);
+    if (!later || !review) return origin;
+    const recorded = recordedFor(review, version.fingerprint);
+    const hits = review.notes
+      .flatMap(({ followed }) => (followed && recorded(followed)?.placement) ?? [])
+      .flatMap(({ current, candidates }) => current ?? candidates)
+      .map(({ path }) => path);
+    return { ...origin, searched: { files: later.files, hits } };
   }
 
   /** At worst, the base of today. */
-  async ofAnchor({ id, anchor: { side, commit } }: Followed): Promise<Origin> {
+  async #whenWritten({ id, anchor: { side, commit } }: Followed): Promise<Origin> {
     const version = this.#versionAt().get(id);
     const isIt = side === "new" && version && (commit === null || commit === version.head);
     const exact = await (isIt ? this.ofVersion(version, side) : this.#ofCommit(commit));
@@ -47,7 +83,7 @@ export class Origins {
   }
 
   /** Null unless this clone has that side of the version whole. */
-  ofVersion(version: VersionEvent, side: "old" | "new"): Promise<Origin | null> {
+  ofVersion(version: VersionEvent, side: Side): Promise<Origin | null> {
     if (side === "old") return this.#ofCommit(version.base);
     if (!version.uncommitted) return this.#ofCommit(version.head);
     return this.#remember(version.fingerprint, async () => {

@@ -1,9 +1,11 @@
 import { once } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import { pathHash } from "../review/ids.ts";
 import type { Anchor } from "./anchor.ts";
 import { commonEnds } from "./diff.ts";
+import { LineIndex } from "./line-index.ts";
 import { matchLines } from "./match/lines.ts";
-import { keyOf, type Line, sumOf, Text } from "./text.ts";
+import { keyOf, keysOf, type Line, sumOf, Text } from "./text.ts";
 import { Trace } from "./trace.ts";
 import { quotedLength } from "./twins.ts";
 
@@ -11,10 +13,9 @@ import { quotedLength } from "./twins.ts";
 const RENAME_SHARE = 0.5;
 /** Of two new files, one is the successor only if the other has less than this share of what it has. */
 const RIVAL_SHARE = 0.9;
-/** A shorter line says nothing of where code went. */
-const LEAST_KEY = 6;
-/** A line that many files gained is boilerplate. A few of them are enough to show that. */
-const MOST_FILES = 8;
+/** One file's code is sought in this many others, and a new file's past in this many removed ones. */
+const MOST_DESTINATIONS = 48;
+const MOST_SOURCES = 3;
 
 /** A file as it was and as it is. Null stands for its absence. */
 export interface FileChange {
@@ -28,28 +29,23 @@ export interface FileChange {
 /** The files that changed. Each is indexed once, and studied only if it gained a line that is sought. */
 export class OtherFiles {
   readonly #all: readonly FileChange[];
-  readonly #gained = once(() => indexBy(this.#all, gainedKeys));
-  readonly #removed = once(() =>
-    indexBy(this.#all, ({ before, after }) => (after ? [] : (before ?? []).map(keyOf))),
+  readonly #gained = once(() => new LineIndex(this.#all, gainedKeys));
+  readonly #removed = once(
+    () => new LineIndex(this.#all, ({ before, after }) => (after ? [] : (before ?? []).map(keyOf))),
   );
   readonly #hashes = once(
     () => new Set(this.#all.flatMap(({ path, after }) => (after ? pathHash(path) : []))),
   );
-  readonly #texts = new Map<FileChange, Text>();
-  readonly #fresh = new Map<FileChange, readonly Line[]>();
+  readonly #oldText = memoize(({ path, before }: FileChange) => new Text(path, before ?? []));
+  readonly textOf = memoize(({ path, after }: FileChange) => new Text(path, after ?? []));
 
   constructor(all: readonly FileChange[]) {
     this.#all = all;
   }
 
-  textOf(file: FileChange): Text {
-    if (!this.#texts.has(file)) this.#texts.set(file, new Text(file.path, file.after ?? []));
-    return this.#texts.get(file) as Text;
-  }
-
   /** The files that gained any of these lines. */
   gaining(lines: readonly Line[]): FileChange[] {
-    return holders(this.#gained(), lines);
+    return this.#gained().holding(keysOf(lines), MOST_DESTINATIONS);
   }
 
   /** Where its earlier text is not known, a file must have more of the quoted lines than the anchor says it had. */
@@ -70,9 +66,9 @@ export class OtherFiles {
     const scored = this.gaining(old.lines)
       .filter(({ before }) => !before)
       .map((file) => ({ file, share: sharedPart(old, this.textOf(file)) }))
-      .filter(
-        ({ file, share }) =>
-          share >= RENAME_SHARE && share >= (this.#predecessor(file, old.path)?.share ?? 0),
+      .filter(({ share }) => share >= RENAME_SHARE)
+      .filter(({ file, share }) =>
+        this.#sources(file).every((it) => it.file.path === old.path || it.share <= share),
       );
     const most = Math.max(...scored.map(({ share }) => share));
     const isRival = (share: number) => (most === 1 ? share === 1 : share >= RIVAL_SHARE * most);
@@ -81,56 +77,44 @@ export class OtherFiles {
 
   /** A file's lines that continue none of its own, nor of the file it was renamed from, unless that is `asker`. */
   freshLines(file: FileChange, asker: string): readonly Line[] {
-    const now = this.textOf(file);
-    const source = file.before ? file : this.#predecessor(file)?.file;
-    if (!source?.before || source.path === asker) return now.lines;
-    if (!this.#fresh.has(file))
-      this.#fresh.set(file, [
-        ...matchLines(new Trace(new Text(source.path, source.before)), now).free,
-      ]);
-    return this.#fresh.get(file) ?? [];
+    const source = this.#source(file);
+    return !source || source.path === asker ? this.textOf(file).lines : this.#unclaimed(file);
   }
 
-  #predecessor(successor: FileChange, except?: string) {
+  readonly #unclaimed = memoize((file: FileChange) => {
+    const trace = new Trace(this.#oldText(this.#source(file) ?? file));
+    return [...matchLines(trace, this.textOf(file)).free];
+  });
+
+  #source(file: FileChange): FileChange | undefined {
+    return file.before ? file : this.#sources(file)[0]?.file;
+  }
+
+  /** The removed files that a new one may have been renamed from, the likeliest first. */
+  readonly #sources = memoize((successor: FileChange) => {
     const now = this.textOf(successor);
-    return holders(this.#removed(), now.lines)
-      .filter(({ path }) => path !== except)
-      .map((file) => ({ file, share: sharedPart(new Text(file.path, file.before ?? []), now) }))
+    return this.#removed()
+      .holding(keysOf(now.lines), MOST_SOURCES)
+      .map((file) => ({ file, share: sharedPart(this.#oldText(file), now) }))
       .filter(({ share }) => share >= RENAME_SHARE)
-      .sort((a, b) => b.share - a.share)[0];
-  }
-}
-
-type Index = Map<string, FileChange[]>;
-
-function indexBy(files: readonly FileChange[], keysOf: (file: FileChange) => string[]): Index {
-  const index: Index = new Map();
-  for (const file of files) {
-    for (const key of keysOf(file)) {
-      if (key.length < LEAST_KEY) continue;
-      const known = index.get(key);
-      if (!known) index.set(key, [file]);
-      else if (known.length < MOST_FILES && known.at(-1) !== file) known.push(file);
-    }
-  }
-  return index;
-}
-
-function holders(index: Index, lines: readonly Line[]): FileChange[] {
-  return [...new Set(lines.flatMap(({ key }) => index.get(key) ?? []))];
+      .sort((a, b) => b.share - a.share);
+  });
 }
 
 /** The lines that a file has more often than it had. */
 function gainedKeys({ before, after }: FileChange): string[] {
   if (!before || !after) return (after ?? []).map(keyOf);
   const { head, tail } = commonEnds(before, after);
-  const changed = (lines: readonly string[]) =>
-    lines.slice(head, lines.length - Math.min(tail, Math.min(before.length, after.length) - head));
+  const rest = Math.min(tail, Math.min(before.length, after.length) - head);
+  const changed = (lines: readonly string[]) => lines.slice(head, lines.length - rest);
   const had = new Map<string, number>();
   for (const line of changed(before)) had.set(line, (had.get(line) ?? 0) + 1);
-  return changed(after)
-    .filter((line) => (had.set(line, (had.get(line) ?? 0) - 1).get(line) ?? 0) < 0)
-    .map(keyOf);
+  const isGained = (line: string) => {
+    const left = had.get(line) ?? 0;
+    if (left > 0) had.set(line, left - 1);
+    return left === 0;
+  };
+  return changed(after).filter(isGained).map(keyOf);
 }
 
 /** The share of the larger text that the other has too. */

@@ -1,4 +1,5 @@
 import { once } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import { type Anchor, type Placement, shifted } from "./anchor.ts";
 import { matchLines } from "./match/lines.ts";
 import type { FileChange, OtherFiles } from "./other-files.ts";
@@ -30,7 +31,7 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
   const old = once(() => new Text(path, before));
   const shiftOf = after && plainShifts(before, after);
   const inFile = once(() => matchLines(new Trace(old()), now()));
-  const searches = new Map<OtherFiles, ReturnType<typeof search>>();
+  const searchIn = memoize((others: OtherFiles) => search(inFile(), now(), others));
   return {
     nearby(anchor) {
       if (!shiftOf) return null;
@@ -39,11 +40,7 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
       const placement = isSettled(inFile(), anchor) ? placementIn(inFile(), anchor) : null;
       return placement?.current ? placement : null;
     },
-    anywhere(anchor, others) {
-      const find = searches.get(others) ?? search(inFile(), now(), others);
-      searches.set(others, find);
-      return find(anchor);
-    },
+    anywhere: (anchor, others) => searchIn(others)(anchor),
   };
 }
 

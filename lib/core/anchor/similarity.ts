@@ -1,5 +1,5 @@
 import { commonPairs } from "./diff.ts";
-import { type Line, sumOf } from "./text.ts";
+import { hasLetters, type Line, sumOf } from "./text.ts";
 
 /** A longer text is known by this many pieces from its two ends. */
 const MOST_PIECES = 400;
@@ -7,7 +7,6 @@ const MOST_PIECES = 400;
 const PUNCTUATION_WEIGHT = 0.3;
 
 const PIECE = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\S/gu;
-const WORD = /[\p{L}\p{N}]/u;
 
 /** A text as word pieces: `maxRetry_count` is `max`, `retry`, `_` and `count`. */
 export interface Pieces {
@@ -17,12 +16,8 @@ export interface Pieces {
   weight: number;
 }
 
-export function isWord(piece: string): boolean {
-  return WORD.test(piece);
-}
-
 function weightOf(piece: string): number {
-  return isWord(piece) ? piece.length : PUNCTUATION_WEIGHT;
+  return hasLetters(piece) ? piece.length : PUNCTUATION_WEIGHT;
 }
 
 function split(text: string): Pieces {

@@ -18,7 +18,17 @@ export function keyOf(text: string): string {
 }
 
 export function lettersOf(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
+  // Unicode classes are several times slower, and most code is ASCII.
+  const others = /[^\t -~]/.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z0-9]+/g;
+  return text.replace(others, "").toLowerCase();
+}
+
+export function hasLetters(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+export function keysOf(lines: readonly Line[]): string[] {
+  return lines.map(({ key }) => key);
 }
 
 /** Blank lines and bare brackets are alike everywhere, so they are never evidence. */

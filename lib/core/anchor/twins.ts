@@ -1,16 +1,15 @@
 import { groupBy, once, unique } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import { pathHash } from "../review/ids.ts";
 import { type Anchor, quotedLines } from "./anchor.ts";
-import { keyOf, sumOf, type Text } from "./text.ts";
+import { hasLetters, keyOf, sumOf, type Text } from "./text.ts";
 
 /** Keeps an anchor small. The files that hold most of its lines are the ones that could catch it. */
 const MOST_TWIN_FILES = 16;
 
 /** Empty for blank lines and bare brackets, which have twins everywhere. */
 function quotedKeys(anchor: Anchor): string[] {
-  return (quotedLines(anchor)?.lines ?? []).map((line) =>
-    /[\p{L}\p{N}]/u.test(line) ? keyOf(line) : "",
-  );
+  return (quotedLines(anchor)?.lines ?? []).map((line) => (hasLetters(line) ? keyOf(line) : ""));
 }
 
 /** The measure that `Anchor.twins` records: the length of the quoted lines in a file, each time they occur. */
@@ -37,7 +36,7 @@ export function twinRecorder(
     byKey.delete("");
     return byKey;
   });
-  const hashes = new Map([...files.keys()].map((path) => [path, once(() => pathHash(path))]));
+  const hashOf = memoize(pathHash);
   return (anchor) => {
     const isShared = anchor.commit !== null;
     if (anchor.text === null || (isShared && files.size === Number(files.has(anchor.path))))
@@ -52,7 +51,7 @@ export function twinRecorder(
       .map(([path, all]) => [path, sumOf(all, ({ length }) => length)] as const)
       .sort(([, a], [, b]) => b - a)
       .slice(0, MOST_TWIN_FILES)
-      .map(([path, length]) => [hashes.get(path)?.() ?? "", length] as const);
+      .map(([path, length]) => [hashOf(path), length] as const);
     // A committed file is shared whole, so its own twins are there to see.
     const repeated = isShared
       ? []

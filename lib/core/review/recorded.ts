@@ -38,10 +38,8 @@ export function recordedFor(review: Review, fingerprint: string | null) {
 }
 
 /** Looks up the latest record of an anchor in a version other than `today`. */
-export function lastRecorded(review: Review, today: string | null) {
-  const versions = eventsOf(review.events, "version").filter(
-    ({ fingerprint }) => fingerprint !== today,
-  );
+export function lastRecorded(events: Review["events"], today: string | null) {
+  const versions = eventsOf(events, "version").filter(({ fingerprint }) => fingerprint !== today);
   return ({ id, anchor }: Followed) => {
     const version = versions.findLast(({ placements }) => id in placements);
     return version && { version, finding: decode(anchor, version.placements[id]) };

@@ -1,6 +1,6 @@
 import { once } from "../../collections.ts";
-import { isWord, lineSimilarity, piecesOf } from "../similarity.ts";
-import type { Line } from "../text.ts";
+import { lineSimilarity, piecesOf } from "../similarity.ts";
+import { hasLetters, type Line } from "../text.ts";
 import { spanOf, type Trace } from "../trace.ts";
 
 /** With no neighbour to vouch for it, a line must be this similar, and say this much. */
@@ -14,7 +14,7 @@ const MOST_OCCURRENCES = 50;
 /** Among more lines than this, some pair is alike by chance. */
 const MOST_LINES = 20_000;
 
-/** Step 5: a line that both moved and changed, if it and its new self are most like each other. */
+/** Step 6: a line that both moved and changed, if it and its new self are most like each other. */
 export function matchDistant(trace: Trace): void {
   const isOpen = (line: Line) => line.letters.length >= LEAST_LETTERS && !trace.echoed.has(line);
   const lost = trace.old.lines.filter(
@@ -36,7 +36,7 @@ export function matchDistant(trace: Trace): void {
 
 /** Finds which of `lines` is most like a line, followed by any that are nearly as much so. */
 function lookalikes(lines: readonly Line[]) {
-  const wordsOf = (line: Line) => [...piecesOf(line).weights.keys()].filter(isWord);
+  const wordsOf = (line: Line) => [...piecesOf(line).weights.keys()].filter(hasLetters);
   const index = once(() => {
     const byWord = new Map<string, Line[]>();
     for (const line of lines)

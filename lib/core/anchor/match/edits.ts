@@ -1,7 +1,7 @@
 import { groupBy } from "../../collections.ts";
 import { equalPairs } from "../diff.ts";
-import { isWord, lineSimilarity, piecesOf } from "../similarity.ts";
-import { type Line, saysSomething } from "../text.ts";
+import { lineSimilarity, piecesOf } from "../similarity.ts";
+import { hasLetters, type Line, saysSomething } from "../text.ts";
 import { type Hunk, spanOf, type Trace } from "../trace.ts";
 import { bestPairs } from "./align.ts";
 
@@ -17,7 +17,7 @@ const LEAST_STEM = 5;
 const MOST_PAIRS = 10_000;
 
 /**
- * Step 3: within a hunk, pairs the lines that are still open with their edited selves, in order.
+ * Step 4: within a hunk, pairs the lines that are still open with their edited selves, in order.
  * @param atEdge the similarity needed, if only one end of the hunk is known
  */
 export function matchEdits(trace: Trace, hunk: Hunk, atEdge?: number): void {
@@ -87,7 +87,7 @@ function link(trace: Trace, old: Line, line: Line, score: number): void {
 /** Links the lines that are equal but for words that only one side has, as after a wide rename. */
 function cut(trace: Trace, hunk: Hunk, least: number): Hunk[] {
   const keys = (lines: readonly Line[], others: readonly Line[]) => {
-    const shared = new Set(others.flatMap((line) => piecesOf(line).list.filter(isWord)));
+    const shared = new Set(others.flatMap((line) => piecesOf(line).list.filter(hasLetters)));
     return lines.map((line) =>
       piecesOf(line)
         .list.filter((piece) => shared.has(piece))

@@ -9,7 +9,7 @@ const MOST_LINES = 30;
 /** In a larger hunk, blocks that open and close alike are too common. */
 const MOST_PAIRS = 400;
 
-/** A line that was unfolded into an indented block, or such a block folded into a line, edits and all. */
+/** Step 3, too: a line that was unfolded into an indented block, or such a block folded into a line, edits and all. */
 export function matchFolds(trace: Trace, hunk: Hunk): void {
   const [lost, free] = [hunk.old.filter(trace.isLost), hunk.new.filter(trace.isFree)];
   if (lost.length * free.length > MOST_PAIRS) return;

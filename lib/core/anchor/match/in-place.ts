@@ -1,5 +1,5 @@
 import { equalPairs, type Pair } from "../diff.ts";
-import { lastOf, type Line, saysSomething, stretches, type Text } from "../text.ts";
+import { keysOf, lastOf, type Line, saysSomething, stretches, type Text } from "../text.ts";
 import { type Hunk, spanOf, type Trace } from "../trace.ts";
 import { slideCuts } from "./slide.ts";
 
@@ -13,8 +13,7 @@ const LONG_STRETCH = 50;
  */
 export function matchInPlace(trace: Trace, now: Text): Hunk[] {
   const { old } = trace;
-  const keys = ({ lines }: Text) => lines.map(({ key }) => key);
-  const pairs = equalPairs(keys(old), keys(now));
+  const pairs = equalPairs(keysOf(old.lines), keysOf(now.lines));
   const doubts = slideCuts(pairs, old, now);
   const linesOf = ([i, j]: Pair) => [old.lines[i], now.lines[j]] as [Line, Line];
   const isSure = (stretch: [Pair, ...Pair[]]) => {

@@ -12,12 +12,18 @@ const MOST_LINES = 20_000;
 
 const NAME = /[\p{L}_][\p{L}\p{N}_]*/gu;
 
-/** Lines that differ only in a name which the file has newly taken up, in the same way in several places. */
+/** Step 3: lines that differ only in a name which the file has newly taken up, in the same way in several places. */
 export function matchRenames(trace: Trace, hunks: readonly Hunk[]): void {
   const open = hunks.map((hunk) => openLines(trace, hunk));
   if (open.reduce((lines, hunk) => lines + hunk.old.length, 0) > MOST_LINES) return;
   const oldNames = once(
-    () => new Set(trace.old.lines.flatMap(({ text }) => text.match(NAME) ?? [])),
+    () =>
+      new Set(
+        trace.old.lines
+          .map(({ text }) => text)
+          .join("\n")
+          .match(NAME),
+      ),
   );
   const uses = open.flatMap((hunk) => {
     if (hunk.old.length === 0 || hunk.new.length === 0 || hunk.new.length > MOST_LINES) return [];
@@ -25,14 +31,12 @@ export function matchRenames(trace: Trace, hunks: readonly Hunk[]): void {
     return [...groupBy(hunk.old.flatMap(masks), ({ mask }) => mask)].flatMap(
       ([mask, [old, ...twins]]) => {
         const [now, ...rivals] = after.get(mask) ?? [];
-        const isRenamed =
-          old && now && twins.length + rivals.length === 0 && !oldNames().has(now.name);
-        return isRenamed ? { old, now } : [];
+        return old && now && twins.length + rivals.length === 0 ? { old, now } : [];
       },
     );
   });
   for (const same of groupBy(uses, ({ old, now }) => `${old.name} ${now.name}`).values()) {
-    if (same.length < LEAST_USES) continue;
+    if (same.length < LEAST_USES || oldNames().has(same[0]?.now.name ?? "")) continue;
     for (const { old, now } of same)
       if (trace.isLost(old.line) && trace.isFree(now.line))
         trace.link(old.line, spanOf(now.line), "similarity");

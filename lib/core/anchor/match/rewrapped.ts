@@ -1,7 +1,7 @@
 import { groupBy } from "../../collections.ts";
 import { commonPairs } from "../diff.ts";
-import { isWord, piecesOf } from "../similarity.ts";
-import { type Line, sumOf } from "../text.ts";
+import { piecesOf } from "../similarity.ts";
+import { hasLetters, type Line, sumOf } from "../text.ts";
 import type { Hunk, Trace } from "../trace.ts";
 import { openLines } from "./edits.ts";
 
@@ -12,7 +12,7 @@ const LEAST_LETTERS = 12;
 /** Bounds the work of one diff. */
 const MOST_WORDS = 1000;
 
-/** Step 4: lines that were edited and also split or joined, found by a diff of their hunk's words. */
+/** Step 5: lines that were edited and also split or joined, found by a diff of their hunk's words. */
 export function matchRewrapped(trace: Trace, hunk: Hunk): void {
   const open = openLines(trace, hunk);
   const [before, after] = [open.old, open.new].map((lines) =>
@@ -20,7 +20,7 @@ export function matchRewrapped(trace: Trace, hunk: Hunk): void {
       trace.rivals.has(line)
         ? []
         : piecesOf(line)
-            .list.filter(isWord)
+            .list.filter(hasLetters)
             .map((word) => ({ word, line })),
     ),
   ) as [Word[], Word[]];

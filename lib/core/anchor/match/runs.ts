@@ -33,6 +33,7 @@ export function findRuns(
   for (const node of chain(lost)) {
     const starts = [byLetters.get(node.line.letters), byOpening.get(opening(node))];
     for (const target of starts.flatMap((nodes = []) => nearest(nodes, home(node.line)))) {
+      if (!startAlike(node.line, target.line)) continue;
       const known = walked.get(node.line);
       if (known && (known.has(target.line) || known.size >= MOST_RUNS)) continue;
       const run = walk(node, target);
@@ -42,6 +43,10 @@ export function findRuns(
     }
   }
   return runs;
+}
+
+function startAlike({ letters: a }: Line, { letters: b }: Line): boolean {
+  return a.length < b.length ? b.startsWith(a) : a.startsWith(b);
 }
 
 function chain(lines: readonly Line[]): Node[] {

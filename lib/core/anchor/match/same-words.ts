@@ -1,4 +1,5 @@
 import { groupBy } from "../../collections.ts";
+import { memoize } from "../../memoize.ts";
 import { type Line, sumOf } from "../text.ts";
 import type { Span, Trace } from "../trace.ts";
 import { findRuns, type Run } from "./runs.ts";
@@ -35,13 +36,16 @@ export function matchSameWords(trace: Trace): () => void {
     (run) => claimsOf(trace, run),
   );
   const onTarget = groupBy(claims, ({ first }) => first);
+  const takers = memoize(
+    (line: Line) => new Set(leaders(onTarget.get(line)).map(({ run }) => run)),
+  );
   const lone: Claim[] = [];
   for (const [old, all] of groupBy(claims, (claim) => claim.old)) {
     // A place that fits other old code clearly better belongs to that code.
-    const best = leaders(all.filter((claim) => leaders(onTarget.get(claim.first)).includes(claim)));
+    const best = leaders(all.filter(({ first, run }) => takers(first).has(run)));
     const [claim] = best;
     if (!claim || !best.some(({ suffices }) => suffices)) continue;
-    const isShared = leaders(onTarget.get(claim.first)).some(({ run }) => run !== claim.run);
+    const isShared = takers(claim.first).size > 1;
     if (best.length > 1) trace.rivals.set(old, best);
     else if (claim.isLone && !isShared) lone.push(claim);
     else if (!isShared) trace.link(old, claim, "text");
