@@ -131,6 +131,27 @@ test("a file goes to the review that has its change, from any branch and after a
   assert.match((await bring(repo, leanreview([]))).review.id, /^patch-/);
 });
 
+test("a file that lies in the work tree still goes to the branch that has its change", async () => {
+  for (const edit of [false, true]) {
+    const repo = topicRepo();
+    const file = leanreview([comment({ path: "a.ts" })], { patch: repo.sh("git diff main") });
+    repo.write("model.review.json", JSON.stringify(file));
+    if (edit) repo.prepend("a.ts", 1);
+    await bring(repo, file);
+    assert.equal((await notesOf(repo)).map(placeOf), [edit ? "a.ts:3" : "a.ts:2"]);
+  }
+});
+
+test("an imported comment is known by its own id, though its text and its lines have changed", async () => {
+  for (const save of [(file) => file, savedByLeanreview]) {
+    const repo = topicRepo();
+    await bring(repo, leanreview([comment({ path: "a.ts" })], { patch: repo.sh("git diff main") }));
+    const file = save(await exported(repo.prepend("a.ts", 5), "leanreview"));
+    file.comments[0].body = "Reworded";
+    assert.equal((await bring(repo.prepend("a.ts", 5), file)).counts, [0, 1, 0]);
+  }
+});
+
 test("a change that was exported before it had a review gets its comments after an amend", async () => {
   const repo = topicRepo();
   const file = savedByLeanreview(await exported(repo, "leanreview"));

@@ -4,6 +4,7 @@ import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Incoming, Origin } from "../../core/import/incoming.ts";
 import { keyPrefix, patchKey } from "../../core/import/patch-key.ts";
+import type { EventOf } from "../../core/review/event.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import { pathHash } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
@@ -19,11 +20,12 @@ import { openSubject, patchSubject } from "../steps/subject.ts";
 /** The review that a file came from, else one that has its change, else a new one of its patch. */
 export async function openDestination(
   scene: Scene,
-  { format, patch, threads }: Incoming,
+  incoming: Incoming,
   origin: Origin | undefined,
   label: string | null,
 ): Promise<OpenReview> {
   const { repo, options } = scene;
+  const { patch } = incoming;
   if (options.review !== undefined || !patch) return openReview(scene, { starts: true });
   const current = await openReview(scene, { starts: true }).catch((error: unknown) => {
     if (error instanceof ReviewError && error.code !== "git_failed") return null;
@@ -31,35 +33,7 @@ export async function openDestination(
   });
   const open = (id: string) =>
     id === current?.id ? current : openReview({ ...scene, options: { ...options, review: id } });
-  const key = patchKey(patch.files);
-  const isCurrent = async () =>
-    current && !current.code.gap && patchKey(await current.code.files()) === key;
-
-  // A branch of the same name in another repository has the same id, so the id alone proves nothing.
-  const [ids, prefix] = [
-    new Set(threads.map(({ id }) => id)),
-    `${keyPrefix(format, patch.files)}:`,
-  ];
-  const [exportedAfter, paths] = [
-    new Set(origin?.events),
-    patch.files.map(({ path }) => pathHash(path)),
-  ];
-  const candidates = await mapReviews(
-    repo,
-    ({ review }) => {
-      if (!review) return undefined;
-      const isSource =
-        review.events.some(({ id }) => exportedAfter.has(id)) ||
-        review.notes.some(({ id }) => ids.has(id));
-      const hasNotes = review.notes.some((note) => note.key?.startsWith(prefix));
-      const versions = eventsOf(review.events, "version").filter(({ pathHashes }) =>
-        isOfPaths(pathHashes, patch.files, paths),
-      );
-      const { id, state, source } = review;
-      return { id, source, isSource, hasNotes, versions: state === "open" ? versions : [] };
-    },
-    () => {},
-  );
+  const candidates = await surveyReviews(repo, incoming, patch.files, origin);
   const known = candidates.find((it) => it.isSource) ?? candidates.find((it) => it.hasNotes);
   if (known) return open(known.id);
   if (
@@ -69,19 +43,62 @@ export async function openDestination(
     const source = await open(origin.review);
     if (patch.files.some(({ path }) => source.code.changedPaths.includes(path))) return source;
   }
-  if (current && (await isCurrent())) return current;
+  if (current && (await isTheChange(current, patch.files))) return current;
   for (const { id, source, versions } of candidates)
     if (await hasChange(repo, source, versions, patch.files)) return open(id);
   return openSubject(scene, patchSubject(repo, patch.text, label));
 }
 
-/** A version lists its paths up to a limit, and both names of a renamed file. */
-function isOfPaths(recorded: string[], files: readonly ChangedFile[], hashes: string[]): boolean {
-  const all = new Set([
-    ...hashes,
-    ...files.flatMap(({ oldPath }) => (oldPath ? pathHash(oldPath) : [])),
-  ]);
-  return recorded.length > 0 && recorded.every((it) => all.has(it));
+/** What ties each review to the file. A branch of the same name elsewhere has the same id, so that is no tie. */
+function surveyReviews(
+  repo: Repository,
+  { format, threads }: Incoming,
+  files: readonly ChangedFile[],
+  origin: Origin | undefined,
+) {
+  const ids = new Set(threads.map(({ id }) => id));
+  const prefix = `${keyPrefix(format, files)}:`;
+  const exportedAfter = new Set(origin?.events);
+  const hashes = new Set([...pathsOf(files)].map(pathHash));
+  // A version with uncommitted work also lists files that are no part of what was committed.
+  const mayBeIt = ({ pathHashes, uncommitted }: EventOf<"version">) =>
+    pathHashes.some((it) => hashes.has(it)) &&
+    (uncommitted || pathHashes.every((it) => hashes.has(it)));
+  return mapReviews(
+    repo,
+    ({ review }) => {
+      if (!review) return undefined;
+      const { id, state, source, events, notes } = review;
+      return {
+        id,
+        source,
+        isSource:
+          events.some((it) => exportedAfter.has(it.id)) || notes.some((it) => ids.has(it.id)),
+        hasNotes: notes.some(({ key }) => key?.startsWith(prefix)),
+        versions: state === "open" ? eventsOf(events, "version").filter(mayBeIt) : [],
+      };
+    },
+    () => {},
+  );
+}
+
+function pathsOf(files: readonly ChangedFile[]): Set<string> {
+  return new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
+}
+
+/** Uncommitted files that the patch does not name, such as the imported file itself, make no difference. */
+async function isTheChange(
+  { repo, source, code }: OpenReview,
+  files: readonly ChangedFile[],
+): Promise<boolean> {
+  const paths = pathsOf(files);
+  const isUncommitted = (path: string) =>
+    code.new instanceof Snapshot && code.new.overlay.has(path);
+  if (code.gap || !code.changedPaths.every((path) => paths.has(path) || isUncommitted(path)))
+    return false;
+  const own = (await code.files({ paths: [...paths] })).filter(({ path }) => paths.has(path));
+  if (patchKey(own) === patchKey(files)) return true;
+  return own.length > 0 && code.uncommitted && hasChange(repo, source, [code], files);
 }
 
 /** Told from content, which needs no git process for each review. */

@@ -31,7 +31,12 @@ export async function importThreads(
     const anchor = anchors.get(thread) ?? null;
     return anchor instanceof ReviewError ? null : anchor;
   };
-  const matches = matchThreads(incoming, views, (thread) => anchorOf(thread) ?? thread.place);
+  const matches = matchThreads(
+    incoming,
+    views,
+    (thread) => anchorOf(thread) ?? thread.place,
+    knowsExport,
+  );
   const faults = [...anchors].flatMap(([thread, error]) =>
     error instanceof ReviewError && !matches.has(thread) ? { path: thread.item, error } : [],
   );

@@ -34,12 +34,13 @@ export function foreignIds(notes: readonly NoteView[], format: string): Map<Note
 
 /**
  * Finds the note that each thread already is. Two files may both call their first comment `c1`, so
- * another tool's id counts only together with the text or the place.
+ * another tool's id counts only together with the text or the place, or in a file exported from here.
  */
 export function matchThreads(
-  { format, threads, reword }: Incoming,
+  { format, threads, reword, origin }: Incoming,
   notes: readonly NoteView[],
   placeOf: (thread: IncomingThread) => Place | null,
+  isExport: boolean,
 ): Map<IncomingThread, NoteView> {
   const spot = (place: Place | null) => keyOf(place?.path, place?.side, place?.start);
   const spots = ({ anchor }: NoteView) =>
@@ -64,6 +65,11 @@ export function matchThreads(
     .by(
       (thread) => withId(thread.id, [spot(placeOf(thread))]),
       (note) => withId(idOf(note), spots(note)),
+    )
+    .by(
+      // A file that has lost its origin only seems to be an export, until its times agree too.
+      ({ id, at }) => (isExport ? withId(id, [origin ? "" : (at ?? "")]) : []),
+      (note) => withId(idOf(note), [origin ? "" : note.createdAt]),
     )
     .by(
       (thread) => keyOf(thread.id !== null, text(thread), spot(placeOf(thread))),

@@ -19,8 +19,8 @@ export const exportCommand = command({
   description:
     "Whatever the format cannot carry is named on standard error. `review` is the lossless form. Without `--format`, the output's name decides (`.review.json`, `.sarif`, `.html`, `.json`), and otherwise it is Markdown.",
   examples: [
-    "git review export -o review.html",
-    "git review export --format leanreview -o topic.review.json",
+    "git review export -o ../review.html",
+    "git review export --format leanreview -o ../topic.review.json",
     "vim -q <(git review export --format quickfix)",
   ],
   options: {
