@@ -70,16 +70,26 @@ async function firstFrame(repo) {
   return [median(frames.slice(1)), median(shows.slice(1))];
 }
 
-/** The mean time from a key to its frame's lines, with highlighting. */
+/** The mean processor time from a key to its frame's lines, with highlighting. */
 async function keyCost(repo, highlight) {
   let state = {
     ...stateOf(await browseReview(repo.options), SIZE),
     colours: { highlight, theme: "dark" },
   };
   drawScreen(state);
-  const started = performance.now();
+  const started = process.cpuUsage();
   for (const key of KEYS) drawScreen((state = update(state, key)));
-  return (performance.now() - started) / KEYS.length;
+  const { user, system } = process.cpuUsage(started);
+  return (user + system) / 1000 / KEYS.length;
+}
+
+/** The reviews take turns to go first, and the first runs only warm the compiler up. */
+async function keyCosts(repos, highlight) {
+  const costs = new Map(repos.map((repo) => [repo, []]));
+  for (let run = 0; run < 2 * RUNS; run++)
+    for (const repo of run % 2 ? repos : repos.toReversed())
+      costs.get(repo).push(await keyCost(repo, highlight));
+  return [...costs.values()].map((all) => median(all.slice(RUNS)));
 }
 
 const highlight = await loadHighlighter(["a.ts"]);
@@ -96,9 +106,12 @@ for (const [files, shape] of [
 ]) {
   const large = await review(files, 50_000);
   console.log(row(`First frame, ${shape}`, "`git review show`", await firstFrame(large), 0));
-  const costs = [[], []];
-  for (let run = 0; run < RUNS; run++)
-    for (const [at, repo] of [large, small].entries())
-      costs[at].push(await keyCost(repo, highlight));
-  console.log(row(`A key, ${shape}`, "500 lines and 10 threads", costs.map(median), 2));
+  console.log(
+    row(
+      `A key, ${shape}`,
+      "500 lines and 10 threads",
+      await keyCosts([large, small], highlight),
+      2,
+    ),
+  );
 }

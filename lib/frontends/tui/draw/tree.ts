@@ -4,6 +4,7 @@ import type { State } from "../model/state.ts";
 import type { TreeEntry } from "../model/tree.ts";
 import { cells, fit } from "./cells.ts";
 import { pageHeight } from "./geometry.ts";
+import { memo } from "./memo.ts";
 
 const STATUS_MARKS = {
   added: ["A", "good"],
@@ -13,12 +14,18 @@ const STATUS_MARKS = {
   renamed: ["R", "type"],
 } as const;
 
+/** The entries that are in view, each as wide as `columns`. */
 export function drawTree(state: State, columns: number): string[] {
   const entries = state.tree.entries.slice(state.treeTop, state.treeTop + pageHeight(state));
-  return entries.map((entry) => drawEntry(state, entry, columns));
+  const draw = (entry: TreeEntry) =>
+    entry.section === state.cursor.section ? drawEntry : drawOther;
+  return entries.map((entry) => draw(entry)(entry, state, columns));
 }
 
-function drawEntry(state: State, entry: TreeEntry, columns: number): string {
+/** An entry is made anew whenever its section is, so only the cursor's can change. */
+const drawOther = memo(drawEntry, (_, columns) => [columns]);
+
+function drawEntry(entry: TreeEntry, state: State, columns: number): string {
   const { paint } = state.look;
   const indent = " ".repeat(Math.min(entry.depth * 2, columns >> 2));
   const label = safeLine(entry.label);
