@@ -7,7 +7,7 @@ export const PROMPT = "ready>";
 let started = 0;
 
 /** A real terminal with a shell in a sandbox, on a tmux server of its own. */
-export class Tmux {
+class Tmux {
   #repo;
   #socket;
 
