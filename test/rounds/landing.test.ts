@@ -63,6 +63,25 @@ test("a closed review stays landed when its branch goes on to other work", async
   });
 });
 
+test("among many reviews, list follows every write, and needs nothing of its saved summaries", async () => {
+  const repo = sharedFileRepo();
+  repo.sh(
+    "git update-ref --stdin",
+    Array.from({ length: 100 }, (_, at) => `create refs/heads/work-${at} topic\n`).join(""),
+  );
+  for (let at = 0; at < 100; at++)
+    await addNote({ body: "Why?" }, { ...repo.options, review: `work-${at}` });
+  const list = async () => (await listReviews(repo.options)).reviews;
+  const first = await list();
+  assert.equal([first.length, await list()], [100, first]);
+  repo.edit(".git/review-summaries", (text) => text.replace('"open":1', '"open":7'));
+  assert.equal(await list(), first);
+  await addNote({ body: "More" }, { ...repo.options, review: "work-7" });
+  await closeReview({ ...repo.options, review: "work-8" });
+  const later = await list();
+  assert.equal([later.length, later[0].source.branch, later[0].notes.open], [99, "work-7", 2]);
+});
+
 test("close adds its summary to the git note once, and two clones' notes merge without loss", async () => {
   const author = sharedFileRepo().publish();
   await addNote({ body: "Why?" }, author.options);

@@ -1,16 +1,17 @@
 import { groupBy, unique } from "../../core/collections.ts";
-import type { Review } from "../../core/review/review.ts";
+
 import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "./branches.ts";
 import { findCopied, type Search } from "./copied-work.ts";
+import type { Summary } from "./summaries.ts";
 
 /** How far back history is read, besides a share for each review's own commits. */
 const MOST_COMMITS = 3000;
 const COMMITS_PER_REVIEW = 10;
 
 /** Work under review, and the branch that it is meant for. */
-export interface Proposal {
+interface Proposal {
   id: string;
   target: string;
   /** The branch's tip here and on remotes, and the last head that was reviewed: the first that this clone has. */
@@ -20,16 +21,16 @@ export interface Proposal {
 }
 
 /** Tells what each review proposes. One of a patch, or of its base branch itself, proposes nothing. */
-export function proposals(repo: Repository): (review: Review) => Proposal | null {
-  const tips = tipsByBranch(repo);
+function proposals(
+  repo: Repository,
+  tips: Map<string, string[]>,
+): (review: Summary) => Proposal | null {
   const targetOf = (named?: string) => named && (withoutRemote(repo, named) ?? named);
   const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
-  return ({ id, state, source, versions, events }) => {
+  return ({ id, state, source, reviewed }) => {
     const [branch, base] = source.kind === "branch" ? [source.branch, source.base] : [];
     const target = targetOf(base) ?? usual;
     if (!target || target === branch) return null;
-    const bases = new Set(versions.map((it) => it.base));
-    const reviewed = events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []);
     // A closed review's branch may have gone on to other work, and an open one's may lag behind.
     const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
     const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
@@ -38,10 +39,15 @@ export function proposals(repo: Repository): (review: Review) => Proposal | null
   };
 }
 
-/** The ids of those that were merged, squashed or rebased into their target. It takes three git processes. */
-export async function findLanded(repo: Repository, all: readonly Proposal[]): Promise<Set<string>> {
-  const byTarget = groupBy(all, ({ target }) => target);
+/** The ids of those that were merged, squashed or rebased into their target. It takes up to three git processes. */
+export async function findLanded(
+  repo: Repository,
+  reviews: readonly Summary[],
+): Promise<Set<string>> {
   const branches = tipsByBranch(repo);
+  const all = reviews.map(proposals(repo, branches)).filter((proposal) => proposal !== null);
+  const byTarget = groupBy(all, ({ target }) => target);
+
   const tipsOf = (target: string) => branches.get(target) ?? [];
   const tips = [...byTarget.keys()].flatMap(tipsOf);
   const graph = await readRecentCommits(

@@ -1,0 +1,37 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../../core/digest.ts";
+import type { Repository } from "../git/repository.ts";
+import { packageVersion } from "../package-files.ts";
+
+const fileIn = (repo: Repository) => join(repo.commonDir, "review-summaries");
+
+/** What was last saved, or nothing if another release wrote it or it is damaged. */
+export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
+  try {
+    const [seal, json = ""] = readFileSync(fileIn(repo), "utf8").split("\n");
+    return new Map(seal === sealOf(json) ? JSON.parse(json) : []);
+  } catch {
+    return new Map();
+  }
+}
+
+/** The file only saves time, so a repository that cannot be written to does without it. */
+export function saveSummaries<Summary>(repo: Repository, summaries: Map<string, Summary>): void {
+  const json = JSON.stringify([...summaries]);
+  const temporary = `${fileIn(repo)}.${process.pid}`;
+  try {
+    try {
+      writeFileSync(temporary, `${sealOf(json)}\n${json}\n`);
+      renameSync(temporary, fileIn(repo));
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch {
+    // The next list reads the reviews again.
+  }
+}
+
+function sealOf(json: string): string {
+  return digest(`${packageVersion()}\n${json}`);
+}
