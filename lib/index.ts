@@ -1,9 +1,34 @@
 export { type AddOptions, addNote, addNotes } from "./actions/add.ts";
+export { type Applied, type ApplyOptions, applySuggestions } from "./actions/apply.ts";
+export { checkFindings } from "./actions/check-findings.ts";
+export { type Checked, type CheckOptions, checkReview } from "./actions/check.ts";
 export { type Closed, closeReview } from "./actions/close.ts";
+export {
+  type CodeOptions,
+  type ManifestOptions,
+  readCode,
+  readManifest,
+  readThreads,
+  type ThreadOptions,
+} from "./actions/context.ts";
 export { decideNotes, type DecideOptions } from "./actions/decide.ts";
 export { type Deleted, type DeleteOptions, deleteReview } from "./actions/delete.ts";
+export {
+  type DiffFile,
+  type DiffOptions,
+  diffReview,
+  type ReviewDiff,
+  reviewPatch,
+} from "./actions/diff.ts";
 export { diagnose, type Diagnosis } from "./actions/doctor.ts";
 export { editNote, type NoteEdit } from "./actions/edit.ts";
+export { exportReview, type Exported, type ExportOptions } from "./actions/export.ts";
+export {
+  importAppraise,
+  type AppraiseImported,
+  type AppraiseOptions,
+} from "./actions/import-appraise.ts";
+export { importFile, type Imported, type ImportOptions } from "./actions/import.ts";
 export {
   type ListedReview,
   type ListOptions,
@@ -12,18 +37,41 @@ export {
 } from "./actions/list.ts";
 export { type LoggedEvent, type ReviewLog, reviewLog } from "./actions/log.ts";
 export { moveNote } from "./actions/move.ts";
+export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";
+export { postReview, type PostOptions } from "./actions/post.ts";
+export { pullReview, type PullOptions } from "./actions/pull.ts";
 export { type Refreshed, type RefreshOptions, refreshReview } from "./actions/refresh.ts";
 export { type ReplyOptions, replyToNote } from "./actions/reply.ts";
+export { jsonSchema, listSchemas, type SchemaList } from "./actions/schema.ts";
 export { type SetUp, setUp, type SetupOptions } from "./actions/setup.ts";
 export { type ShowOptions, showReview } from "./actions/show.ts";
+export { readSkill, type Skill } from "./actions/skill.ts";
+export { startPullRequest, type StartPullRequestOptions } from "./actions/start-pull-request.ts";
 export { type Started, type StartOptions, startReview } from "./actions/start.ts";
 export { type ReviewStatus, reviewStatus } from "./actions/status.ts";
 export type { ReadOptions, RepositoryOptions, WriteOptions } from "./actions/steps/options.ts";
 export { type Synced, type SyncOptions, syncReviews } from "./actions/sync.ts";
+export { giveVerdict, type VerdictGiven } from "./actions/verdict.ts";
+export { markViewed, type Viewed, type ViewedOptions } from "./actions/viewed.ts";
+export { type Waited, waitForReview, type WaitOptions } from "./actions/wait.ts";
 export type { Anchor, AnchorState, Place, Placement } from "./core/anchor/anchor.ts";
+export type { QuoteCandidate } from "./core/anchor/choose-lines.ts";
 export type { ChangedFile, Changeset, Hunk, Side, Source } from "./core/changeset/changeset.ts";
 export { type ErrorCode, type Issue, ReviewError } from "./core/error.ts";
-export type { Author, Decision, Kind, Provenance, Severity } from "./core/review/event.ts";
+export type {
+  FindingsChecked,
+  FindingsPosted,
+  Posted,
+  PostStep,
+  Pulled,
+} from "./core/forge/results.ts";
+export type { Author, Decision, Kind, Provenance, Severity, Verdict } from "./core/review/event.ts";
 export type { Batch, LocationInput, NoteInput } from "./core/review/note-input.ts";
 export type { NoteEvent, Reply, Status, Version } from "./core/review/review.ts";
+export type { VerdictView } from "./core/review/verdicts.ts";
 export type { AnchorView, NotesWritten, NoteView, ReviewView, Shown } from "./core/review/view.ts";
+export { ContextTooLarge } from "./formats/context/budget.ts";
+export type { CodeContext } from "./formats/context/code.ts";
+export type { Manifest } from "./formats/context/manifest.ts";
+export type { ThreadContext } from "./formats/context/threads.ts";
+export type { ExportFormat, FileFormat } from "./formats/exchange/names.ts";

@@ -112,10 +112,9 @@ async function planNotes(transaction: Transaction, inputs: readonly (NoteInput |
   // A note that is there already needs no place, so a second run succeeds though its code has gone.
   const existing = ({ key }: NoteInput) =>
     key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
-  const locate = await locator(
-    transaction.open,
-    inputs.flatMap((input) => (input && !existing(input) ? input : [])),
-  );
+  const fresh = inputs.flatMap((input) => (input && !existing(input) ? input : []));
+  transaction.checkRoomFor(new Set(fresh.map((input) => input.key ?? input)).size);
+  const locate = await locator(transaction.open, fresh);
   const added: NotesWritten["notes"] = [];
   const faults: Fault[] = [];
   inputs.forEach((input, index) => {

@@ -3,9 +3,9 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { patchKey } from "../core/import/patch-key.ts";
 import { LIMITS } from "../core/limits.ts";
-import { SEVERITIES, type Severity } from "../core/review/event.ts";
+import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { latest } from "../core/review/order.ts";
-import type { Review, Status } from "../core/review/review.ts";
+import type { Review } from "../core/review/review.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../formats/exchange/names.ts";
 import { Losses, type Outgoing } from "../formats/exchange/outgoing.ts";
@@ -18,12 +18,8 @@ import type { ReadOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
 import { gapWarning, reviewView } from "./steps/present.ts";
 
-export interface ExportOptions extends ReadOptions {
-  /** Only notes with these statuses. Defaults to all, and for `quickfix` to open ones. */
-  status?: readonly Status[] | undefined;
-  /** The least severity. */
-  severity?: Severity | undefined;
-}
+/** `quickfix` takes only open notes, unless `status` says otherwise. */
+export interface ExportOptions extends ReadOptions, NoteFilter {}
 
 export const Exported = z.object({
   schema: z.literal(SCHEMA),
@@ -76,11 +72,9 @@ async function outgoing(
   };
   const warning = gapWarning(open);
   if (warning) options.onWarning?.(warning);
-  const { status, severity = "note" } = options;
   const notes = review.notes.filter((note) => {
-    if (SEVERITIES.indexOf(note.severity) < SEVERITIES.indexOf(severity)) return false;
-    if (status) return status.includes(note.status);
-    if (format !== "quickfix" || note.status === "open") return true;
+    if (!passes(note, options)) return false;
+    if (options.status || format !== "quickfix" || note.status === "open") return true;
     losses.of(note, "left out % no longer open");
     return false;
   });

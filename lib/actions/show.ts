@@ -1,9 +1,9 @@
 import type { AnchorState, Place } from "../core/anchor/anchor.ts";
 import { ReviewError } from "../core/error.ts";
 import { isWithin } from "../core/path.ts";
-import { SEVERITIES, type Severity } from "../core/review/event.ts";
+import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { findNote } from "../core/review/find-note.ts";
-import type { Review, Status } from "../core/review/review.ts";
+import type { Review } from "../core/review/review.ts";
 import { type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
 import type { TypedLocation } from "../formats/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
@@ -14,18 +14,15 @@ import { placeNotes } from "./steps/place.ts";
 import { gapWarning, reviewView } from "./steps/present.ts";
 import { locationFromRoot } from "./steps/typed-path.ts";
 
-export interface ShowOptions extends ReadOptions {
+export interface ShowOptions extends ReadOptions, NoteFilter {
   /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */
   only?: readonly string[] | undefined;
-  status?: readonly Status[] | undefined;
-  /** The least severity. */
-  severity?: Severity | undefined;
   state?: readonly AnchorState[] | undefined;
 }
 
 /** The review's threads, each with its code where that is now. */
 export function showReview(options: ShowOptions = {}): Promise<Shown> {
-  const { only = [], status, severity = "note", state } = options;
+  const { only = [], state } = options;
   return readReview(options, async (open) => {
     const { review } = open;
     if (!review && !only.some(looksLikeId))
@@ -33,11 +30,7 @@ export function showReview(options: ShowOptions = {}): Promise<Shown> {
     const existing = requireReview(open);
     const warning = gapWarning(open);
     if (warning) options.onWarning?.(warning);
-    const wanted = existing.notes.filter(
-      (note) =>
-        (status?.includes(note.status) ?? true) &&
-        SEVERITIES.indexOf(note.severity) >= SEVERITIES.indexOf(severity),
-    );
+    const wanted = existing.notes.filter((note) => passes(note, options));
     const placed = await placeNotes(open, wanted);
     const tests = await Promise.all(only.map((text) => selector(open, existing, text)));
     const notes = placed.filter(

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
+import { fold } from "../core/review/fold.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { findIdentity } from "../io/git/identity.ts";
 import { objectWriter } from "../io/git/object-writer.ts";
@@ -16,6 +17,7 @@ import { prepareTip } from "../io/store/write.ts";
 import { findWriter } from "../io/store/writer.ts";
 import type { RepositoryOptions } from "./steps/options.ts";
 import { chooseRemote, type Remote } from "./steps/remote.ts";
+import { tipMessage } from "./steps/target.ts";
 
 /** Only a race makes another try worthwhile, and a race is over quickly. */
 const ATTEMPTS = 4;
@@ -116,7 +118,7 @@ async function mendOwnTips(repo: Repository, writer: string): Promise<{ result: 
       ...(await prepareTip(repo, objects, stored, {
         writer,
         author,
-        message: `Review ${id}: join a copy of this clone\n`,
+        message: tipMessage(id, "join a copy of this clone", fold(id, stored.entries)?.source),
         entries: [],
         blobs: [],
       })),

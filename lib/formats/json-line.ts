@@ -1,11 +1,8 @@
-/** JSON escapes most control characters itself. These others would reach a terminal as they are. */
-const UNSAFE = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+import { visibleJson } from "./visible.ts";
 
 /** A value as one line of JSON, with its line feed. */
 export function jsonLine(value: unknown): string {
-  const escape = (character: string) =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(value).replace(UNSAFE, escape)}\n`;
+  return `${visibleJson(value)}\n`;
 }
 
 /** The bytes that a value takes once printed. */

@@ -60,7 +60,8 @@ export function encodeEvent(data: EventData): StoredEntry {
 const COMPILE_AFTER = 200;
 const schemas = new Map<unknown, { uses: number; schema: z.ZodMiniType<EventData> }>();
 
-function schemaFor(json: unknown): z.ZodMiniType<EventData> {
+/** The schema that an event of this type must fit. */
+export function schemaFor(json: unknown): z.ZodMiniType<EventData> {
   const type = (json as { type?: unknown } | null)?.type;
   const known = schemas.get(type);
   if (known)

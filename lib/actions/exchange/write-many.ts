@@ -9,7 +9,7 @@ import type { StoredReview } from "../../io/store/read.ts";
 import { prepareTip } from "../../io/store/write.ts";
 import { ensureWriter } from "../../io/store/writer.ts";
 import type { RepositoryOptions } from "../steps/options.ts";
-import { branchTrailer } from "../steps/target.ts";
+import { tipMessage } from "../steps/target.ts";
 
 /** Events for one review. */
 export interface Addition {
@@ -39,7 +39,7 @@ export function writeMany<Result>(
         const blobs: string[] = [];
         for (const blob of given)
           blobs.push(typeof blob === "string" ? blob : await objects.blob(blob));
-        const message = `Review ${stored.id}: import\n${source.kind === "branch" ? `\n${branchTrailer(source.branch)}` : ""}`;
+        const message = tipMessage(stored.id, "import", source);
         updates.push(
           ...(await prepareTip(repo, objects, stored, { writer, author, message, entries, blobs })),
         );

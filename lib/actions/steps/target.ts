@@ -1,3 +1,4 @@
+import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { generations } from "../../core/review/ids.ts";
 import { shortId } from "../../core/wording.ts";
@@ -12,7 +13,11 @@ import { howToGetReviews, mapReviews } from "./load.ts";
 export type Target = { id: string } | Branch;
 
 /** The line in a review's commits that lets a renamed branch find it without reading every review. */
-export const branchTrailer = (name: string) => `Branch: ${name}\n`;
+const branchTrailer = (name: string) => `Branch: ${name}\n`;
+
+export function tipMessage(review: string, what: string, source: Source | undefined): string {
+  return `Review ${review}: ${what}\n${source?.kind === "branch" ? `\n${branchTrailer(source.branch)}` : ""}`;
+}
 
 export async function chooseTarget({ repo, head, options }: Scene): Promise<Target> {
   if (options.review !== undefined) {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkLimit } from "../../core/limits.ts";
 import type { Decider } from "../../core/review/decision.ts";
-import { type Draft, EventData, type Stamp } from "../../core/review/event.ts";
+import type { Draft, Stamp } from "../../core/review/event.ts";
 import { latest } from "../../core/review/order.ts";
-import { encodeEvent, type StoredEntry } from "../../formats/stored-review.ts";
+import { encodeEvent, schemaFor, type StoredEntry } from "../../formats/stored-review.ts";
 import { validate } from "../../formats/validate.ts";
 import type { OpenReview } from "./open.ts";
 
@@ -56,20 +56,21 @@ export class Transaction {
     if (this.#version) this.append(this.#version);
   }
 
+  /** Refuses notes that would not fit, before any work is spent on them. */
+  checkRoomFor(notes: number): void {
+    checkLimit("notes", this.#notes + notes, "the review", FULL_REVIEW_HINT);
+  }
+
   /** Adds an event after those before it, and gives its id. */
   append(draft: Draft): string {
     this.begin();
     // Validated as a reader will, so that nothing is acknowledged that could not be read back.
-    const entry = encodeEvent(
-      validate(
-        EventData,
-        { ...this.stamp, ...draft, parents: this.#parents },
-        `the ${draft.type} event`,
-      ),
-    );
-    this.#bytes += Buffer.byteLength(entry.line) + 1;
+    const data = { ...this.stamp, ...draft, parents: this.#parents };
+    const entry = encodeEvent(validate(schemaFor(data), data, `the ${draft.type} event`));
+    this.#bytes += entry.bytes;
     checkLimit("eventBytes", this.#bytes, "the review", FULL_REVIEW_HINT);
-    if (draft.type === "note") checkLimit("notes", ++this.#notes, "the review", FULL_REVIEW_HINT);
+    if (draft.type === "note") this.#notes++;
+    this.checkRoomFor(0);
     this.entries.push(entry);
     this.#parents = [entry.id];
     return entry.id;

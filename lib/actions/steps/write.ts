@@ -18,7 +18,7 @@ import { readScene, type Scene } from "./capture.ts";
 import { type Intent, type OpenReview, openReview } from "./open.ts";
 import type { WriteOptions } from "./options.ts";
 import { stampFor } from "./speaker.ts";
-import { branchTrailer } from "./target.ts";
+import { tipMessage } from "./target.ts";
 import { Transaction } from "./transaction.ts";
 import { draftVersion, isNewVersion } from "./version.ts";
 
@@ -110,7 +110,7 @@ async function store({
     ...(await Promise.all(attachments.map((it) => objects.blob(it)))),
   ];
   const types = unique(entries.map(({ event }) => event?.type));
-  const message = `Review ${id}: ${types.join(", ")}\n${source.kind === "branch" ? `\n${branchTrailer(source.branch)}` : ""}`;
+  const message = tipMessage(id, types.join(", "), source);
   const version =
     code.current && code.fingerprint !== null
       ? { fingerprint: code.fingerprint, base: code.base }

@@ -1,4 +1,5 @@
 import type { Options } from "yargs";
+import type { ReviewError } from "../../core/error.ts";
 import type { Console } from "./console.ts";
 
 export interface Option extends Omit<Options, "choices"> {
@@ -40,6 +41,8 @@ export interface Command<Table extends OptionTable = OptionTable> {
   hidden?: true;
   /** Loads its action late, calls it and prints the result. Returns the exit status, if not 0. */
   run(args: Args<Table>, console: Console): Promise<number | void>;
+  /** Prints a failure, of its arguments too, in a form of its own and gives the exit status, or declines. */
+  report?(error: ReviewError, words: readonly string[], console: Console): number | undefined;
 }
 
 export interface CommandGroup {

@@ -1,5 +1,6 @@
 import { isatty } from "node:tty";
 import type { RepositoryOptions } from "../../actions/steps/options.ts";
+import { visibleJson } from "../../formats/visible.ts";
 import type { Config } from "../../io/git/config.ts";
 import type { Look } from "../terminal/look.ts";
 import { palette } from "../terminal/palette.ts";
@@ -69,7 +70,7 @@ export class Console {
   }
 
   printJson(value: unknown, indentation = isatty(1) ? 2 : 0): void {
-    if (indentation > 0) this.write(`${safeJson(value, indentation)}\n`);
+    if (indentation > 0) this.write(`${visibleJson(value, indentation)}\n`);
     else this.#writeAll(jsonPieces(value), "");
   }
 
@@ -116,21 +117,13 @@ function* jsonPieces(value: unknown): Generator<string> {
   const isPlain = typeof value === "object" && value !== null && value.constructor === Object;
   const fields = isPlain ? Object.entries(value).filter(([, field]) => field !== undefined) : [];
   for (const [at, [name, field]] of fields.entries()) {
-    yield `${at === 0 ? "{" : ","}${safeJson(name)}:`;
-    if (!Array.isArray(field) || field.length === 0) yield safeJson(field);
+    yield `${at === 0 ? "{" : ","}${visibleJson(name)}:`;
+    if (!Array.isArray(field) || field.length === 0) yield visibleJson(field);
     else {
       for (const [index, item] of field.entries())
-        yield (index === 0 ? "[" : ",") + safeJson(item ?? null);
+        yield (index === 0 ? "[" : ",") + visibleJson(item ?? null);
       yield "]";
     }
   }
-  yield fields.length > 0 ? "}\n" : `${safeJson(value)}\n`;
-}
-
-/** JSON escapes most control characters itself. These others would reach a terminal as they are. */
-export function safeJson(value: unknown, indentation = 0): string {
-  return JSON.stringify(value, null, indentation).replace(
-    /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  yield fields.length > 0 ? "}\n" : `${visibleJson(value)}\n`;
 }

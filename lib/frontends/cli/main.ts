@@ -1,6 +1,5 @@
 import { packageVersion } from "../../io/package-files.ts";
 import type { Args, Command, OptionTable } from "./command.ts";
-import { givesPayload, reportAsVette } from "./commands/forge/vette-failure.ts";
 import { GROUPS } from "./commands/groups.ts";
 import { Console } from "./console.ts";
 import { parseArguments, unknownCommand } from "./parse.ts";
@@ -19,8 +18,12 @@ export async function main(words: readonly string[]): Promise<number> {
     return (await dispatch(words, console)) ?? 0;
   } catch (error) {
     const [name, rest] = splitName(words);
-    const isVette = name === "post" && givesPayload(rest);
-    return isVette ? reportAsVette(asReviewError(error), rest, console) : report(error, console);
+    const own = COMMANDS.find((it) => it.name === name)?.report?.(
+      asReviewError(error),
+      rest,
+      console,
+    );
+    return own ?? report(error, console);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { ReadOptions, WriteOptions } from "../../actions/steps/options.ts";
 import { ReviewError } from "../../core/error.ts";
 import { KINDS, SEVERITIES } from "../../core/review/event.ts";
+import { STATUSES } from "../../core/review/review.ts";
 import { parseAuthor } from "../../formats/author.ts";
 import type { Args, OptionTable } from "./command.ts";
 import type { Console } from "./console.ts";
@@ -80,6 +81,22 @@ export const WEIGHT = {
     describe: "How much it matters",
   },
   kind: { type: "string", value: "KIND", choices: KINDS, describe: "What sort of note it is" },
+} as const satisfies OptionTable;
+
+export const FILTERING = {
+  status: {
+    type: "string",
+    array: true,
+    value: "STATUS",
+    choices: STATUSES,
+    describe: "Only notes with this status",
+  },
+  severity: {
+    type: "string",
+    value: "LEVEL",
+    choices: SEVERITIES,
+    describe: "Only notes of at least this severity",
+  },
 } as const satisfies OptionTable;
 
 export const LOCATING = {

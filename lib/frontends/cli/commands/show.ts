@@ -1,8 +1,6 @@
 import { ANCHOR_STATES } from "../../../core/anchor/anchor.ts";
-import { SEVERITIES } from "../../../core/review/event.ts";
-import { STATUSES } from "../../../core/review/review.ts";
 import { command } from "../command.ts";
-import { READING, readOptions } from "../options.ts";
+import { FILTERING, READING, readOptions } from "../options.ts";
 
 export const show = command({
   name: "show",
@@ -12,19 +10,7 @@ export const show = command({
     "Settled threads fold to one line, unless they are named or asked for by `--status`. A note that is named comes with its whole history.",
   examples: ["git review show lib/ --status open --severity high"],
   options: {
-    status: {
-      type: "string",
-      array: true,
-      value: "STATUS",
-      choices: STATUSES,
-      describe: "Only notes with this status",
-    },
-    severity: {
-      type: "string",
-      value: "LEVEL",
-      choices: SEVERITIES,
-      describe: "Only notes of at least this severity",
-    },
+    ...FILTERING,
     state: {
       type: "string",
       array: true,

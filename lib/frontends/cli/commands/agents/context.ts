@@ -3,7 +3,6 @@ import { jsonLine } from "../../../../formats/json-line.ts";
 import { type Args, command, type OptionTable } from "../../command.ts";
 import type { Console } from "../../console.ts";
 import { READING, readOptions, wholeNumber } from "../../options.ts";
-import { asReviewError } from "../../report.ts";
 
 const SELECTORS = {
   file: { type: "string", array: true, value: "PATH", describe: "The code of a file or folder" },
@@ -36,15 +35,11 @@ export const context = command({
     "git review context --open --max-bytes 30000 --offset 0",
   ],
   options: OPTIONS,
-  async run(args, console) {
-    // Printed here, failures too, so that the bytes written are the ones that were counted.
-    try {
-      return console.write(jsonLine(await answer(args, console)));
-    } catch (failure) {
-      const error = asReviewError(failure);
-      console.write(jsonLine({ error }));
-      return EXIT_STATUS[error.code];
-    }
+  // Printed as they were counted, failures too, whether or not a terminal reads them.
+  run: async (args, console) => console.write(jsonLine(await answer(args, console))),
+  report(error, _, console) {
+    console.write(jsonLine({ error }));
+    return EXIT_STATUS[error.code];
   },
 });
 

@@ -1,9 +1,7 @@
-import { SEVERITIES } from "../../../../core/review/event.ts";
-import { STATUSES } from "../../../../core/review/review.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../../../formats/exchange/names.ts";
 import { safeLine } from "../../../terminal/text.ts";
 import { command } from "../../command.ts";
-import { READING, readOptions } from "../../options.ts";
+import { FILTERING, READING, readOptions } from "../../options.ts";
 
 const BY_ENDING: [RegExp, ExportFormat][] = [
   [/\.review\.json$/i, "leanreview"],
@@ -31,19 +29,7 @@ export const exportCommand = command({
       value: "FILE",
       describe: "Write to this file, not to standard output",
     },
-    status: {
-      type: "string",
-      array: true,
-      value: "STATUS",
-      choices: STATUSES,
-      describe: "Only notes with this status",
-    },
-    severity: {
-      type: "string",
-      value: "LEVEL",
-      choices: SEVERITIES,
-      describe: "Only notes of at least this severity",
-    },
+    ...FILTERING,
     ...READING,
   },
   async run(args, console) {

@@ -4,6 +4,7 @@ import { writeOptions } from "../../options.ts";
 import { report } from "../../report.ts";
 import { NO_TEXT, POSTING } from "./options.ts";
 import { withProgress } from "./progress.ts";
+import { givesPayload, reportAsVette } from "./vette-failure.ts";
 
 export const post = command({
   name: "post",
@@ -16,6 +17,8 @@ export const post = command({
   ].join("\n\n"),
   examples: ["git review post --dry-run", "git review post --pr 42 --file findings.json"],
   options: POSTING,
+  report: (error, words, console) =>
+    givesPayload(words) ? reportAsVette(error, words, console) : undefined,
   async run(args, console) {
     const [pr, another] = [...(args.pr ?? []), ...args.operands];
     if (another !== undefined)
