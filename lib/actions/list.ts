@@ -38,10 +38,10 @@ export function listReviews(options: ListOptions = {}): Promise<ReviewList> {
     const reviews = wanted
       .map((summary) => ({ summary, time: Date.parse(summary.updatedAt) }))
       .sort((a, b) => b.time - a.time || compareText(a.summary.id, b.summary.id))
-      .map(({ summary: { reviewed: _, ...outline } }) => ({
-        ...outline,
-        landed: landed.has(outline.id),
-      }));
+      .map(({ summary }) => {
+        const { reviewed: _, ...outline } = summary;
+        return { ...outline, landed: landed.has(outline.id) };
+      });
     return { schema: SCHEMA, reviews, ...howToGetReviews(repo) };
   });
 }
