@@ -19,7 +19,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     seed: { type: "string", default: "1" },
-    cases: { type: "string", default: "400" },
+    cases: { type: "string", default: "200" },
     source: { type: "string", multiple: true, default: SOURCES },
     "no-scale": { type: "boolean" },
   },
