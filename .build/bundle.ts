@@ -1,5 +1,5 @@
 // The command line as one file, with each measure that shortens its start.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 
@@ -21,6 +21,9 @@ const STAND_INS: Record<string, string> = {
   "wrap-ansi": `export default (...args) => require(REAL).default(...args);`,
   // Node's own zlib is there already.
   pako: `export default { deflate: (data) => require("node:zlib").deflateSync(data, { level: 1 }) };`,
+  // yargs and the lock use three of its functions, and need the module itself only if one fails.
+  assert: `const check = (name, same) => (...args) => (args[0] === args[1]) === same || require("node:assert")[name](...args);
+    module.exports = { equal: check("equal", true), strictEqual: check("strictEqual", true), notStrictEqual: check("notStrictEqual", false) };`,
   // It patches all of `fs` on load, for the sake of one lock.
   "graceful-fs": `module.exports = require("node:fs");`,
 };
@@ -40,6 +43,18 @@ const standIns: Plugin = {
     }));
   },
 };
+
+/** The bundle is one function, for the launcher to compile and call. */
+const OPENING = `(function (require, __filename) {
+const bundleUrl = require("node:url").pathToFileURL(__filename).href;
+const sha1Digest = (_, data) => require("node:crypto").hash("sha1", data, "buffer");`;
+
+/** ASCII is read without decoding. esbuild leaves other characters in patterns and tagged templates. */
+function escapeNonAscii(file: string): void {
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escape));
+}
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -69,10 +84,14 @@ export async function bundle(): Promise<void> {
         "import.meta.url": "bundleUrl",
         // isomorphic-git's probe for this loads Node's whole HTTP client.
         CompressionStream: "undefined",
+        // It hashes with Web Crypto, which is slow to load and answers from another thread.
+        "crypto.subtle.digest": "sha1Digest",
       },
-      banner: { js: `const bundleUrl = require("node:url").pathToFileURL(__filename).href;` },
+      banner: { js: OPENING },
+      footer: { js: "})" },
       plugins: [standIns],
       legalComments: "external",
     }),
   ]);
+  escapeNonAscii("dist/cli.cjs");
 }

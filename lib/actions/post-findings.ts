@@ -1,5 +1,5 @@
 import type { ChangedFile } from "../core/changeset/changeset.ts";
-import { once } from "../core/collections.ts";
+import { once } from "../core/memoize.ts";
 import { ReviewError } from "../core/error.ts";
 import type { ForgeDiff } from "../core/forge/conversation.ts";
 import { type FindingsPosted, postFailure } from "../core/forge/results.ts";

@@ -31,9 +31,3 @@ export function compareText(a: string, b: string): number {
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
-
-/** Computes on the first call, and gives that result ever after. */
-export function once<Value>(compute: () => Value): () => Value {
-  let memo: { value: Value } | undefined;
-  return () => (memo ??= { value: compute() }).value;
-}

@@ -133,7 +133,7 @@ test("large output is whole in a pipe, and a closed pipe is no error", () => {
       body: `Note ${at}`,
     })),
   );
-  const piped = repo.run("git review show --json >../file; git review show --json | cat").stdout;
+  const piped = repo.sh("git review show --json >../file; git review show --json | cat");
   assert.equal([piped, JSON.parse(piped).notes.length], [repo.read("../file"), 500]);
   const { stdout, stderr } = repo.at(".", { GIT_PAGER: "false" }).run("git review show | head -1");
   assert.match(stdout, /^Review topic-\w+ of branch topic\n$/);

@@ -6,7 +6,7 @@ import { decideNotes } from "../../lib/actions/decide.ts";
 import { exportReview } from "../../lib/actions/export.ts";
 import { replyToNote } from "../../lib/actions/reply.ts";
 import { startReview } from "../../lib/actions/start.ts";
-import { once } from "../../lib/core/collections.ts";
+import { once } from "../../lib/core/memoize.ts";
 import { EXPORT_FORMATS } from "../../lib/formats/exchange/names.ts";
 import { findProgram, testIf } from "../support/needs.ts";
 import { topicRepo } from "../support/sandbox.ts";

@@ -6,7 +6,7 @@ import * as assert from "uvu/assert";
 import { addNotes } from "../../lib/actions/add.ts";
 import { browseReview } from "../../lib/actions/browse.ts";
 import { diffReview } from "../../lib/actions/diff.ts";
-import { once } from "../../lib/core/collections.ts";
+import { once } from "../../lib/core/memoize.ts";
 import { loadHighlighter } from "../../lib/formats/highlight.ts";
 import { drawScreen } from "../../lib/frontends/tui/draw/screen.ts";
 import { decodeInput } from "../../lib/frontends/tui/io/input.ts";

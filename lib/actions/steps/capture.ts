@@ -1,5 +1,5 @@
 import type { Source } from "../../core/changeset/changeset.ts";
-import { once } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Review } from "../../core/review/review.ts";
 import { shortId } from "../../core/wording.ts";

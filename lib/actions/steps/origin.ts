@@ -1,5 +1,5 @@
 import type { Side } from "../../core/changeset/changeset.ts";
-import { once } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import type { EventOf } from "../../core/review/event.ts";
 import { type Followed, lastRecorded, recordedFor } from "../../core/review/recorded.ts";
 import { hasCommit } from "../../io/git/history.ts";

@@ -29,17 +29,10 @@ export async function findAnchors(
 ): Promise<ReadonlyMap<Followed, Found>> {
   const found = foundSoFar.get(open) ?? new Map<Followed, Found>();
   foundSoFar.set(open, found);
-  const followed = notes.flatMap((note) =>
-    note.followed && !found.has(note.followed) ? note.followed : [],
-  );
-  const sides = Side.options.map((side) =>
-    findOnSide(
-      open,
-      side,
-      followed.filter(({ anchor }) => anchor.side === side),
-    ),
-  );
-  for (const [anchor, finding] of (await Promise.all(sides)).flat()) found.set(anchor, finding);
+  const wanted: Record<Side, Followed[]> = { old: [], new: [] };
+  for (const { followed } of notes)
+    if (followed && !found.has(followed)) wanted[followed.anchor.side].push(followed);
+  await Promise.all(Side.options.map((side) => findOnSide(open, side, wanted[side], found)));
   return found;
 }
 
@@ -49,50 +42,69 @@ export async function placeNotes(
   notes: readonly Note[] = open.review?.notes ?? [],
 ): Promise<NoteView[]> {
   const found = await findAnchors(open, notes);
-  return notes.map(({ origin, followed, ...note }) => {
+  return notes.map((note) => {
+    const { origin, followed } = note;
     const finding = followed && found.get(followed);
-    return Object.assign(note, {
-      anchor: origin && finding ? anchorView(origin, followed.anchor, finding) : null,
-    });
+    return noteView(note, origin && finding ? anchorView(origin, followed.anchor, finding) : null);
   });
+}
+
+/** Field by field, which for thousands of notes is several times faster than a rest pattern. */
+function noteView(note: Note, anchor: AnchorView | null): NoteView {
+  const { id, key, author, provenance, body, createdAt, foreign } = note;
+  const { suggestion, status, proposed, severity, kind, replies, events } = note;
+  const view = {
+    id,
+    key,
+    author,
+    provenance,
+    body,
+    createdAt,
+    suggestion,
+    status,
+    proposed,
+    severity,
+    kind,
+    replies,
+    events,
+    anchor,
+  };
+  return foreign ? { ...view, foreign } : view;
 }
 
 async function findOnSide(
   open: OpenReview,
   side: Side,
   all: Followed[],
-): Promise<[Followed, Found][]> {
+  found: Map<Followed, Found>,
+): Promise<void> {
   const { review, code } = open;
-  if (!review || all.length === 0) return [];
-  const recorded = recordedFor(review, code.fingerprint);
+  if (!review || all.length === 0) return;
+  const records = all.map(recordedFor(review, code.fingerprint));
   const files = code[side];
-  if (!files)
-    return all.map((it) => [
-      it,
-      { ...(recorded(it) ?? withoutCode(open, it.anchor)), content: undefined },
-    ]);
-
-  const records = new Map(all.map((it) => [it, recorded(it)]));
-  const placedIn = (findings: Iterable<Finding | undefined>) =>
-    [...findings].flatMap((it) => it?.placement.current?.path ?? []);
-  const contents = await files.read([
-    ...all.map(({ anchor }) => anchor.path),
-    ...placedIn(records.values()),
-  ]);
-  const known = new Map(
-    all.map((it) => [it, evident(it.anchor, contents) ?? trusted(records.get(it), contents)]),
-  );
-  const pending = all.filter((it) => !known.get(it));
-  const worked =
-    pending.length === 0
-      ? new Map<Followed, Finding>()
-      : await (await import("./follow.ts")).followAnchors(open, files, contents, pending);
-  const further = await files.read(placedIn(worked.values()).filter((path) => !contents.has(path)));
-  return all.map((it) => {
-    const { placement, partial } = known.get(it) ?? (worked.get(it) as Finding);
-    const path = placement.current?.path ?? "";
-    return [it, { placement, partial, content: contents.get(path) ?? further.get(path) }];
+  const contents =
+    (await files?.read([...all.map(({ anchor }) => anchor.path), ...placedIn(records)])) ??
+    new Map<string, FileContent>();
+  const settle = (it: Followed, { placement, partial }: Finding) =>
+    found.set(it, { placement, partial, content: contents.get(placement.current?.path ?? "") });
+  const pending: Followed[] = [];
+  all.forEach((it, at) => {
+    const known = files
+      ? (evident(it.anchor, contents) ?? trusted(records[at], contents))
+      : (records[at] ?? withoutCode(open, it.anchor));
+    if (known) settle(it, known);
+    else pending.push(it);
   });
+  if (!files || pending.length === 0) return;
+  const { followAnchors } = await import("./follow.ts");
+  const worked = await followAnchors(open, files, contents, pending);
+  const further = placedIn([...worked.values()]).filter((path) => !contents.has(path));
+  for (const [path, content] of await files.read(further)) contents.set(path, content);
+  for (const it of pending) settle(it, worked.get(it) as Finding);
+}
+
+function placedIn(findings: readonly (Finding | undefined)[]): string[] {
+  return findings.map((it) => it?.placement.current?.path).filter((path) => path !== undefined);
 }
 
 /** What needs no search: the file is as it was, or the note is on a whole file that is still there. */

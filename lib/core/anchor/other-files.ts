@@ -1,5 +1,4 @@
-import { once } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { memoize, once } from "../memoize.ts";
 import { pathHash } from "../review/ids.ts";
 import type { Anchor } from "./anchor.ts";
 import { commonEnds } from "./diff.ts";

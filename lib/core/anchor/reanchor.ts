@@ -1,5 +1,4 @@
-import { once } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { memoize, once } from "../memoize.ts";
 import { type Anchor, type Placement, shifted } from "./anchor.ts";
 import { matchLines } from "./match/lines.ts";
 import type { FileChange, OtherFiles } from "./other-files.ts";

@@ -1,4 +1,5 @@
-import { groupBy, once } from "../collections.ts";
+import { groupBy } from "../collections.ts";
+import { once } from "../memoize.ts";
 
 /** One line, in the forms that the steps compare. */
 export interface Line {

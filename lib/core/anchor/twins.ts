@@ -1,5 +1,5 @@
-import { groupBy, once, unique } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { groupBy, unique } from "../collections.ts";
+import { memoize, once } from "../memoize.ts";
 import { pathHash } from "../review/ids.ts";
 import { type Anchor, quotedLines } from "./anchor.ts";
 import { hasLetters, keyOf, sumOf, type Text } from "./text.ts";

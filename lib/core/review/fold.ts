@@ -10,7 +10,7 @@ import type { Note, NoteEvent, Reply, Review, Version } from "./review.ts";
  */
 export function fold(id: string, entries: readonly Entry[]): Review | null {
   const ordered = inFoldOrder(entries);
-  const events = ordered.flatMap(({ event }) => event ?? []);
+  const events = ordered.map(({ event }) => event).filter((event) => event !== null);
   const heading = foldHeading(events);
   if (!heading) return null;
   return {

@@ -29,7 +29,8 @@ export function inFoldOrder<Item extends Entry>(entries: readonly Item[]): Item[
 
 /** The events that no other names as a parent. */
 export function latest(entries: readonly Entry[]): string[] {
-  const named = new Set(entries.flatMap(({ parents }) => parents));
+  const named = new Set<string>();
+  for (const { parents } of entries) for (const id of parents) named.add(id);
   return entries.filter(({ id }) => !named.has(id)).map(({ id }) => id);
 }
 

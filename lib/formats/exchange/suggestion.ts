@@ -1,6 +1,7 @@
 import type { Side } from "../../core/changeset/changeset.ts";
 import { splitLines } from "../../core/changeset/content.ts";
-import { asSuggestion } from "../../core/review/suggestion.ts";
+import { findFences } from "../../core/fences.ts";
+import { suggestionIn } from "../../core/review/suggestion.ts";
 import type { Note } from "../../core/review/review.ts";
 import { fenced } from "../markdown.ts";
 
@@ -17,26 +18,16 @@ export function joinSuggestion({ body, suggestion }: Worded): string {
 /** Takes the last suggestion block out of a text. Only the new side's lines can be replaced. */
 export function splitSuggestion(text: string, side: Side | undefined): Worded {
   const lines = side === "new" && text.includes("suggestion") ? text.split(/\r?\n/) : [];
-  let open: { at: number; fence: string; info: string } | undefined;
-  let found: [first: number, last: number] | undefined;
-  lines.forEach((line, at) => {
-    const fence = /^ {0,3}(`{3,}|~{3,})/.exec(line)?.[1];
-    if (!fence) return;
-    const info = line.trim().slice(fence.length).trim();
-    if (!open) open = { at, fence, info };
-    else if (info === "" && fence.startsWith(open.fence)) {
-      if (/^suggestion(:-0\+0)?$/.test(open.info)) found = [open.at, at];
-      open = undefined;
-    }
-  });
-  if (!found) return { body: text, suggestion: null };
-  const [first, last] = found;
-  const around = [lines.slice(0, first), lines.slice(last + 1)].map((it) =>
+  const found = findFences(lines).findLast(
+    ({ info, close }) => close !== null && /^suggestion(:-0\+0)?$/.test(info),
+  );
+  if (!found?.close) return { body: text, suggestion: null };
+  const around = [lines.slice(0, found.open), lines.slice(found.close + 1)].map((it) =>
     it.join("\n").trimEnd(),
   );
   return {
     body: around.filter(Boolean).join("\n"),
-    suggestion: asSuggestion(lines.slice(first + 1, last)),
+    suggestion: suggestionIn(lines, found),
   };
 }
 

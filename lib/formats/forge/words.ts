@@ -3,9 +3,10 @@ import type { Place } from "../../core/anchor/anchor.ts";
 import { plainText } from "../../core/forge/links.ts";
 import type { Saying, Words } from "../../core/forge/sayings.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
+import { suggestionIn } from "../../core/review/suggestion.ts";
 import { placeName } from "../../core/wording.ts";
 import { codeSpan, fenced } from "../markdown.ts";
-import { closeFence, findFences } from "./fences.ts";
+import { closeFence, findFences } from "../../core/fences.ts";
 
 const SUGGESTED = "Suggested change:";
 const DECIDED: Record<Decision, [done: string, proposed: string]> = {
@@ -35,11 +36,9 @@ export function readWords(text: string): Words {
   if (!fence?.close || another) return { body: text, suggestion: null };
   const before = lines.slice(0, fence.info === "text" ? fence.open - 1 : fence.open);
   const around = [before, lines.slice(fence.close + 1)].map((part) => part.join("\n").trim());
-  const code = lines.slice(fence.open + 1, fence.close);
   return {
     body: around.filter(Boolean).join("\n\n") || "Suggested change",
-    // Without its line feed, a last line that is empty would be lost.
-    suggestion: code.join("\n") + (code.at(-1) === "" ? "\n" : ""),
+    suggestion: suggestionIn(lines, fence),
   };
 }
 

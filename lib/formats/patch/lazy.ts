@@ -4,7 +4,7 @@ import {
   type Hunk,
   hunkFingerprint,
 } from "../../core/changeset/changeset.ts";
-import { once } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import { parsePatch } from "./parse.ts";
 
 /** No line of a hunk can start like this, as each has a sign or a space in front. */

@@ -1,5 +1,6 @@
 import MarkdownIt from "markdown-it";
-import { groupBy, once } from "../../core/collections.ts";
+import { groupBy } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
 import type { NoteView, Shown } from "../../core/review/view.ts";
 import { placeName, shortId } from "../../core/wording.ts";

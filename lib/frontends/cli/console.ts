@@ -8,7 +8,7 @@ import { safeLine } from "../terminal/text.ts";
 
 const WRITE_CHARACTERS = 32 * 1024;
 
-export type Draw<Result> = (result: Result, look: Look) => string[];
+export type Draw<Result> = (result: Result, look: Look) => Iterable<string>;
 
 /** Where a command's output goes, by git's conventions for colour, pager and progress. */
 export class Console {
@@ -65,7 +65,7 @@ export class Console {
   async page<Result>(result: Result, draw: Draw<Result>): Promise<void> {
     if (this.json || !isatty(1)) return this.print(result, draw);
     const { page } = await import("./pager.ts");
-    const text = joinLines(draw(result, this.look()));
+    const text = joinLines([...draw(result, this.look())]);
     if (!(await page(text))) this.write(text);
   }
 

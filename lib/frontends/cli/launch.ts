@@ -20,7 +20,7 @@ export function launch(bundle: string, require: NodeJS.Require): void {
   const folder = cacheFolder();
   const name = `${build}.${/^[a-z-]{1,16}$/.exec(process.argv[2] ?? "")?.[0] ?? "status"}`;
   const cachedData = folder === null ? undefined : quietly(() => readFileSync(join(folder, name)));
-  const source = `(function (require, __filename) {${readFileSync(bundle, "utf8")}\n})`;
+  const source = readFileSync(bundle, "latin1");
   const script = new Script(source, { filename: bundle, ...(cachedData && { cachedData }) });
   if (folder !== null && (!cachedData || script.cachedDataRejected)) {
     process.once(

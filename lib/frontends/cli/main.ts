@@ -10,6 +10,7 @@ const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
 /** Runs one command line, and gives its exit status. */
 export async function main(words: readonly string[]): Promise<number> {
   const console = new Console(words.includes("--json"));
+  keepBlocking(process.stdout, process.stderr);
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") process.exitCode = report(error, new Console(false));
@@ -25,6 +26,15 @@ export async function main(words: readonly string[]): Promise<number> {
     );
     return own ?? report(error, console);
   }
+}
+
+/**
+ * Node makes a pipe non-blocking. Output would then pile up in memory, and another program that shares the
+ * pipe, as after `2>&1`, would fail to write to it.
+ */
+function keepBlocking(...streams: object[]): void {
+  for (const stream of streams as { _handle?: { setBlocking?(blocking: boolean): void } }[])
+    stream._handle?.setBlocking?.(true);
 }
 
 /** The command's name, and all other words. */

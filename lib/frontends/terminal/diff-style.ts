@@ -1,6 +1,6 @@
 import type { ChangedFile, Hunk, Side } from "../../core/changeset/changeset.ts";
 import { changedWords } from "../../core/changeset/word-diff.ts";
-import { once } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import type { Highlighter } from "../../formats/highlight.ts";
 import type { LineStyle } from "./diff-line.ts";
 

@@ -22,13 +22,13 @@ export function drawNotedCode(
   { origin, current, code, edited }: AnchorView,
   whole = false,
 ): string[] {
-  const quoted = quotedLines(origin);
   const digits = String(Math.max(current?.end ?? 0, origin.end ?? 0) + 2).length;
   const draw = (rows: Row[]) => drawRows(look, rows, digits, whole);
   if (code && current) {
     const now = draw(marked(code, current));
     return edited ? [...now, ...drawEarlierText(look, origin, digits)] : now;
   }
+  const quoted = quotedLines(origin);
   if (!quoted || origin.text === "") return [];
   return [look.paint.faint("written on:"), ...draw(marked(quoted, origin))];
 }
@@ -66,10 +66,11 @@ function marked(
 function drawRows(look: Look, rows: Row[], digits: number, whole: boolean): string[] {
   const { paint } = look;
   const room = Math.min(look.columns - digits - " > │ ".length, MOST_COLUMNS);
+  const [bareRule, spacedRule] = [paint.faint(" │"), paint.faint(" │ ")];
   const draw = ({ mark, number, text }: Row) => {
     const code = clip(safeLine(text.slice(0, room * 16 + 1)), room);
-    const gutter = `${mark} ${String(number ?? "").padStart(digits)}`.replace(/ $/, "");
-    const rule = paint.faint(code === "" ? " │" : " │ ");
+    const gutter = number === null ? mark : `${mark} ${String(number).padStart(digits)}`;
+    const rule = code === "" ? bareRule : spacedRule;
     if (mark === " ") return paint.faint(gutter) + rule + paint.faint(code);
     if (mark === ">") return paint.caution(gutter) + rule + code;
     const colour = mark === "+" ? paint.good : paint.bad;

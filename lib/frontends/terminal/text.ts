@@ -1,16 +1,14 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { visibleLine } from "../../formats/visible.ts";
 
 const TAB_STOP = 4;
 const PLAIN = /^[ -~]*$/;
-/** Control characters but the tab, and the marks that reorder or break text unseen. */
-// oxlint-disable-next-line no-control-regex -- finding them is the point
-const HAZARD = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 /** One line of outside text, safe to print: whatever could steer a terminal is spelled out. */
 export function safeLine(text: string): string {
   if (PLAIN.test(text)) return text;
-  return expandTabs(text.replace(HAZARD, spellOut));
+  return expandTabs(visibleLine(text));
 }
 
 /** As `safeLine`, for a part of a line that starts at `column`. */
@@ -21,12 +19,6 @@ export function safeLineFrom(column: number, text: string): string {
 
 export function safeLines(text: string): string[] {
   return text.split(/\r?\n/).map(safeLine);
-}
-
-function spellOut(character: string): string {
-  const code = character.charCodeAt(0);
-  if (code < 0x20) return `^${String.fromCharCode(code + 0x40)}`;
-  return `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
 }
 
 function expandTabs(text: string): string {

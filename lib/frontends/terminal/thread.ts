@@ -28,12 +28,13 @@ export function indent(lines: readonly string[], by = "  "): string[] {
 }
 
 export function narrowed(look: Look, by: number): Look {
-  return { ...look, columns: Math.max(10, look.columns - by) };
+  return look.columns === Infinity ? look : { ...look, columns: Math.max(10, look.columns - by) };
 }
 
 /** Outside text, made safe and wrapped. */
 export function drawText({ columns }: Look, text: string): string[] {
-  return safeLines(text.trimEnd()).flatMap((line) => wrap(line, columns));
+  const lines = safeLines(text.trimEnd());
+  return columns === Infinity ? lines : lines.flatMap((line) => wrap(line, columns));
 }
 
 /** Where a note is. One with no place gives its file alone, so that no old line passes for today's. */

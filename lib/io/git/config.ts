@@ -15,9 +15,13 @@ export interface Setting {
 /** Git's settings as they were when read. Keys are as git prints them: section and name in lower case. */
 export class Config {
   readonly settings: Setting[];
+  readonly remotes: string[];
+  readonly #last: Map<string, Setting>;
 
   constructor(settings: Setting[]) {
     this.settings = settings;
+    this.#last = new Map(settings.map((setting) => [setting.key, setting]));
+    this.remotes = [...this.bySubsection("remote", "url").keys()];
   }
 
   static async read(place: Place): Promise<Config> {
@@ -35,7 +39,7 @@ export class Config {
   }
 
   setting(key: string): Setting | undefined {
-    return this.settings.findLast((setting) => setting.key === key);
+    return this.#last.get(key);
   }
 
   get(key: string): string | undefined {
@@ -62,10 +66,6 @@ export class Config {
     return new Map(
       found.map(({ key, value }) => [key.slice(prefix.length, -suffix.length), value]),
     );
-  }
-
-  get remotes(): string[] {
-    return [...this.bySubsection("remote", "url").keys()];
   }
 }
 

@@ -1,10 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import { type Entry, MODES } from "./object-reader.ts";
-import { gitText, runGit } from "./process.ts";
+import { runGit, settings } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
+import { PLAIN_INDEX, stage, stagedTree, withScratch } from "./scratch.ts";
 import type { Change, Snapshot } from "./snapshot.ts";
 import { hashFiles } from "./work-tree.ts";
 
@@ -22,14 +20,13 @@ export interface PatchOptions {
 
 /** Every setting that would change the patch is overridden. */
 const SETTINGS = [
-  "core.quotePath=false",
-  "diff.suppressBlankEmpty=false",
-  `core.bigFileThreshold=${LIMITS.fileBytes.most}`,
-  "core.splitIndex=false",
-  "core.sparseCheckout=false",
-  "core.fsmonitor=false",
-  "core.ignoreCase=false",
-].flatMap((setting) => ["-c", setting]);
+  ...PLAIN_INDEX,
+  ...settings(
+    "core.quotePath=false",
+    "diff.suppressBlankEmpty=false",
+    `core.bigFileThreshold=${LIMITS.fileBytes.most}`,
+  ),
+];
 
 const FORMAT =
   "-p --full-index --find-renames -l1000 --no-color --no-ext-diff --no-textconv --diff-algorithm=myers --indent-heuristic --ignore-submodules=none --submodule=short --src-prefix=a/ --dst-prefix=b/";
@@ -78,51 +75,30 @@ function withRenameCandidates(changes: readonly Change[], paths: Set<string>): r
 }
 
 /** Uncommitted files are compared in an index and object store of their own, which are then removed. */
-async function patchInScratch(
+function patchInScratch(
   repo: Repository,
   after: Snapshot,
   changes: readonly Change[],
   format: string[],
 ): Promise<Buffer> {
-  const scratch = mkdtempSync(join(tmpdir(), "git-review-"));
-  try {
-    mkdirSync(join(scratch, "objects"));
-    const alternates = [JSON.stringify(repo.objectDir), repo.env.GIT_ALTERNATE_OBJECT_DIRECTORIES];
-    const env = {
-      GIT_INDEX_FILE: join(scratch, "index"),
-      GIT_OBJECT_DIRECTORY: join(scratch, "objects"),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.filter(Boolean).join(delimiter),
-    };
-    const inScratch = { ...repo, env: { ...repo.env, ...env } };
-    const stage = (entries: [path: string, entry: Entry | null][]) => {
-      const removal = { mode: "0", oid: emptyTree(repo) };
-      const input = entries
-        .map(([path, entry]) => `${(entry ?? removal).mode} ${(entry ?? removal).oid}\t${path}\0`)
-        .join("");
-      return runGit(inScratch, [...SETTINGS, "update-index", "-z", "--index-info"], { input });
-    };
+  return withScratch(repo, async (scratch) => {
     const [stored] = await Promise.all([
-      storeUnstored(inScratch, after, changes),
-      stage(changes.map((it) => [it.path, it.old])),
+      storeUnstored(scratch, after, changes),
+      stage(
+        scratch,
+        changes.map((it) => [it.path, it.old]),
+      ),
     ]);
-    const oldTree = await gitText(inScratch, [...SETTINGS, "write-tree", "--missing-ok"]);
+    const oldTree = await stagedTree(scratch);
     await stage(
+      scratch,
       changes.map((it) => [
         it.path,
         it.new && { ...it.new, oid: stored.get(it.path) ?? it.new.oid },
       ]),
     );
-    return await runGit(inScratch, [
-      ...SETTINGS,
-      "diff-index",
-      "--cached",
-      ...format,
-      oldTree,
-      "--",
-    ]);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return runGit(scratch, [...SETTINGS, "diff-index", "--cached", ...format, oldTree, "--"]);
+  });
 }
 
 /** Writes those new files that only the work tree holds, and gives their ids by path. */

@@ -87,6 +87,11 @@ export async function askGit(
   return status === 0 ? stdout.toString().replace(/\n$/, "") : null;
 }
 
+/** The arguments that set `KEY=VALUE` for one run of git. */
+export function settings(...pairs: string[]): string[] {
+  return pairs.flatMap((pair) => ["-c", pair]);
+}
+
 /** The items of output that ends each with `terminator`. */
 export function records(output: Buffer | string, terminator = "\0"): string[] {
   return output.toString().split(terminator).filter(Boolean);

@@ -1,18 +1,17 @@
-import type { Entry } from "./object-reader.ts";
-import { gitFailed, gitText, runGit, tryGit } from "./process.ts";
+import { gitFailed, gitText, runGit, settings, tryGit } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
+import { PLAIN_INDEX, stage, stagedTree } from "./scratch.ts";
 import { type Change, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
 
 const SETTINGS = [
-  "core.splitIndex=false",
-  "core.sparseCheckout=false",
-  "core.fsmonitor=false",
-  "core.ignoreCase=false",
-  "merge.conflictStyle=merge",
-  "merge.renames=true",
-  "merge.directoryRenames=true",
-  "merge.renormalize=false",
-].flatMap((setting) => ["-c", setting]);
+  ...PLAIN_INDEX,
+  ...settings(
+    "merge.conflictStyle=merge",
+    "merge.renames=true",
+    "merge.directoryRenames=true",
+    "merge.renormalize=false",
+  ),
+];
 
 /** A change to some files of a commit. */
 export interface Edit {
@@ -45,10 +44,16 @@ export async function replay(
     return { files: laidOver(edit.changes), conflicts: [], labels: null };
 
   // Before git 2.40 `merge-tree` cannot be told the merge base, so it is given a history that has it.
-  const side = (which: "old" | "new") => edit.changes.map((it) => [it.path, it[which]] as const);
+  const treeWith = async (side: "old" | "new") => {
+    await stage(
+      scratch,
+      edit.changes.map((it) => [it.path, it[side]]),
+    );
+    return stagedTree(scratch);
+  };
   await runGit(scratch, [...SETTINGS, "read-tree", edit.base ?? "--empty"]);
-  const ancestor = await commit(scratch, "ancestor", await stage(scratch, side("old")));
-  const edited = await commit(scratch, "edit", await stage(scratch, side("new")), ancestor);
+  const ancestor = await commit(scratch, "ancestor", await treeWith("old"));
+  const edited = await commit(scratch, "edit", await treeWith("new"), ancestor);
   const ontoTree = (onto && (await scratch.objects.commit(onto))?.tree) ?? emptyTree(scratch);
   const moved = await commit(scratch, "onto", ontoTree, ancestor);
   const merge = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", moved, edited];
@@ -57,19 +62,6 @@ export async function replay(
   if (status > 1 || !tree) throw gitFailed(merge, stderr);
   const changes = await rawChanges(scratch, ["diff-tree", "-r"], [ontoTree, tree]);
   return { files: laidOver(changes), conflicts, labels: { onto: moved, edit: edited } };
-}
-
-/** Puts entries into the scratch index, and gives its tree. */
-async function stage(
-  scratch: Repository,
-  entries: (readonly [path: string, entry: Entry | null])[],
-): Promise<string> {
-  const removal = { mode: "0", oid: emptyTree(scratch) };
-  const input = entries
-    .map(([path, entry]) => `${(entry ?? removal).mode} ${(entry ?? removal).oid}\t${path}\0`)
-    .join("");
-  await runGit(scratch, [...SETTINGS, "update-index", "-z", "--index-info"], { input });
-  return gitText(scratch, [...SETTINGS, "write-tree", "--missing-ok"]);
 }
 
 /** Written by hand, so that it needs no identity and is never signed. */

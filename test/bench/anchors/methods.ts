@@ -1,7 +1,7 @@
 import DiffMatchPatch from "diff-match-patch";
 import { splitLines } from "../../../lib/core/changeset/content.ts";
 import { parsePatch } from "../../../lib/formats/patch/parse.ts";
-import { once } from "../../../lib/core/collections.ts";
+import { once } from "../../../lib/core/memoize.ts";
 import { placer } from "../../support/reanchor.ts";
 import { emptyRepo } from "../../support/sandbox.ts";
 import type { Case, Range } from "./cases.ts";

@@ -8,7 +8,7 @@ import type { Review } from "../../../core/review/review.ts";
 import { type Judged, latestVerdicts, type VerdictView } from "../../../core/review/verdicts.ts";
 import { plural } from "../../../core/wording.ts";
 import type { BodyParts } from "../../../formats/forge/body.ts";
-import { closeFence } from "../../../formats/forge/fences.ts";
+import { closeFence } from "../../../core/fences.ts";
 import type { Survey } from "./courier.ts";
 
 const IN_WORDS: Record<Verdict, string> = {

@@ -1,4 +1,4 @@
-import { once } from "../../collections.ts";
+import { once } from "../../memoize.ts";
 import { lineSimilarity, piecesOf } from "../similarity.ts";
 import { hasLetters, type Line } from "../text.ts";
 import { spanOf, type Trace } from "../trace.ts";

@@ -1,4 +1,5 @@
-import { groupBy, once, unique } from "../../collections.ts";
+import { groupBy, unique } from "../../collections.ts";
+import { once } from "../../memoize.ts";
 import { keyOf, type Line } from "../text.ts";
 import { type Hunk, spanOf, type Trace } from "../trace.ts";
 import { openLines } from "./edits.ts";

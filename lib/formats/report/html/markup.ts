@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { once } from "../../../core/collections.ts";
+import { once } from "../../../core/memoize.ts";
 import { escapeHtml } from "../../markdown.ts";
 import { visibleText } from "../../visible.ts";
 

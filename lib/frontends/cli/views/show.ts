@@ -27,12 +27,13 @@ export interface ShowRequest {
   review: string | undefined;
 }
 
-export function drawShown(
+/** Lines are made as they are written, so that those of a large review are never all in memory. */
+export function* drawShown(
   look: Look,
   { review, notes, hint }: Shown,
   request: ShowRequest,
-): string[] {
-  if (!review) return drawNoReview(look, hint);
+): Generator<string> {
+  if (!review) return yield* drawNoReview(look, hint);
   const counts = counted(
     countBy(
       STATUSES,
@@ -44,36 +45,31 @@ export function drawShown(
     ...groupBy(notes, ({ anchor }) => (anchor?.current ?? anchor?.origin)?.path ?? ""),
   ];
   const scope = request.review === undefined ? "" : ` --review ${review.id}`;
-  return [
-    ...drawReviewHeading(look, review),
-    counts || (request.filtered ? "No notes match" : "No notes yet"),
-    ...files
-      .sort(([a], [b]) => compareText(a, b))
-      .flatMap(([path, threads]) => drawFile(look, path, threads, request, scope)),
-  ];
+  yield* drawReviewHeading(look, review);
+  yield counts || (request.filtered ? "No notes match" : "No notes yet");
+  for (const [path, threads] of files.sort(([a], [b]) => compareText(a, b)))
+    yield* drawFile(look, path, threads, request, scope);
 }
 
-function drawFile(
+function* drawFile(
   look: Look,
   path: string,
   notes: NoteView[],
   { named, unfold }: ShowRequest,
   scope: string,
-): string[] {
+): Generator<string> {
   const { paint } = look;
   const name = path === "" ? "Whole review" : pathLabel(look, path);
   const rule = "─".repeat(Math.max(0, Math.min(look.columns, RULE_COLUMNS) - width(name) - 4));
-  const lines = ["", `${paint.faint("──")} ${paint.strong(name)} ${paint.faint(rule)}`.trimEnd()];
+  yield `\n${paint.faint("──")} ${paint.strong(name)} ${paint.faint(rule)}`.trimEnd();
   let afterFolded = false;
   for (const note of notes.toSorted((a, b) => position(a) - position(b))) {
     const isNamed = named.some((text) => note.id.startsWith(text.toLowerCase()));
     const folded = note.status !== "open" && !note.proposed && !unfold && !isNamed;
-    if (!(folded && afterFolded)) lines.push("");
-    for (const line of folded ? [drawFolded(look, note)] : drawThread(look, note, isNamed, scope))
-      lines.push(line);
+    if (!(folded && afterFolded)) yield "";
+    yield folded ? drawFolded(look, note) : drawThread(look, note, isNamed, scope).join("\n");
     afterFolded = folded;
   }
-  return lines;
 }
 
 /** Notes on the file come first, then those on lines, then those with no place. */

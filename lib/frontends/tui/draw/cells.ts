@@ -1,6 +1,6 @@
 // Measuring and cutting lines that are coloured already. The libraries for this take longer to load
 // than the first frame may, so they are left to the lines that have wide or joined characters.
-import { once } from "../../../core/collections.ts";
+import { once } from "../../../core/memoize.ts";
 import { width } from "../../terminal/text.ts";
 
 // oxlint-disable-next-line no-control-regex -- colour codes start with one

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { Place } from "../../../core/anchor/anchor.ts";
 import { Decision, Id, Kind, Severity, Verdict } from "../../../core/review/event.ts";
-import { fencedSuggestions } from "../../../core/review/suggestion.ts";
+import { findFences } from "../../../core/fences.ts";
+import { suggestionIn } from "../../../core/review/suggestion.ts";
 import { placeName, shortId } from "../../../core/wording.ts";
 import { fenced } from "../../../formats/markdown.ts";
 
@@ -73,9 +74,10 @@ export function withSuggestion(body: string, suggestion: string | null): string 
 }
 
 export function splitSuggestion(text: string): { body: string; suggestion: string | null } {
-  const last = [...text.matchAll(/^(`{3,})suggestion\n[^]*?^\1$/gm)].at(-1);
-  const suggestion = fencedSuggestions(text).at(-1);
-  if (!last || !text.endsWith(last[0]) || suggestion === undefined)
+  const lines = text.split("\n");
+  const last = findFences(lines).at(-1);
+  if (last?.info !== "suggestion" || last.close !== lines.length - 1)
     return { body: text, suggestion: null };
-  return { body: text.slice(0, last.index).trim() || "Suggested change", suggestion };
+  const body = lines.slice(0, last.open).join("\n").trim();
+  return { body: body || "Suggested change", suggestion: suggestionIn(lines, last) };
 }

@@ -1,5 +1,6 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
-import { compareText, groupBy, once } from "../../../core/collections.ts";
+import { compareText, groupBy } from "../../../core/collections.ts";
+import { once } from "../../../core/memoize.ts";
 import type { NoteView } from "../../../core/review/view.ts";
 import { codeRows, type Expansion, type Row } from "./rows.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,4 +1,4 @@
-import { once } from "../../../core/collections.ts";
+import { once } from "../../../core/memoize.ts";
 import { safeLine, width } from "../../terminal/text.ts";
 import { isCharacter } from "../io/input.ts";
 

@@ -1,4 +1,4 @@
-import { once } from "../../../core/collections.ts";
+import { once } from "../../../core/memoize.ts";
 import { type Forge, ForgeError, forgeFailure, isTrouble } from "../forge.ts";
 import { Client } from "./client.ts";
 import { discussionOn } from "./discussion.ts";

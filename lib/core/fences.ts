@@ -1,4 +1,4 @@
-interface Fence {
+export interface Fence {
   mark: string;
   info: string;
   /** The indexes of its first and last line. `close` is null if the text ends inside it. */
