@@ -35,7 +35,7 @@ export {
   listReviews,
   type ReviewList,
 } from "./actions/list.ts";
-export { type LoggedEvent, type ReviewLog, reviewLog } from "./actions/log.ts";
+export { type LoggedEvent, type LoggedVersion, type ReviewLog, reviewLog } from "./actions/log.ts";
 export { moveNote } from "./actions/move.ts";
 export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";
 export { postReview, type PostOptions } from "./actions/post.ts";
@@ -50,6 +50,7 @@ export { startPullRequest, type StartPullRequestOptions } from "./actions/start-
 export { type Started, type StartOptions, startReview } from "./actions/start.ts";
 export { type ReviewStatus, reviewStatus } from "./actions/status.ts";
 export type { ReadOptions, RepositoryOptions, WriteOptions } from "./actions/steps/options.ts";
+export type { ReaderOptions } from "./actions/steps/reader.ts";
 export { type Synced, type SyncOptions, syncReviews } from "./actions/sync.ts";
 export { giveVerdict, type VerdictGiven } from "./actions/verdict.ts";
 export { markViewed, type Viewed, type ViewedOptions } from "./actions/viewed.ts";

@@ -32,9 +32,10 @@ function refKeeper(repo) {
  * A whole command's median time as a multiple of `node -e 0`, which runs in turn with it so that both
  * meet the same load. A command that writes starts from the same refs each time.
  */
-export function timeRatio(repo, line, { writes = false, runs = RUNS } = {}) {
+export function timeRatio(repo, line, { writes = false, runs = RUNS, before = "" } = {}) {
   const restore = writes ? refKeeper(repo) : () => {};
   const samples = Array.from({ length: runs + 1 }, () => {
+    if (before) repo.sh(before);
     const pair = [seconds(repo, line.split(" ")), seconds(repo, [process.execPath, "-e", "0"])];
     restore();
     return pair;

@@ -1,4 +1,4 @@
-// `node --import tsx test/bench/rounds.ts`, after a build, prints the figures of docs/rounds.md.
+// The commands of a second round, and `list` where it has landed work to find.
 import { addNote } from "../../lib/actions/add.ts";
 import { emptyRepo, source } from "../support/sandbox.ts";
 import { printTable, timeRatio } from "./measure.ts";

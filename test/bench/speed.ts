@@ -57,6 +57,12 @@ async function keptOf32(repo, line, count) {
   return [`${runs.filter(({ status }) => status === 0).length}`, `${count(repo)}`];
 }
 
+function runScript(name) {
+  execFileSync(process.execPath, ["--import", "tsx", join(import.meta.dirname, name)], {
+    stdio: "inherit",
+  });
+}
+
 const PARTS = {
   batch: () =>
     columns("Notes added in a batch", "notes", COUNTS, async (count) =>
@@ -94,6 +100,9 @@ const PARTS = {
     columns("Reviews in the repository", "reviews", [100, 1000], async (count) => {
       const repo = await withReviews(count);
       const column = {
+        "`list`, the first time": timeRatio(repo, "git review list", {
+          before: "rm -f .git/review-summaries",
+        }),
         "`list`": timeRatio(repo, "git review list"),
         "`show`": timeRatio(repo, `${SHOW} --review work-0`),
       };
@@ -125,10 +134,9 @@ const PARTS = {
       ],
     );
   },
-  ui: () =>
-    execFileSync(process.execPath, ["--import", "tsx", join(import.meta.dirname, "ui.ts")], {
-      stdio: "inherit",
-    }),
+  ...Object.fromEntries(
+    ["rounds", "agents", "ui"].map((name) => [name, () => runScript(`${name}.ts`)]),
+  ),
 };
 
 const git = execFileSync("git", ["--version"], { encoding: "utf8" }).trim();

@@ -39,6 +39,21 @@ test("a write that is killed at any step is whole or absent, and the next one wo
   assert.equal([...seen], [1, 3]);
 });
 
+test("an import that is killed at any step is whole or absent, and can be repeated", () => {
+  const finding = (line) =>
+    JSON.stringify({
+      message: `Finding ${line}`,
+      location: { path: "a.ts", range: { start: { line } } },
+    });
+  const repo = topicRepo().write("../lint.rdjsonl", `${finding(3)}\n${finding(9)}\n`);
+  const added = new Set();
+  atEveryStep(repo, "kill", "git review import ../lint.rdjsonl", () => {
+    const { added: now, unchanged } = repo.json("import ../lint.rdjsonl");
+    added.add(`${now} added, ${unchanged} unchanged`);
+  });
+  assert.equal([...added], ["2 added, 0 unchanged", "0 added, 2 unchanged"]);
+});
+
 test("a sync that is killed at any step loses nothing, and the next one finishes it", () => {
   const repo = topicRepo().publish();
   repo.clone("Reviewer").sh("git review add -m theirs; git review sync");

@@ -19,11 +19,16 @@ const SETTINGS = {
   "review.writer":
     "This clone's id, set by its first write. It names the refs that the clone pushes.",
   "branch.NAME.review": "The review that a branch is bound to, set by its first write.",
+  "review.ID.pullRequest": "The pull request that `start --pr` was given.",
   "color.review, pager.review": "As for git's own commands. `color.ui` and `core.pager` apply too.",
 };
 
 const VARIABLES = {
   "GIT_REVIEW_PROVENANCE, GIT_REVIEW_PRODUCER": "The defaults for `--provenance` and `--producer`.",
+  "GH_TOKEN, GITHUB_TOKEN":
+    "The token for `post` and `pull`. Without one, `gh auth token` is asked.",
+  "GH_ENTERPRISE_TOKEN, GITHUB_ENTERPRISE_TOKEN, GH_HOST, GH_REPO": "As for `gh`.",
+  GITHUB_API_URL: "Another address for GitHub's API.",
   NO_COLOR: "Turns colour off, unless `--color` is given.",
   GIT_REVIEW_DEBUG: "Prints the stack trace of an error.",
 };
