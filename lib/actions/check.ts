@@ -3,11 +3,12 @@ import { Severity } from "../core/review/event.ts";
 import { blockingNotes, Reason, reasonsAgainst } from "../core/review/gate.ts";
 import { standingApprovals, VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
-import { branchTip } from "../io/git/head.ts";
+import { isAncestor } from "../io/git/history.ts";
+import { shortId } from "../core/wording.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
 import { findBase } from "./steps/base.ts";
-import { remoteTips } from "./steps/branches.ts";
+import { tipOf } from "./steps/branches.ts";
 import { readScene, type Scene } from "./steps/capture.ts";
 import { readVerdicts } from "./steps/change-ids.ts";
 import { compare } from "./steps/code.ts";
@@ -16,6 +17,7 @@ import { type OpenReview, openReview } from "./steps/open.ts";
 import type { ReadOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
 import { gapWarning, reviewView } from "./steps/present.ts";
+import { rivalReviews } from "./steps/rivals.ts";
 
 export interface CheckOptions extends ReadOptions {
   /** An open note of this severity or more blocks. Defaults to `high`. */
@@ -44,10 +46,11 @@ export function checkReview(options: CheckOptions = {}): Promise<Checked> {
   return withRepository(options, async (repo) => {
     const scene = await readScene(repo, options);
     const open = await atCheckout(scene, await openReview(scene));
-    const all = open.review?.notes ?? [];
+    const own = open.review?.notes ?? [];
+    const all = [...own, ...(await rivalReviews(open, options)).flatMap(({ notes }) => notes)];
     const [verdicts, notes] = await Promise.all([
       readVerdicts(open),
-      placeNotes(open, blockingNotes(all, severity)),
+      placeNotes(open, blockingNotes(own, severity)),
     ]);
     const gap = verdicts.some(({ state }) => state === "unknown") && gapWarning(open);
     if (gap) scene.warn(`cannot tell whether every verdict stands: ${gap}`);
@@ -70,12 +73,17 @@ export function checkReview(options: CheckOptions = {}): Promise<Checked> {
  * A CI job often has a commit and no branch. It is that commit that must be judged, never the
  * review's last version, whose approvals would let any later edit through.
  */
-async function atCheckout({ repo, head }: Scene, open: OpenReview): Promise<OpenReview> {
+async function atCheckout(scene: Scene, open: OpenReview): Promise<OpenReview> {
+  const { repo, head } = scene;
   const { source, branch, code, review } = open;
   if (head.kind !== "detached" || source.kind !== "branch" || code.head === head.commit)
     return open;
-  if (!branch || branchTip(repo, branch.local ?? "") || remoteTips(repo, branch.name).length > 0)
+  if (!branch) return open;
+  const tip = tipOf(repo, branch);
+  if (tip !== null && !(await isAncestor(repo, tip, head.commit))) {
+    scene.warn(`HEAD is not on ${branch.name}, so that branch is judged, at ${shortId(tip)}`);
     return open;
+  }
   const base = await findBase(repo, {
     branch,
     head: head.commit,

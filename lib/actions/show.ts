@@ -4,7 +4,7 @@ import { isWithin } from "../core/path.ts";
 import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { findNote } from "../core/review/find-note.ts";
 import type { Review } from "../core/review/review.ts";
-import { type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
+import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
 import type { TypedLocation } from "../formats/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
 import { howToGetReviews } from "./steps/load.ts";
@@ -56,11 +56,14 @@ async function selector(
   const isPath =
     (await pathExists(open, location.path)) ||
     review.notes.some(({ origin }) => origin && isWithin(origin.path, location.path));
-  if (isPath)
+  if (isPath) {
+    const names = [location, ...(await formerNames(open, review, location))];
+    const placesOf = ({ current, origin }: AnchorView) =>
+      current && location.start ? [current] : [current, origin];
     return ({ anchor }) =>
       anchor !== null &&
-      (touches(anchor.current, location) ||
-        touches(anchor.current && location.start ? null : anchor.origin, location));
+      placesOf(anchor).some((place) => names.some((name) => touches(place, name)));
+  }
   if (looksLikeId(text)) {
     const { id } = findNote(review, text);
     return (note) => note.id === id;
@@ -72,6 +75,17 @@ async function selector(
       hint: "`git review show` lists every note",
     },
   );
+}
+
+/** The old side of a renamed file goes by its new name too. */
+async function formerNames(
+  { code }: OpenReview,
+  { notes }: Review,
+  location: TypedLocation,
+): Promise<TypedLocation[]> {
+  if (code.gap || !notes.some(({ origin }) => origin?.side === "old")) return [];
+  const files = await code.files({ paths: [location.path] });
+  return files.flatMap(({ oldPath }) => (oldPath === null ? [] : { ...location, path: oldPath }));
 }
 
 async function pathExists({ code }: OpenReview, path: string): Promise<boolean> {

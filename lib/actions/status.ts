@@ -15,6 +15,7 @@ import { placeNotes } from "./steps/place.ts";
 import { gapWarning, reviewView } from "./steps/present.ts";
 import { changedFileNames, viewedStates } from "./steps/progress.ts";
 import { findReader, type ReaderOptions } from "./steps/reader.ts";
+import { rivalReviews } from "./steps/rivals.ts";
 
 const Paths = z.array(z.string());
 
@@ -43,6 +44,7 @@ export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus>
     const notes = review?.notes ?? [];
     const warning = review && gapWarning(open);
     if (warning) options.onWarning?.(warning);
+    await rivalReviews(open, options);
     const reader = review && (await findReader(repo, options));
     const [placed, verdicts, files, calls] = await Promise.all([
       placeNotes(

@@ -17,7 +17,8 @@ import { prepareTip } from "../io/store/write.ts";
 import { findWriter } from "../io/store/writer.ts";
 import type { RepositoryOptions } from "./steps/options.ts";
 import { chooseRemote, type Remote } from "./steps/remote.ts";
-import { tipMessage } from "./steps/target.ts";
+import { tipMessage } from "./steps/tip-message.ts";
+import { recordRenames } from "./steps/renames.ts";
 
 /** Only a race makes another try worthwhile, and a race is over quickly. */
 const ATTEMPTS = 4;
@@ -47,6 +48,7 @@ export type Synced = z.infer<typeof Synced>;
 export function syncReviews(options: SyncOptions = {}): Promise<Synced> {
   return withRepository(options, async (before) => {
     const remote = chooseRemote(before, options.remote);
+    await recordRenames(before, options);
     const { after, pushed } = await exchange(before, remote, options);
     const tipsIn = ({ refs }: Repository, id: string) => catalogOf(refs).tips.get(id) ?? [];
     const fetched = [...catalogOf(after.refs).tips.values()]

@@ -122,4 +122,81 @@ test("a branch that is not checked out warns when the remote is ahead", () => {
   assert.equal(repo.places("--review origin/topic"), ["moved a.ts:21"]);
 });
 
+test("sync tells other clones of a rename, and a plain push lets them find the review by its head", () => {
+  for (const share of [
+    "git commit -q --amend -m Reworded; git review sync",
+    "git push -q origin 'refs/reviews/*'",
+  ]) {
+    const repo = topicRepo().publish();
+    repo.add("a.ts:20");
+    repo.sh(`git branch -m better; git push -qu origin better :topic; ${share}; git push -qf`);
+    const reviewer = repo.clone("Reviewer", "-b better");
+    reviewer.sh("git review sync");
+    assert.is(idOf(reviewer), idOf(repo));
+  }
+});
+
+test("another clone finds the review after an amend that renames its only file", () => {
+  const repo = topicRepo().publish();
+  repo.add("a.ts:20");
+  repo.sh("git review sync; git mv a.ts b.ts; git commit -q --amend --no-edit; git push -qf");
+  const reviewer = repo.clone("Reviewer");
+  reviewer.sh("git review sync");
+  assert.equal(reviewer.places(), ["moved b.ts:20"]);
+});
+
+test("a review that was reopened after the next began is named, and still blocks", () => {
+  const author = topicRepo().publish();
+  author.sh("git review add a.ts:1 -m first; git review sync");
+  const first = idOf(author);
+  const reviewer = author.clone("Reviewer");
+  reviewer.sh("git review sync; git review add a.ts:3 -m meanwhile --severity high");
+  author.sh("git review close; git review add a.ts:5 -m next");
+  reviewer.sh("git review sync");
+  assert.match(
+    author.sh("git review sync; git review status"),
+    `review ${first} of this branch is open too`,
+  );
+  assert.is(author.json("check").ok, false);
+});
+
+test("a HEAD detached at the remote's tip, or beyond a tip, is the code that counts", () => {
+  const author = topicRepo().publish();
+  author.sh("git review add a.ts:20 -m first; git review approve; git review sync");
+  const reviewer = author.clone("Reviewer");
+  reviewer.sh("git review sync; git checkout -q --detach");
+  assert.is(reviewer.json("check --approvals 1 --review refs/heads/topic").ok, true);
+  assert.is(
+    reviewer.prepend("a.ts", 1).commit().json("check --approvals 1 --review topic").ok,
+    false,
+  );
+  author.prepend("a.ts", 3).commit().sh("git push -q");
+  reviewer.sh("git fetch -q; git checkout -q --detach origin/topic");
+  assert.equal(
+    [reviewer.places(), reviewer.json("check --approvals 1").ok],
+    [["moved a.ts:23"], false],
+  );
+});
+
+test("a reviewer's stray file does not keep the author from comparing with that version", () => {
+  const author = topicRepo().publish();
+  author
+    .clone("Reviewer")
+    .write("scratch.txt", "x\n")
+    .sh("git review add a.ts:3 -m first; git review sync");
+  author.prepend("a.ts", 1).commit().sh("git review sync");
+  assert.equal(
+    author.json("diff --since 1").files.map(({ path }) => path),
+    ["a.ts"],
+  );
+});
+
+test("no version is recorded in the middle of a merge", () => {
+  const repo = topicRepo();
+  repo.sh("git review add a.ts:20 -m first; git switch -q main");
+  repo.prepend("base.txt", 1).commit().sh("git switch -q topic; git merge -q --no-commit main");
+  assert.match(repo.sh("git review add a.ts:1 -m second"), "a merge is under way");
+  assert.is(repo.json("show").review.versions.length, 1);
+});
+
 test.run();

@@ -105,4 +105,33 @@ test("a symbolic link is never read through", () => {
   assert.is(repo.failure("add folder/secret.txt:1 -m x"), "3 location_not_found");
 });
 
+test("a file's name may end in a colon and a number", () => {
+  const repo = topicRepo().write("log:2024", source(3, 2));
+  for (const location of ["log:2024", "log:2024:1", "log:2024:2-3", "a.ts:7:12"])
+    repo.add(location);
+  assert.equal(repo.places(), [
+    "exact log:2024",
+    "exact log:2024:1",
+    "exact log:2024:2-3",
+    "exact a.ts:7",
+  ]);
+});
+
+test("the old side of a renamed file goes by either name", () => {
+  const repo = topicRepo();
+  repo.sh("git mv base.txt moved.txt");
+  repo.add("moved.txt:5 --side old");
+  for (const name of ["moved.txt", "base.txt:5"])
+    assert.equal(repo.places(name), ["exact base.txt:5"]);
+});
+
+test("suggested code may begin with two dashes", () => {
+  const repo = topicRepo();
+  for (const code of ["-- a comment", "--count;"]) repo.add(`a.ts:3 --suggest '${code}'`);
+  assert.equal(
+    repo.notes().map(({ suggestion }) => suggestion),
+    ["-- a comment", "--count;"],
+  );
+});
+
 test.run();

@@ -37,7 +37,7 @@ const note = (more) => ({
 /** A review to which another writer has added text that could steer a terminal, in every field that takes text. */
 function tainted() {
   const repo = topicRepo().write(`${EVIL}.ts`, `${EVIL}\n`).commit(EVIL);
-  const id = repo.add("a.ts:20");
+  const id = repo.add("a.ts:20", EVIL);
   const { review } = repo.json("show");
   writeEvents(repo, review.id, [
     { type: "describe", ...stamp, title: EVIL, summary: EVIL },
@@ -78,7 +78,7 @@ test("no command prints another writer's control sequences, as text or as JSON",
   const exports = EXPORT_FORMATS.map((format) => `export --format ${format}`);
   for (const args of [...reads.flatMap((it) => [it, `${it} --json`]), ...others, ...exports]) {
     const { stdout, stderr } = repo.run(`git review ${args}`);
-    assert.match(stdout, "]0;own", `${args} shows the text`);
+    assert.match(stdout, "owned", `${args} shows the text`);
     assert.not.match(stdout + stderr, UNSAFE, args);
   }
   assert.not.match(repo.sh("git review close; git notes --ref=reviews show"), UNSAFE);

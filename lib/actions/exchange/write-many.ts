@@ -9,7 +9,7 @@ import type { StoredReview } from "../../io/store/read.ts";
 import { prepareTip } from "../../io/store/write.ts";
 import { ensureWriter } from "../../io/store/writer.ts";
 import type { RepositoryOptions } from "../steps/options.ts";
-import { tipMessage } from "../steps/target.ts";
+import { tipMessage } from "../steps/tip-message.ts";
 
 /** Events for one review. */
 export interface Addition {

@@ -62,8 +62,8 @@ export function findBranch(repo: Repository, text: string, base?: string): Branc
   if (branchTip(repo, local)) return localBranch(repo, local, base);
   const name = withoutRemote(repo, text.replace(/^refs\/remotes\//, ""));
   if (name !== null) return { name, local: null };
-  const branch = branchNamed(repo, text);
-  return branch.local !== null || remoteTips(repo, text).length > 0 ? branch : null;
+  const branch = branchNamed(repo, local);
+  return branch.local !== null || remoteTips(repo, local).length > 0 ? branch : null;
 }
 
 /** The branch that is called `name` on its remote, whether or not this clone has it. */
@@ -77,6 +77,11 @@ export function branchNamed(repo: Repository, name: string): Branch {
       locals[0] ??
       null,
   };
+}
+
+/** Where a branch is: here, else on a remote. */
+export function tipOf(repo: Repository, { name, local }: Branch): string | null {
+  return (local === null ? null : branchTip(repo, local)) ?? remoteTips(repo, name)[0] ?? null;
 }
 
 /** The local branches that are bound to a review, the checked-out one first. */

@@ -3,14 +3,14 @@ import { once } from "../../core/memoize.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Review } from "../../core/review/review.ts";
 import { shortId } from "../../core/wording.ts";
-import { branchTip, type Head, readHead } from "../../io/git/head.ts";
+import { branchTip, type Head, isMerging, readHead } from "../../io/git/head.ts";
 import { hasCommit, isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { indexSnapshot, workTreeSnapshot } from "../../io/git/work-tree.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import { commonBase, findBase, namedTarget, parentBase } from "./base.ts";
-import { type Branch, findBranch, remoteTips } from "./branches.ts";
+import { type Branch, findBranch, remoteTips, tipOf } from "./branches.ts";
 import { type Code, compare, lacking, patchCode } from "./code.ts";
 import type { ReadOptions } from "./options.ts";
 
@@ -91,10 +91,6 @@ async function rangeEnd(repo: Repository, revision: string): Promise<string | nu
   return /^[0-9a-f]{40,64}$/.test(revision) && (await hasCommit(repo, revision)) ? revision : null;
 }
 
-function tipOf(repo: Repository, { name, local }: Branch): string | null {
-  return (local === null ? null : branchTip(repo, local)) ?? remoteTips(repo, name)[0] ?? null;
-}
-
 async function branchCode(
   scene: Scene,
   { branch, review, source }: Subject,
@@ -104,8 +100,9 @@ async function branchCode(
   const versions = review?.versions ?? [];
   const tip = branch && tipOf(repo, branch);
   const onBranch = head.kind === "branch" && head.branch === branch?.local;
+  const tips = [tip, ...(branch ? remoteTips(repo, branch.name) : [])].filter((it) => it !== null);
   const detachedHere =
-    head.kind === "detached" && [tip, ...versions.map((it) => it.head)].includes(head.commit);
+    head.kind === "detached" && [...tips, ...versions.map((it) => it.head)].includes(head.commit);
   const commit = onBranch || detachedHere ? head.commit : tip;
   if (commit === null && !onBranch) return null;
 
@@ -116,7 +113,7 @@ async function branchCode(
     head: commit,
     chosen,
     versions,
-    hasTrackedEdits: async () => hasTrackedEdits(await files),
+    hasTrackedEdits: async () => (await files).hasTrackedEdits,
   };
   const [base, snapshot] = await Promise.all([findBase(repo, question), files]);
   const code = await compare(repo, base, snapshot, versions);
@@ -126,15 +123,17 @@ async function branchCode(
     );
     return { ...code, current: false };
   }
+  if (onBranch && code.uncommitted && isMerging(repo)) {
+    scene.warn(
+      "a merge is under way; what it brings in counts as uncommitted work until it is committed",
+    );
+    return { ...code, current: false };
+  }
   if (branch && !onBranch && !detachedHere) await warnIfBehind(scene, branch);
   // An old commit that is checked out for a look is no new version.
-  return detachedHere && tip !== null && tip !== commit ? { ...code, current: false } : code;
-}
-
-function hasTrackedEdits({ overlay, unstored }: Snapshot): boolean {
-  return [...overlay.values()].some(
-    (entry) => !entry || unstored.get(entry.oid)?.tracked !== false,
-  );
+  return detachedHere && tips.length > 0 && !tips.includes(head.commit)
+    ? { ...code, current: false }
+    : code;
 }
 
 async function warnIfBehind(scene: Scene, { name, local }: Branch): Promise<void> {

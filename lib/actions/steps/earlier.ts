@@ -1,5 +1,6 @@
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
+import { eventsOf } from "../../core/review/fold.ts";
 import type { Mark } from "../../core/review/marks.ts";
 import { plural, shortId } from "../../core/wording.ts";
 import { hasCommit } from "../../io/git/history.ts";
@@ -102,11 +103,16 @@ async function sidesOf(open: OpenReview, now: Sides, fingerprint: string): Promi
   if (fingerprint === code.fingerprint) return now;
   const held = await new HeldVersions(repo, id).get(fingerprint);
   if (held) return held;
-  const { base = null, head } =
-    review?.versions.findLast((it) => it.fingerprint === fingerprint) ?? {};
+  const versions = eventsOf(review?.events ?? [], "version");
+  const {
+    base = null,
+    head,
+    untrackedOnly,
+  } = versions.findLast((it) => it.fingerprint === fingerprint) ?? {};
   if (!head || !(await hasCommit(repo, head)) || (base && !(await hasCommit(repo, base))))
     return null;
   const files = new Snapshot(repo, head);
-  const isWhole = (await compare(repo, base, files)).fingerprint === fingerprint;
+  // Another clone's untracked files are left out, so any that were committed since show as new.
+  const isWhole = untrackedOnly || (await compare(repo, base, files)).fingerprint === fingerprint;
   return isWhole ? { old: new Snapshot(repo, base), new: files } : null;
 }

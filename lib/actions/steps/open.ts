@@ -22,7 +22,7 @@ import { checkSameRepository, isSameWork } from "./same-history.ts";
 import { chooseTarget, reviewsRenamedTo } from "./target.ts";
 
 /** Of a branch's earlier reviews, only this many of the latest can still be the one that it joins. */
-const GENERATIONS_TRIED = 8;
+export const GENERATIONS_TRIED = 8;
 
 /** A review laid over its code. */
 export interface OpenReview {
@@ -130,8 +130,7 @@ export async function openBranch(
       branch.local === null ? branch : localBranch(repo, branch.local, review.source.base);
     const open = await layOver(scene, loaded, { ...review.source, branch: own.name }, own);
     const isDefault = branch.name === defaultBranch(repo)?.name;
-    if (id !== bound && !isDefault && !(await isSameWork(repo, review, open.code)))
-      return undefined;
+    if (id !== bound && !isDefault && !(await isSameWork(open, review))) return undefined;
     if (review.state === "open") return open;
     closed = open;
     return undefined;
@@ -144,14 +143,14 @@ export async function openBranch(
     return undefined;
   };
   const own = bound !== undefined && tips.has(bound) ? [bound] : [];
-  const named = () => generations(branchLineage(branch), tips).ids.slice(0, GENERATIONS_TRIED);
+  const others = async () => {
+    const { ids } = generations(branchLineage(branch), tips);
+    const renamed = (await reviewsRenamedTo(repo, branch)).filter((id) => !ids.includes(id));
+    return unique([...ids.slice(0, GENERATIONS_TRIED), ...renamed]).filter((id) => id !== bound);
+  };
   return (
     (await firstOpen(own)) ??
-    (await firstOpen(
-      unique([...named(), ...(await reviewsRenamedTo(repo, branch.name))]).filter(
-        (id) => id !== bound,
-      ),
-    )) ??
+    (await firstOpen(await others())) ??
     closed ??
     openNew(scene, branchLineage(branch), { kind: "branch", branch: branch.name }, branch)
   );

@@ -12,6 +12,8 @@ import {
 import type { Repository } from "../../io/git/repository.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import type { Code } from "./code.ts";
+import type { OpenReview } from "./open.ts";
+import { findAnchors } from "./place.ts";
 
 export function recordedRoots(review: Review | null): Set<string> {
   return new Set(eventsOf(review?.events ?? [], "version").flatMap(({ roots }) => roots));
@@ -54,13 +56,18 @@ export async function checkSameRepository(
 }
 
 /** Whether a branch and a review of the same name have a commit or a changed file in common. */
-export async function isSameWork(repo: Repository, review: Review, code: Code): Promise<boolean> {
+export async function isSameWork(open: OpenReview, review: Review): Promise<boolean> {
+  const { repo, code } = open;
   const versions = eventsOf(review.events, "version");
   if (code.gap || versions.length === 0 || versions.some(({ head }) => head === code.head))
     return true;
   const noted = review.notes.flatMap(({ origin }) => (origin ? pathHash(origin.path) : []));
   const reviewed = new Set([...versions.flatMap(({ pathHashes }) => pathHashes), ...noted]);
   if (code.changedPaths.some((path) => reviewed.has(pathHash(path)))) return true;
+  // The file may have been renamed since.
+  const found = [...(await findAnchors(open, review.notes)).values()];
+  const changed = new Set<string | undefined>(code.changedPaths);
+  if (found.some(({ placement }) => changed.has(placement.current?.path))) return true;
   const { head = null } = versions.at(-1) ?? {};
   if (head === null || code.head === null || !(await hasCommit(repo, head))) return false;
   const shared = await mergeBase(repo, code.head, head);

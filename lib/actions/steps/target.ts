@@ -1,23 +1,23 @@
-import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { generations } from "../../core/review/ids.ts";
 import { shortId } from "../../core/wording.ts";
 import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { boundBranches, type Branch, findBranch, localBranch, remoteTips } from "./branches.ts";
+import {
+  boundBranches,
+  type Branch,
+  findBranch,
+  localBranch,
+  remoteTips,
+  tipOf,
+} from "./branches.ts";
 import type { Scene } from "./capture.ts";
 import { howToGetReviews, mapReviews } from "./load.ts";
+import { type Labels, readLabels } from "./tip-message.ts";
 
 /** A review by its id, or whichever review a branch has. */
 export type Target = { id: string } | Branch;
-
-/** The line in a review's commits that lets a renamed branch find it without reading every review. */
-const branchTrailer = (name: string) => `Branch: ${name}\n`;
-
-export function tipMessage(review: string, what: string, source: Source | undefined): string {
-  return `Review ${review}: ${what}\n${source?.kind === "branch" ? `\n${branchTrailer(source.branch)}` : ""}`;
-}
 
 export async function chooseTarget({ repo, head, options }: Scene): Promise<Target> {
   if (options.review !== undefined) {
@@ -81,16 +81,14 @@ async function reviewAt(repo: Repository, commit: string): Promise<string> {
   );
 }
 
-/** Reviews whose latest commits say that their branch is called `name`. */
-export async function reviewsRenamedTo(repo: Repository, name: string): Promise<string[]> {
+/** Reviews that say they are of this branch, and those of a branch that is gone whose head is its tip. */
+export async function reviewsRenamedTo(repo: Repository, branch: Branch): Promise<string[]> {
   const tips = [...catalogOf(repo.refs).tips.values()]
     .flat()
     .filter(({ ref }) => !ref.startsWith("refs/local-reviews/"));
-  const own = new Set(generations({ label: name, name }, catalogOf(repo.refs).tips).ids);
-  const commits = await Promise.all(tips.map(({ oid }) => repo.objects.commit(oid)));
-  const renamed = tips.filter(
-    ({ review }, index) =>
-      !own.has(review) && commits[index]?.message.endsWith(`\n${branchTrailer(name)}`),
-  );
-  return renamed.map(({ review }) => review);
+  const labels = await Promise.all(tips.map((tip) => readLabels(repo, tip)));
+  const head = tipOf(repo, branch);
+  const matches = (it: Labels | undefined) =>
+    it?.branch === branch.name || (it?.head === head && findBranch(repo, it.branch ?? "") === null);
+  return tips.filter((_, at) => matches(labels[at])).map(({ review }) => review);
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { ReviewError } from "../../core/error.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import { parseLocation, type TypedLocation } from "../../formats/location.ts";
@@ -20,7 +20,7 @@ export function fromRoot({ workTree, prefix }: Repository, typed: string): strin
 
 /** `PATH`, `PATH:LINE` or `PATH:START-END`, as typed in the current directory. */
 export function locationFromRoot(repo: Repository, typed: string): TypedLocation {
-  const location = parseLocation(typed);
+  const location = parseLocation(typed, (path) => existsSync(resolve(repo.cwd, repo.prefix, path)));
   return { ...location, path: fromRoot(repo, location.path) };
 }
 

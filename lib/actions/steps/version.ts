@@ -2,6 +2,7 @@ import type { Draft } from "../../core/review/event.ts";
 import { pathHash } from "../../core/review/ids.ts";
 import { encodeFinding } from "../../core/review/recorded.ts";
 import { rootCommits } from "../../io/git/history.ts";
+import { Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import type { OpenReview } from "./open.ts";
 import { findAnchors } from "./place.ts";
@@ -39,6 +40,8 @@ export async function draftVersion(open: OpenReview, adopt = false): Promise<Dra
     base,
     head,
     uncommitted,
+    untrackedOnly:
+      (uncommitted && code.new instanceof Snapshot && !code.new.hasTrackedEdits) || undefined,
     fingerprint,
     roots: roots.filter((root) => !known.has(root)),
     pathHashes: code.changedPaths.slice(0, MOST_PATH_HASHES).map(pathHash),

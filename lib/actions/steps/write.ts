@@ -18,7 +18,7 @@ import { readScene, type Scene } from "./capture.ts";
 import { type Intent, type OpenReview, openReview } from "./open.ts";
 import type { WriteOptions } from "./options.ts";
 import { stampFor } from "./speaker.ts";
-import { tipMessage } from "./target.ts";
+import { tipMessage } from "./tip-message.ts";
 import { Transaction } from "./transaction.ts";
 import { draftVersion, isNewVersion } from "./version.ts";
 
@@ -110,7 +110,12 @@ async function store({
     ...(await Promise.all(attachments.map((it) => objects.blob(it)))),
   ];
   const types = unique(entries.map(({ event }) => event?.type));
-  const message = tipMessage(id, types.join(", "), source);
+  const message = tipMessage(
+    id,
+    types.join(", "),
+    source,
+    code.head === code.base ? null : code.head,
+  );
   const version =
     code.current && code.fingerprint !== null
       ? { fingerprint: code.fingerprint, base: code.base }

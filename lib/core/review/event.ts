@@ -76,6 +76,8 @@ export const EventData = z.discriminatedUnion("type", [
     base: z.nullable(ObjectId),
     head: z.nullable(ObjectId),
     uncommitted: z.boolean(),
+    /** All that was uncommitted is untracked files, so the commits give the rest. */
+    untrackedOnly: z.optional(z.literal(true)),
     fingerprint: Fingerprint,
     roots: z.array(ObjectId),
     pathHashes: z.array(z.string()),

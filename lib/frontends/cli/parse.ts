@@ -128,7 +128,8 @@ function isValueOf(
   byFlag: Map<string, Option>,
 ): boolean {
   if (word === undefined) return false;
-  return choices ? choices.includes(word) : !word.startsWith("--") && !byFlag.has(word);
+  const isOption = /^--([a-z][a-z-]*(=|$)|$)/.test(word) || byFlag.has(word);
+  return choices ? choices.includes(word) : !isOption;
 }
 
 function checkOperands({ name, operands = "" }: Command, given: string[], hint: string): void {

@@ -21,6 +21,10 @@ export async function readHead(repo: Repository): Promise<Head> {
   return { kind: "branch", branch: branchName(unborn ?? ""), commit: null };
 }
 
+export function isMerging({ gitDir }: Repository): boolean {
+  return existsSync(join(gitDir, "MERGE_HEAD"));
+}
+
 export function branchTip(repo: Repository, branch: string): string | null {
   return repo.refs.oids.get(`refs/heads/${branch}`) ?? null;
 }

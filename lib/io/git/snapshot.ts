@@ -44,6 +44,13 @@ export class Snapshot implements Files {
     this.overlay = overlay;
   }
 
+  /** Whether anything but untracked files is laid over the commit. */
+  get hasTrackedEdits(): boolean {
+    return [...this.overlay.values()].some(
+      (entry) => !entry || this.unstored.get(entry.oid)?.tracked !== false,
+    );
+  }
+
   /** The file or directory at `path`. */
   async entry(path: string): Promise<Entry | null> {
     const laid = this.overlay.get(path);

@@ -1,0 +1,27 @@
+// A tip's message says which branch and commit the review is about, so that a branch that was renamed
+// finds its review without reading every other.
+import type { Source } from "../../core/changeset/changeset.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import type { Tip } from "../../io/store/tips.ts";
+
+export interface Labels {
+  branch: string | undefined;
+  head: string | undefined;
+}
+
+/** @param head the branch's tip, if it has commits of its own */
+export function tipMessage(
+  review: string,
+  what: string,
+  source: Source | undefined,
+  head: string | null = null,
+): string {
+  const trailers =
+    source?.kind === "branch" ? `\n${head ? `Head: ${head}\n` : ""}Branch: ${source.branch}\n` : "";
+  return `Review ${review}: ${what}\n${trailers}`;
+}
+
+export async function readLabels(repo: Repository, { oid }: Pick<Tip, "oid">): Promise<Labels> {
+  const message = (await repo.objects.commit(oid))?.message ?? "";
+  return { branch: /^Branch: (.*)$/m.exec(message)?.[1], head: /^Head: (.*)$/m.exec(message)?.[1] };
+}
