@@ -16,15 +16,25 @@ function limitedTo(expected, actual) {
   );
 }
 
-test("a review stored in format 1 opens whole, and takes more notes", () => {
+function restored(name) {
   const repo = emptyRepo();
   repo.sh(
-    `git fetch -q --update-head-ok "${fixture("format-1.bundle")}" 'refs/*:refs/*'; git checkout -qf topic`,
+    `git fetch -q --update-head-ok "${fixture(`${name}.bundle`)}" 'refs/*:refs/*'; git checkout -qf topic`,
   );
-  const expected = JSON.parse(readFileSync(fixture("format-1.json"), "utf8"));
+  return { repo, expected: JSON.parse(readFileSync(fixture(`${name}.json`), "utf8")) };
+}
+
+test("a review stored in format 1 opens whole, and takes more notes", () => {
+  const { repo, expected } = restored("format-1");
   assert.equal(limitedTo(expected, repo.json("show")), expected);
   repo.add("a.ts:1");
   assert.is(repo.notes().length, expected.notes.length + 1);
+});
+
+test("so do its verdicts, marks, imports, patch reviews and closed reviews", () => {
+  const { repo, expected } = restored("format-1-rounds");
+  for (const [args, output] of Object.entries(expected))
+    assert.equal(limitedTo(output, repo.json(args)), output);
 });
 
 test.run();

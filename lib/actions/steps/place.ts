@@ -157,12 +157,9 @@ function codeAt(current: Placement["current"], content: FileContent | undefined)
   if (!content || !current?.start || !current.end) return null;
   const { start, end } = current;
   const excerpt = excerptOf(content, start, end, CONTEXT_LINES);
-  const isNoted = (index: number) =>
-    excerpt && excerpt.start + index >= start && excerpt.start + index <= end;
-  return (
-    excerpt && {
-      start: excerpt.start,
-      lines: excerpt.lines.map((line, index) => (isNoted(index) ? line : clipContext(line))),
-    }
-  );
+  if (!excerpt) return null;
+  const { lines } = excerpt;
+  for (let at = 0, number = excerpt.start; at < lines.length; at++, number++)
+    if (number < start || number > end) lines[at] = clipContext(lines[at] ?? "");
+  return excerpt;
 }

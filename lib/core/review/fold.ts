@@ -90,16 +90,18 @@ function foldNotes(review: string, events: Event[]): Note[] {
   return [...notes.values()];
 }
 
-function comment(id: string, event: EventOf<"note" | "reply">): Reply {
-  const { key = null, author, provenance, body, at, foreign } = event;
-  return { id, key, author, provenance, body, createdAt: at, ...(foreign && { foreign }) };
-}
-
 function openThread(id: string, event: EventOf<"note">): Note {
+  const { key = null, author, provenance, body, at: createdAt, foreign } = event;
   const { severity, kind, suggestion = null, anchor = null } = event;
-  return Object.assign(comment(id, event), {
+  const note: Note = {
+    id,
+    key,
+    author,
+    provenance,
+    body,
+    createdAt,
     suggestion,
-    status: "open" as const,
+    status: "open",
     proposed: null,
     severity,
     kind,
@@ -107,14 +109,20 @@ function openThread(id: string, event: EventOf<"note">): Note {
     followed: anchor && { id: event.id, anchor },
     replies: [],
     events: [],
-  });
+  };
+  return foreign ? { ...note, foreign } : note;
+}
+
+function replyOf(id: string, event: EventOf<"reply">): Reply {
+  const { key = null, author, provenance, body, at, foreign } = event;
+  return { id, key, author, provenance, body, createdAt: at, ...(foreign && { foreign }) };
 }
 
 function applyToThread(note: Note, event: EventOf<"reply" | "edit" | "move" | Decision>): void {
   if (event.type === "reply") {
     const id = commentId(note.id, event);
     const repeated = event.key !== undefined && note.replies.some((reply) => reply.id === id);
-    if (!repeated) note.replies.push(comment(id, event));
+    if (!repeated) note.replies.push(replyOf(id, event));
     return;
   }
   const { id, type, author, provenance, at } = event;

@@ -32,8 +32,13 @@ export function recordedFor(review: Review, fingerprint: string | null) {
     .filter((version) => version.fingerprint === fingerprint)
     .map(({ placements }) => placements);
   return (followed: Followed): Finding | undefined => {
-    const findings = tables.flatMap((table) => decode(followed.anchor, table[followed.id]) ?? []);
-    return findings.find(({ partial }) => !partial) ?? findings[0];
+    let partial: Finding | undefined;
+    for (const table of tables) {
+      const finding = decode(followed.anchor, table[followed.id]);
+      if (finding && !finding.partial) return finding;
+      partial ??= finding;
+    }
+    return partial;
   };
 }
 

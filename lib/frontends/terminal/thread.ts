@@ -106,16 +106,16 @@ export function firstLine(text: string, columns: number): string {
 
 /** What was said and decided, without the code. `history` adds edits, moves and the ids of replies. */
 export function drawConversation(look: Look, note: NoteView, history = false): string[] {
+  const lines = drawComment(look, note, note, false);
+  if (note.suggestion !== null)
+    for (const line of drawSuggestion(look, note.suggestion)) lines.push(line);
   const inner = narrowed(look, 2);
   const events = note.events.filter(({ type }) => history || type in STATUS_AFTER);
-  const later = interleave(note.replies, events).flatMap((item) =>
-    "type" in item ? drawEvent(inner, item) : drawComment(inner, note, item, history),
-  );
-  return [
-    ...drawComment(look, note, note, false),
-    ...(note.suggestion === null ? [] : drawSuggestion(look, note.suggestion)),
-    ...later.map((line) => look.paint.faint(line === "" ? "│" : "│ ") + line),
-  ];
+  for (const item of interleave(note.replies, events)) {
+    const drawn = "type" in item ? drawEvent(inner, item) : drawComment(inner, note, item, history);
+    for (const line of drawn) lines.push(look.paint.faint(line === "" ? "│" : "│ ") + line);
+  }
+  return lines;
 }
 
 /** Each list keeps its own order; clocks only decide how the two are mixed. */
@@ -134,7 +134,7 @@ function interleave(
       mixed.push(event);
     mixed.push(reply);
   }
-  return [...mixed, ...events.slice(next)];
+  return mixed.concat(events.slice(next));
 }
 
 function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean): string[] {
@@ -145,7 +145,7 @@ function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean
   const when = paint.faint(`, ${relativeTime(comment.createdAt, now)}${edited ? ", edited" : ""}`);
   const byline =
     speakerLabel(look, comment) + when + (withId ? `  ${paint.id(shortId(comment.id))}` : "");
-  return [...wrap(byline, look.columns), ...indent(drawText(narrowed(look, 2), comment.body))];
+  return wrap(byline, look.columns).concat(indent(drawText(narrowed(look, 2), comment.body)));
 }
 
 function drawEvent(look: Look, event: NoteEvent): string[] {

@@ -8,7 +8,6 @@ import {
   drawConversation,
   drawFolded,
   drawHeading,
-  indent,
   narrowed,
   STATUS_WORDS,
 } from "../../terminal/thread.ts";
@@ -67,7 +66,7 @@ function* drawFile(
     const isNamed = named.some((text) => note.id.startsWith(text.toLowerCase()));
     const folded = note.status !== "open" && !note.proposed && !unfold && !isNamed;
     if (!(folded && afterFolded)) yield "";
-    yield folded ? drawFolded(look, note) : drawThread(look, note, isNamed, scope).join("\n");
+    yield folded ? drawFolded(look, note) : drawThread(look, note, isNamed, scope);
     afterFolded = folded;
   }
 }
@@ -77,16 +76,16 @@ function position({ anchor }: NoteView): number {
   return anchor?.current === null ? Number.MAX_SAFE_INTEGER : (anchor?.current.start ?? 0);
 }
 
-function drawThread(look: Look, note: NoteView, inFull: boolean, scope: string): string[] {
+function drawThread(look: Look, note: NoteView, inFull: boolean, scope: string): string {
   const inner = narrowed(look, 2);
   const code = note.anchor ? drawNotedCode(inner, note.anchor, inFull) : [];
-  const body = [
-    ...code,
-    ...(code.length > 0 ? [""] : []),
-    ...drawConversation(inner, note, inFull),
-  ];
-  return [
+  const body = code.concat(
+    code.length > 0 ? "" : [],
+    drawConversation(inner, note, inFull),
+    drawPlacement(inner, note, inFull, scope),
+  );
+  return body.reduce(
+    (text, line) => text + (line === "" ? "\n" : `\n  ${line}`),
     drawHeading(look, note),
-    ...indent([...body, ...drawPlacement(inner, note, inFull, scope)]),
-  ];
+  );
 }
