@@ -187,4 +187,26 @@ test("rdjsonl's whole-line suggestions come in, and go out as SARIF fixes that s
   assert.equal(await said(other), await said(repo));
 });
 
+test("severity and message are the latest report's, in whichever format the tool wrote it", async () => {
+  const repo = topicRepo();
+  const first = sarif([sarifResult("rule", 5, { level: "error" })]);
+  const location = { path: "a.ts", range: { start: { line: 5 } } };
+  const other = {
+    source: { name: "lint" },
+    diagnostics: [{ message: "Other", code: { value: "rule" }, severity: "WARNING", location }],
+  };
+  for (const [report, expected] of [
+    [first, "high Breaks"],
+    [other, "medium Other"],
+    [first, "high Breaks"],
+  ]) {
+    await bring(repo, report);
+    assert.equal(
+      (await notesOf(repo)).map((it) => `${it.severity} ${it.body.split(/\s/)[0]}`),
+      [expected],
+    );
+    assert.is((await bring(repo, report)).updated, 0);
+  }
+});
+
 test.run();

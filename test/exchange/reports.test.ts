@@ -155,4 +155,14 @@ testIf(chromium, "Chromium")(
   },
 );
 
+test("quickfix spells out control characters, and keeps the words between them", async () => {
+  const repo = topicRepo();
+  await addNotes(
+    [{ path: "a.ts", start: 5, body: "a\x1b]0;owned\x07\x9b2J\u202e\rb" }],
+    repo.options,
+  );
+  const { content } = await exportReview("quickfix", repo.options);
+  assert.match(content, /^a\.ts:5:1: note: a[ -~]+\]0;owned[ -~]+2J[ -~]+ b \[/);
+});
+
 test.run();

@@ -1,7 +1,8 @@
 import type { Anchor } from "../../core/anchor/anchor.ts";
 import { combineFaults, ReviewError } from "../../core/error.ts";
 import { digestOf } from "../../core/digest.ts";
-import { asLastKnown } from "../../core/import/history.ts";
+import { changedFields } from "../../core/import/changes.ts";
+import { asExported, asLastKnown } from "../../core/import/history.ts";
 import type { Incoming, IncomingThread, Origin } from "../../core/import/incoming.ts";
 import { keyMaker, matchThreads } from "../../core/import/match.ts";
 import { keyPrefix } from "../../core/import/patch-key.ts";
@@ -11,6 +12,7 @@ import type { Note, Review } from "../../core/review/review.ts";
 import { placeNotes } from "../steps/place.ts";
 import type { Transaction } from "../steps/transaction.ts";
 import { anchorThreads } from "./anchors.ts";
+import { warnOfMoves } from "./moves.ts";
 import { type ImportCounts, noCounts, record } from "./outcome.ts";
 
 /** Adds the threads that are new, and to the others what the file has changed. */
@@ -26,6 +28,8 @@ export async function importThreads(
   const knowsExport = origin?.review === open.id && origin.events.every((id) => events.has(id));
   const importer = { ...base, blur, knowsExport };
   const known = asLastKnown(open.stored, [format], origin?.events);
+  const exported = knowsExport ? asExported(open.stored, origin.events) : null;
+  const exportedNotes = notesById(exported);
   const [anchors, views] = await Promise.all([anchorThreads(open, incoming), placeNotes(open)]);
   const anchorOf = (thread: IncomingThread): Anchor | null => {
     const anchor = anchors.get(thread) ?? null;
@@ -35,14 +39,16 @@ export async function importThreads(
     incoming,
     views,
     (thread) => anchorOf(thread) ?? thread.place,
-    knowsExport,
+    exportedNotes,
+    transaction.stamp.author,
   );
   const faults = [...anchors].flatMap(([thread, error]) =>
     error instanceof ReviewError && !matches.has(thread) ? { path: thread.item, error } : [],
   );
   if (faults.length > 0) throw combineFaults(faults, "the batch");
 
-  describe(transaction, importer, incoming, known);
+  await warnOfMoves(open, importer, incoming, matches, anchorOf);
+  describe(transaction, importer, incoming, known, exported);
   if (patch && !open.review && open.source.kind === "patch") {
     transaction.attachments.push(patch.text);
     transaction.begin();
@@ -58,12 +64,18 @@ export async function importThreads(
       record(
         transaction,
         counts,
-        updateThread(importer, said, note, knownNotes.get(note.id) ?? note),
+        updateThread(
+          importer,
+          said,
+          note,
+          knownNotes.get(note.id) ?? note,
+          exportedNotes.get(note.id),
+        ),
       );
       continue;
     }
     const anchor = anchorOf(thread);
-    const key = nextKey(thread.id ?? thread.body, thread.place);
+    const key = nextKey(thread.id ?? thread.body, thread.place, thread.author?.name);
     if (anchor && anchor.end !== thread.place?.end)
       importer.warn(`${thread.item} runs past the end of its hunk, and was cut there`);
     record(transaction, counts, addThread(importer, thread, key, anchor));
@@ -81,6 +93,7 @@ function describe(
   importer: Importer,
   incoming: Incoming,
   known: Review | null,
+  exported: Review | null,
 ): void {
   const { id, review } = transaction.open;
   const { format, provenance } = importer;
@@ -90,12 +103,18 @@ function describe(
     const had = [
       review?.[name],
       known?.[name],
+      undefined,
       name === "title" && (incoming.origin?.review ?? id),
     ];
-    return had.includes(text) ? undefined : text;
+    if (had.includes(text)) return undefined;
+    if (text !== exported?.[name]) return text;
+    importer.warn(
+      `the review keeps the ${name} from an earlier import, as this file has the exported one; to take it back, use \`git review start ${name === "title" ? "--title" : "-m"}\``,
+    );
+    return undefined;
   };
   const old = review?.foreign ?? { format, id: null };
-  const foreign = old.format === format ? withFields(old, incoming.fields) : old;
+  const foreign = old.format === format ? withFields(old, changedFields(incoming, exported)) : old;
   const hasNewFields = digestOf(foreign) !== digestOf(old);
   const heading = {
     title: changed("title"),

@@ -2,23 +2,41 @@ import type { Entry, Event } from "../review/event.ts";
 import { fold } from "../review/fold.ts";
 import { ancestry, inFoldOrder } from "../review/order.ts";
 import type { Note, Reply, Review } from "../review/review.ts";
+import { REPORT_FORMATS } from "./match-findings.ts";
+
+interface Stored {
+  id: string;
+  entries: readonly Entry[];
+}
+
+/** The review as it was when it was exported after these events. */
+export function asExported(stored: Stored, exported: readonly string[]): Review | null {
+  const seen = ancestry(inFoldOrder(stored.entries), exported);
+  return foldOnly(stored, ({ id }) => seen.has(id));
+}
 
 /**
  * The review as the other tool last knew it: what was exported to it, and what has come from it since.
  * A file is compared with this, so that it undoes nothing that happened here meanwhile.
  */
 export function asLastKnown(
-  { id, entries }: { id: string; entries: readonly Entry[] },
+  stored: Stored,
   formats: readonly string[],
   exported: readonly string[] = [],
 ): Review | null {
-  const seen = ancestry(inFoldOrder(entries), exported);
+  const seen = ancestry(inFoldOrder(stored.entries), exported);
+  const isReport = formats.some((format) => REPORT_FORMATS.includes(format));
   const isKnown = ({ id: event, type, foreign, provenance }: Event) =>
     seen.has(event) ||
     type === "start" ||
     type === "note" ||
     formats.includes(foreign?.format ?? "") ||
+    (isReport && provenance.kind === "analyzer") ||
     (provenance.kind === "import" && formats.includes(provenance.producer ?? ""));
+  return foldOnly(stored, isKnown);
+}
+
+function foldOnly({ id, entries }: Stored, isKnown: (event: Event) => boolean): Review | null {
   return fold(
     id,
     entries.map((entry) =>

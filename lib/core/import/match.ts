@@ -1,5 +1,6 @@
 import type { Place } from "../anchor/anchor.ts";
 import { digestOf } from "../digest.ts";
+import type { Author } from "../review/event.ts";
 import type { Note, Reply } from "../review/review.ts";
 import type { NoteView } from "../review/view.ts";
 import { plainText, textsOf } from "./history.ts";
@@ -34,13 +35,16 @@ export function foreignIds(notes: readonly NoteView[], format: string): Map<Note
 
 /**
  * Finds the note that each thread already is. Two files may both call their first comment `c1`, so
- * another tool's id counts only together with the text or the place, or in a file exported from here.
+ * another tool's id counts only with more evidence, and never if both the author and the text differ.
+ * @param exported the notes of the export that the file is a copy of, by id
+ * @param importer stands in where the file names no author
  */
 export function matchThreads(
   { format, threads, reword, origin }: Incoming,
   notes: readonly NoteView[],
   placeOf: (thread: IncomingThread) => Place | null,
-  isExport: boolean,
+  exported: ReadonlyMap<string, Note>,
+  importer: Author,
 ): Map<IncomingThread, NoteView> {
   const spot = (place: Place | null) => keyOf(place?.path, place?.side, place?.start);
   const spots = ({ anchor }: NoteView) =>
@@ -53,6 +57,8 @@ export function matchThreads(
     ...textsOf(note),
     ...(reword ? [plainText(reword(note))] : []),
   ];
+  const hasAuthor = ({ author }: IncomingThread, note: NoteView) =>
+    (!author && exported.has(note.id)) || isSamePerson(author ?? importer, note.author);
   return new Pairing(threads, notes)
     .by(
       ({ id }) => id,
@@ -61,15 +67,19 @@ export function matchThreads(
     .by(
       (thread) => withId(thread.id, [text(thread)]),
       (note) => withId(idOf(note), textsOf(note)),
+      (thread, note) =>
+        !thread.author || hasAuthor(thread, note) || spots(note).includes(spot(placeOf(thread))),
     )
     .by(
       (thread) => withId(thread.id, [spot(placeOf(thread))]),
       (note) => withId(idOf(note), spots(note)),
+      hasAuthor,
     )
     .by(
       // A file that has lost its origin only seems to be an export, until its times agree too.
-      ({ id, at }) => (isExport ? withId(id, [origin ? "" : (at ?? "")]) : []),
+      ({ id, at }) => withId(id, [origin ? "" : (at ?? "")]),
       (note) => withId(idOf(note), [origin ? "" : note.createdAt]),
+      (thread, note) => exported.has(note.id) && hasAuthor(thread, note),
     )
     .by(
       (thread) => keyOf(thread.id !== null, text(thread), spot(placeOf(thread))),
@@ -82,6 +92,10 @@ export function matchThreads(
         );
       },
     ).pairs;
+}
+
+function isSamePerson(a: Author, b: Author): boolean {
+  return a.email && b.email ? a.email.toLowerCase() === b.email.toLowerCase() : a.name === b.name;
 }
 
 /** A format that knows only the new side gives a note with no line there back on its file. */

@@ -17,8 +17,12 @@ export class Pairing<Theirs, Ours> {
     return [...this.#free];
   }
 
-  /** Pairs those that are left and share a key. Equals pair up in order. */
-  by(theirKeys: (item: Theirs) => Keys, ourKeys: (item: Ours) => Keys): this {
+  /** Pairs those that are left and share a key, unless `mayPair` objects. Equals pair up in order. */
+  by(
+    theirKeys: (item: Theirs) => Keys,
+    ourKeys: (item: Ours) => Keys,
+    mayPair: (theirs: Theirs, ours: Ours) => boolean = () => true,
+  ): this {
     if (this.#free.size === 0 || this.pairs.size === this.#theirs.length) return this;
     const keyed = this.unpaired.flatMap((ours) =>
       listed(ourKeys(ours)).map((key) => ({ key, ours })),
@@ -27,19 +31,23 @@ export class Pairing<Theirs, Ours> {
     for (const theirs of this.#theirs) {
       if (this.pairs.has(theirs)) continue;
       for (const key of listed(theirKeys(theirs))) {
-        if (this.#take(theirs, waiting.get(key) ?? [])) break;
+        if (this.#take(theirs, waiting.get(key) ?? [], mayPair)) break;
       }
     }
     return this;
   }
 
-  #take(theirs: Theirs, stack: { ours: Ours }[]): boolean {
-    for (let next = stack.pop(); next; next = stack.pop()) {
-      if (!this.#free.delete(next.ours)) continue;
-      this.pairs.set(theirs, next.ours);
-      return true;
-    }
-    return false;
+  #take(
+    theirs: Theirs,
+    stack: { ours: Ours }[],
+    mayPair: (theirs: Theirs, ours: Ours) => boolean,
+  ): boolean {
+    const at = stack.findLastIndex(({ ours }) => this.#free.has(ours) && mayPair(theirs, ours));
+    const [next] = at < 0 ? [] : stack.splice(at, 1);
+    if (!next) return false;
+    this.#free.delete(next.ours);
+    this.pairs.set(theirs, next.ours);
+    return true;
   }
 }
 

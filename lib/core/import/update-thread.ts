@@ -4,6 +4,7 @@ import type { Draft } from "../review/event.ts";
 import type { Note, Reply, Status } from "../review/review.ts";
 import { shortId } from "../wording.ts";
 import { addReply, decide, DECISION_FOR, type Importer, stamp, withFields } from "./add-thread.ts";
+import { changedFields, changesTo } from "./changes.ts";
 import { plainText, textsOf } from "./history.ts";
 import type { IncomingComment, IncomingThread, Said } from "./incoming.ts";
 import { keyMaker, matchReplies } from "./match.ts";
@@ -11,47 +12,44 @@ import { keyMaker, matchReplies } from "./match.ts";
 /**
  * The events that bring into a note what the other tool has changed.
  * @param known the note as that tool last knew it
+ * @param exported the note as it was in the export that the file is a copy of
  */
 export function updateThread(
   importer: Importer,
   thread: IncomingThread,
   note: Note,
   known: Note,
+  exported?: Note,
 ): Draft[] {
-  const changes = changesTo(importer, thread, note, known);
-  const { status, ...edit } = changes;
+  const { status, ...edit } = changesTo(importer, thread, { note, known, exported });
   const paired = matchReplies(thread.replies, note);
   const nextKey = keyMaker(importer.format, note.replies);
   return [
-    ...editComment(importer, thread, note, undefined, edit),
+    ...editComment(
+      importer,
+      { ...thread, fields: changedFields(thread, exported) },
+      note,
+      undefined,
+      edit,
+    ),
     ...thread.replies.flatMap((theirs) => {
       const reply = paired.get(theirs);
       if (!reply) return addReply(importer, theirs, note.id, nextKey);
       const isNew = !textsOf(note, reply).includes(plainText(theirs.body));
-      return editComment(importer, theirs, note, reply, isNew ? { body: theirs.body } : {});
+      const fields = changedFields(
+        theirs,
+        exported?.replies.find(({ id }) => id === reply.id),
+      );
+      return editComment(
+        importer,
+        { ...theirs, fields },
+        note,
+        reply,
+        isNew ? { body: theirs.body } : {},
+      );
     }),
     ...(status ? changeStatus(importer, thread, note, status) : []),
   ];
-}
-
-/** A value is a change if the other tool neither had it from here nor has given it before. */
-function changesTo(importer: Importer, thread: Said, note: Note, known: Note): Partial<Said> {
-  const said = (it: Note): Said => ({ ...it, ...importer.blur?.(it) });
-  const [now, then] = [said(note), said(known)];
-  const plain = (value: string | null | undefined) =>
-    value && value.replaceAll("\r\n", "\n").trimEnd();
-  const names = (["body", "suggestion", "severity", "kind", "status"] as const).filter(
-    (name) =>
-      thread[name] !== undefined &&
-      [now, then].every((it) => plain(it[name]) !== plain(thread[name])),
-  );
-  const changes: Partial<Said> = Object.fromEntries(names.map((name) => [name, thread[name]]));
-  if (!importer.knowsExport && textsOf(note).includes(plainText(thread.body))) delete changes.body;
-  if (changes.body !== undefined && importer.knowsExport && now.body !== then.body)
-    importer.warn(
-      `note ${shortId(note.id)} was edited here too; the file's text stands, and the other is in its history`,
-    );
-  return changes;
 }
 
 function editComment(
