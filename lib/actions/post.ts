@@ -1,5 +1,4 @@
 import { pullRequestView } from "../core/forge/conversation.ts";
-import { linkSayings } from "../core/forge/links.ts";
 import { type Posted, postFailure } from "../core/forge/results.ts";
 import { sayingsOf } from "../core/forge/sayings.ts";
 import type { Review } from "../core/review/review.ts";
@@ -10,6 +9,7 @@ import { Composer } from "./steps/forge/composer.ts";
 import type { ForgeOptions } from "./steps/forge/connect.ts";
 import { Courier, survey } from "./steps/forge/courier.ts";
 import { unsentSummary, unsentVerdict, whyOnlyWords } from "./steps/forge/cover.ts";
+import { linkAll } from "./steps/forge/findings.ts";
 import { layOverHead } from "./steps/forge/head.ts";
 import { Journal } from "./steps/forge/journal.ts";
 import { fillOutbox } from "./steps/forge/outbox.ts";
@@ -50,12 +50,7 @@ async function post(pair: Pair, review: Review, ledger: Ledger, options: PostOpt
   const seen = await survey(pair);
   const { discussion, viewer } = seen;
   const sayings = sayingsOf(review, forge.name);
-  const links = linkSayings(
-    sayings.values(),
-    [...seen.remarks, ...seen.submissions],
-    ledger,
-    viewer,
-  );
+  const links = linkAll(sayings, [...seen.remarks, ...seen.submissions], ledger, viewer);
   const outbox = fillOutbox(sayings, links, ledger, forge.name);
 
   const moving = [...outbox.notes, ...outbox.replies, ...outbox.edits.map((it) => it.saying)];

@@ -201,4 +201,23 @@ test("a branch's pull request is found, from a fork too, but not a stranger's of
   assert.match((await failure(pull(repo.at(".", { GH_REPO: "" })))).hint, "--repo OWNER/NAME");
 });
 
+test("a reworded comment is known again though the server tells nothing of who is who", async () => {
+  const { repo, pr, github } = await withPullRequest();
+  github.fail(/^GET \/user/, { status: 404, times: 99 });
+  await note(repo, "a.ts:20", "First words");
+  await post(repo);
+  repo.sh("git review sync");
+  const [comment] = pr.inline;
+  pr.edit(pr.inline, comment.id, { body: comment.body.replace("First", "Better") });
+  delete comment.author_association;
+  const other = github.login(repo.clone("Second"), "reviewer");
+  other.sh("git review sync");
+  assert.equal((await post(other)).steps, []);
+  await pull(other);
+  assert.equal(
+    (await shown(other)).map(({ body }) => body),
+    ["Better words"],
+  );
+});
+
 test.run();

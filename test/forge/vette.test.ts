@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { checkFindings } from "../../lib/actions/check-findings.ts";
+import { importFile } from "../../lib/actions/import.ts";
 import { postFindings } from "../../lib/actions/post-findings.ts";
-import { visible } from "../support/github/review.ts";
+import { post, pull, shown, visible } from "../support/github/review.ts";
 import { withPullRequest } from "../support/github/server.ts";
 import { SAMPLES, testWithSamples } from "../support/needs.ts";
 import { topicRepo } from "../support/sandbox.ts";
@@ -176,5 +177,31 @@ testWithSamples("vette's samples are posted as vette renders them", async () => 
       );
   }
 });
+
+for (const first of ["payload", "review"]) {
+  test(`a finding that is also a note is one comment, if the ${first} is posted first`, async () => {
+    const { repo, pr } = await withPullRequest();
+    const text = payload(
+      ...[20, 21, 99].map((line) => ({ file: "a.ts", line })),
+      { file: "a.ts", title: "File" },
+      {},
+    );
+    if (first === "payload") await send(repo, text);
+    await importFile(text, repo.options);
+    const notes = await shown(repo);
+    await post(repo);
+    await pull(repo);
+    assert.equal(await shown(repo), notes);
+    const { id } = notes.find(({ anchor }) => anchor?.current?.start === 21);
+    repo.sh(`git review edit ${id} -m Reworded; git review reply ${id} -m Agreed`);
+    await post(repo);
+    await send(repo, text);
+    const edited = pr.inline.find(({ body }) => body.includes("Reworded"));
+    assert.equal(
+      [pr.inline.length + pr.general.length, edited.line, pr.inline.at(-1).in_reply_to_id],
+      [6, 21, edited.id],
+    );
+  });
+}
 
 test.run();

@@ -12,6 +12,7 @@ import {
   sayingHeadings,
   writeWords,
 } from "../../../formats/forge/words.ts";
+import { findingBehind } from "./findings.ts";
 
 const LOST = "its lines are not in the pull request's head";
 
@@ -63,7 +64,7 @@ export class Composer {
     return {
       heading: [...headings, ...more].join(" · ") || null,
       text: writeWords(wording, applicable),
-      marker: { id: saying.id, version: wording.version },
+      marker: { id: saying.id, version: wording.version, ...findingBehind(saying)?.marker },
     };
   }
 }

@@ -1,18 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Anchor } from "../../../core/anchor/anchor.ts";
 import type { Remark, Resolution } from "../../../core/forge/conversation.ts";
-import {
-  type Link,
-  linkSayings,
-  type Receipts,
-  unsentDecision,
-} from "../../../core/forge/links.ts";
+import { type Link, type Receipts, unsentDecision } from "../../../core/forge/links.ts";
 import type { PullCounts } from "../../../core/forge/results.ts";
 import { pulledKey, type Saying, sayingsOf, type Words } from "../../../core/forge/sayings.ts";
 import type { Stamp } from "../../../core/review/event.ts";
 import { keyedId } from "../../../core/review/ids.ts";
 import { isTextOf, readWords } from "../../../formats/forge/words.ts";
 import type { Transaction } from "../transaction.ts";
+import { findingBehind, linkAll } from "./findings.ts";
 import { agrees } from "./outbox.ts";
 
 /** Who said it there, and when. */
@@ -43,7 +39,7 @@ export class Intake {
     viewer: string | null,
     anchorOf: (remark: Remark) => Promise<Anchor | undefined>,
   ): Promise<void> {
-    const links = linkSayings(this.#sayings.values(), remarks, this.#receipts, viewer);
+    const links = linkAll(this.#sayings, remarks, this.#receipts, viewer);
     /** The note of each remark's thread. */
     const threads = new Map<string | null, string>();
     for (const saying of this.#sayings.values()) {
@@ -108,7 +104,10 @@ export class Intake {
   }
 
   /** Compares with the words that both sides last had, so that an edit made here is not undone. */
-  #takeEdit({ id, note, wordings, decision }: Saying, { remark, version }: Link): void {
+  #takeEdit(saying: Saying, { remark, version }: Link): void {
+    const { id, note, wordings, decision } = saying;
+    const finding = findingBehind(saying);
+    if (finding && isTextOf({ body: finding.text, suggestion: null }, remark.text)) return;
     const isHeardOf = version === undefined || wordings.some((it) => it.version === version);
     const shared = wordings.findLast((it) => it.pulled || it.version === version);
     if (!shared || !isHeardOf || decision || remark.marker.cut || remark.text === "") return;
