@@ -42,9 +42,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The text without any Markdown around its JSON. */
+/**
+ * The text without any Markdown around its JSON. Prose may start with a bracket too, but no line of
+ * valid JSON is a fence. A text that opens with a field is JSON at fault, whatever fences it holds.
+ */
 export function unwrapJson(text: string, subject: string): string {
-  return /^\s*[[{]/.test(text) ? text : unfence(text, subject);
+  return /^\s*(\[\s*)?\{\s*"/.test(text) ? text : unfence(text, subject);
 }
 
 /** The content of the text's one Markdown fence, or the text itself if it has none. */

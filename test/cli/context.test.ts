@@ -230,4 +230,15 @@ test("bad requests are refused in JSON, though that was not asked for", () => {
   }
 });
 
+test("a refusal keeps to any budget that has room for its code and the size needed", async () => {
+  const { options } = changedRepo();
+  for (const offset of [undefined, 0])
+    for (const maxBytes of [68, 80, 100, 130, 165]) {
+      const error = await readCode({ ...options, maxBytes, offset }).catch((it) => it);
+      const printed = `${JSON.stringify({ error })}\n`;
+      assert.ok(printed.length <= maxBytes, printed);
+      assert.match(printed, new RegExp(`context_too_large.*needs ${error.needed} bytes`));
+    }
+});
+
 test.run();

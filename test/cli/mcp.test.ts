@@ -180,7 +180,7 @@ test("outside a repository the server starts, and each call says what is wrong",
   assert.is((await call("get_context")).error.code, "not_a_repository");
 });
 
-test("the server ends with its input, though a wait is under way", () => {
+test("when its input ends, the server answers every call, gives up on waits and exits", () => {
   const clientInfo = { name: "fixer", version: "1" };
   const messages = [
     {
@@ -192,14 +192,29 @@ test("the server ends with its input, though a wait is under way", () => {
     {
       id: 2,
       method: "tools/call",
-      params: { name: "wait_for_events", arguments: { revision: 0, timeout: 9000 } },
+      params: {
+        name: "wait_for_events",
+        arguments: { revision: 3, timeout: 9000, review: "topic" },
+      },
+    },
+    {
+      id: 3,
+      method: "tools/call",
+      params: { name: "add_notes", arguments: { notes: [{ body: "Why?" }] } },
     },
   ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const { status, stderr } = topicRepo().run(
-    "{ cat; sleep 2; } | git review mcp",
-    messages.join(""),
-  );
+  const repo = topicRepo();
+  repo.add("a.ts:20");
+  repo.sh("git switch -qc other main");
+  repo.write("b.ts", "one\n").commit();
+  const { status, stdout, stderr } = repo.run("git review mcp", messages.join(""));
   assert.equal([status, stderr], [0, ""]);
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const answer = (id) => JSON.parse(answers.find((it) => it.id === id).result.content[0].text);
+  assert.equal([answers.length, answer(2).error.code, answer(3).notes.length], [3, "cancelled", 1]);
 });
 
 test.run();

@@ -200,4 +200,14 @@ test("what git diff writes is read to the lines of both files, and written so th
   assert.equal(splitLines(tree.sh("git diff --cached --name-only main")), []);
 });
 
+test("prose that starts with a bracket may come before the fence, but a fence in broken JSON is not read", () => {
+  const json = JSON.stringify([vette()]);
+  for (const prose of ["[Review](https://example.com) follows.", "[1] Findings", "{draft}"])
+    for (const format of [undefined, "vette"] as const) {
+      const file = readFile(`${prose}\n\n\`\`\`json\n${json}\n\`\`\`\n`, { format });
+      assert.is(file.incoming.threads.length, 1);
+    }
+  assert.throws(() => readFile('[{"what": "Use\n```\n[]\n```\n"}]'), /not valid JSON/);
+});
+
 test.run();

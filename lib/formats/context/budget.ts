@@ -48,18 +48,38 @@ export interface Divisible<Answer> {
 export class ContextTooLarge extends ReviewError {
   readonly needed: number;
   readonly parts: readonly Part[];
-  readonly omitted: number;
+  readonly #maxBytes: number;
 
-  constructor(subject: string, needed: number, hint: string, parts: Part[] = [], omitted = 0) {
+  constructor(
+    subject: string,
+    needed: number,
+    hint: string,
+    parts: Part[] = [],
+    maxBytes = Infinity,
+  ) {
     super("context_too_large", `${subject} needs ${needed} bytes`, { hint });
     this.needed = needed;
     this.parts = parts;
-    this.omitted = omitted;
+    this.#maxBytes = maxBytes;
   }
 
+  /** The refusal keeps to the budget too: it lists only the parts that fit, and then says ever less. */
   override toJSON() {
-    const { needed, parts, omitted } = this;
-    return { ...super.toJSON(), needed, parts, omitted: omitted || undefined };
+    const { needed, parts } = this;
+    const whole = super.toJSON();
+    const listing = (count: number) => ({
+      ...whole,
+      needed,
+      parts: parts.slice(0, count),
+      omitted: parts.length - count || undefined,
+    });
+    const shortest = { ...whole, message: `needs ${needed} bytes`, hint: undefined };
+    const fullestFirst = [
+      listing(mostThatFit(parts.length, this.#maxBytes, (count) => ({ error: listing(count) }))),
+      { ...whole, hint: undefined, needed },
+      { ...shortest, needed },
+    ];
+    return fullestFirst.find((error) => printedBytes({ error }) <= this.#maxBytes) ?? shortest;
   }
 }
 
@@ -78,7 +98,10 @@ export function withinBudget<Answer>(
   if (offset === undefined || from === rows) {
     const whole = page(rows - from);
     const needed = printedBytes(whole);
-    if (needed > maxBytes) throw tooLarge(answer, needed, maxBytes);
+    if (needed > maxBytes) {
+      const hint = `${answer.advice}, or page from --offset 0`;
+      throw new ContextTooLarge(answer.subject, needed, hint, answer.parts(), maxBytes);
+    }
     return whole;
   }
   const count = mostThatFit(rows - from, maxBytes, page);
@@ -87,19 +110,7 @@ export function withinBudget<Answer>(
     "the first item of this page",
     printedBytes(page(1)),
     `raise --max-bytes, or skip it with --offset ${from + 1}`,
+    [],
+    maxBytes,
   );
-}
-
-/** The refusal keeps to the budget too, by listing only as many parts as fit. */
-function tooLarge(answer: Divisible<unknown>, needed: number, maxBytes: number): ContextTooLarge {
-  const parts = answer.parts();
-  const listing = (count: number) =>
-    new ContextTooLarge(
-      answer.subject,
-      needed,
-      `${answer.advice}, or page from --offset 0`,
-      parts.slice(0, count),
-      parts.length - count,
-    );
-  return listing(mostThatFit(parts.length, maxBytes, (count) => ({ error: listing(count) })));
 }

@@ -1,3 +1,4 @@
+import { finished, PassThrough } from "node:stream";
 import {
   type CallToolResult,
   CLIENT_INFO_META_KEY,
@@ -5,7 +6,7 @@ import {
   type ServerContext,
   type StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
 import type { WriteOptions } from "../../actions/steps/options.ts";
 import { shorten } from "../../core/shorten.ts";
@@ -29,14 +30,22 @@ const WARNING_LENGTH = 300;
 
 const Envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 
-/** Serves until the client closes standard input. Standard output belongs to the protocol. */
+/** Serves until standard input is closed and every call is answered. Standard output belongs to the protocol. */
 export function serve(options: WriteOptions): void {
-  serveStdio(() => createServer(options), {
+  // The SDK drops pending calls when its input ends, so it never sees the end. Waits give up instead,
+  // and the process exits once it has nothing left to do.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const ended = new AbortController();
+  finished(process.stdin, { writable: false }, () => ended.abort());
+  // The SDK pauses its input when it gives up on the connection.
+  input.once("pause", () => process.stdin.destroy());
+  serveStdio(() => createServer(options, ended.signal), {
+    transport: new StdioServerTransport(input),
     onerror: ({ message }) => options.onWarning?.(message),
   });
 }
 
-function createServer(options: WriteOptions): McpServer {
+function createServer(options: WriteOptions, ended: AbortSignal): McpServer {
   const server = new McpServer(
     { name: "git-review", version: packageVersion() },
     { instructions: INSTRUCTIONS },
@@ -57,7 +66,7 @@ function createServer(options: WriteOptions): McpServer {
           ...options,
           provenance: "agent",
           producer: clientName(server, context),
-          signal: context.mcpReq.signal,
+          signal: AbortSignal.any([context.mcpReq.signal, ended]),
         }),
     );
   }
