@@ -56,8 +56,8 @@ export interface Remark {
   /** Null for an account that was deleted. */
   login: string | null;
   author: Author;
-  /** Whether its author belongs to the repository's team. */
-  insider: boolean;
+  /** Whether its author belongs to the repository's team. Null if the forge does not say. */
+  insider: boolean | null;
   /** The line that we put above the words, which names a place or a speaker. */
   heading: string | null;
   /** Without heading and marker. */

@@ -31,7 +31,7 @@ export function plainText(text: string): string {
  * Of remarks that are marked as carrying one of `texts`, those to believe, the best first.
  * A marker alone proves nothing, as anyone can copy or forge one. It counts on the viewer's own
  * remark, on one that does carry the words, and on one that a member of the team has reworded since.
- * Where the viewer is unknown, any reworded one may be the viewer's own, and is the last resort.
+ * Where neither the viewer nor the team is known, any reworded one may be the viewer's own, and is the last resort.
  */
 export function believed<Marked extends Remark>(
   marked: readonly Marked[],
@@ -41,8 +41,8 @@ export function believed<Marked extends Remark>(
   const grounds = [
     (remark: Remark) => viewer !== null && remark.login === viewer,
     (remark: Remark) => carries(remark, texts),
-    (remark: Remark) => remark.insider && remark.editedAt !== null,
-    (remark: Remark) => viewer === null && remark.editedAt !== null,
+    (remark: Remark) => remark.insider === true && remark.editedAt !== null,
+    (remark: Remark) => viewer === null && remark.insider === null && remark.editedAt !== null,
   ];
   const oldestFirst = marked.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
   return [...new Set(grounds.flatMap((ground) => oldestFirst.filter(ground)))];

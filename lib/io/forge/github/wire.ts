@@ -121,7 +121,9 @@ export function remarkOf(kind: keyof typeof KINDS, wire: WireComment, page: Page
     url: wire.html_url ?? `${page.url}#${id}`,
     login: wire.user?.login ?? null,
     author: authorOf(wire.user?.login, page.host),
-    insider: ["OWNER", "MEMBER", "COLLABORATOR"].includes(wire.author_association ?? ""),
+    insider: wire.author_association
+      ? ["OWNER", "MEMBER", "COLLABORATOR"].includes(wire.author_association)
+      : null,
     ...readBody(wire.body ?? ""),
     createdAt,
     editedAt: wire.updated_at && wire.updated_at !== createdAt ? wire.updated_at : null,
