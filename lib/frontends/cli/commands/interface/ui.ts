@@ -26,7 +26,7 @@ export const ui = command({
         { hint: "`git review show` prints the threads, and `git review diff` the change" },
       );
     }
-    const { runInterface } = await import("../../../tui/session.ts");
+    const { runInterface } = await import("../../../tui/run.ts");
     return runInterface(writeOptions({ ...args, revision: undefined }, console), {
       split: args.split ?? false,
       look: () => console.look(),
