@@ -4,7 +4,7 @@ import { addNote, addNotes } from "../../lib/index.ts";
 import { objectWriter } from "../../lib/io/git/object-writer.ts";
 import { swapRefs } from "../../lib/io/git/refs.ts";
 import { withRepository } from "../../lib/io/git/repository.ts";
-import { readStoredReview } from "../../lib/io/store/read.ts";
+import { fileKey, readStoredReview } from "../../lib/io/store/read.ts";
 import { prepareTip } from "../../lib/io/store/write.ts";
 import { findWriter } from "../../lib/io/store/writer.ts";
 import { emptyRepo, source } from "../support/sandbox.ts";
@@ -59,6 +59,17 @@ export async function oneByOne(files, count) {
       objectWriter(opened),
     ];
     const stored = { ...all, entries: all.entries.filter(({ event }) => event?.type !== "note") };
+    const byLine = new Map(stored.entries.map((entry) => [entry.line, entry]));
+    // As a read would, so that each add writes only the last file of events again.
+    const remembering = {
+      ...objects,
+      async blob(text) {
+        const oid = await objects.blob(text);
+        const entries = text.split("\n").flatMap((line) => byLine.get(line) ?? []);
+        stored.files.set(fileKey(entries), oid);
+        return oid;
+      },
+    };
     let updates;
     for (const { event } of all.entries) {
       if (event?.type !== "note") continue;
@@ -67,7 +78,8 @@ export async function oneByOne(files, count) {
         ...data,
         parents: updates ? [stored.entries.at(-1)?.id ?? ""] : latest(stored.entries),
       });
-      updates = await prepareTip(opened, objects, stored, {
+      byLine.set(entry.line, entry);
+      updates = await prepareTip(opened, remembering, stored, {
         writer,
         author: event.author,
         message: "note\n",
