@@ -54,10 +54,10 @@ const commands = [
   "diff --since viewed",
 ];
 printTable(
-  "Multiples of `node -e 0`",
+  "A second round",
   ["Command", "Time"],
   [
     ...commands.map((words) => [`\`${words}\``, timeRatio(round, `git review ${words}`)]),
-    ["`list`", timeRatio(await halfLanded(), "git review list")],
+    ["`list` of 1,000, half of them squashed", timeRatio(await halfLanded(), "git review list")],
   ],
 );
