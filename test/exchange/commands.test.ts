@@ -91,6 +91,17 @@ test("the review form gives another clone the same review, and joins with what t
   );
 });
 
+test("a review file with an edited event is imported with a warning", async () => {
+  const repo = emptyRepo();
+  await bring(repo, leanreview([{ path: "greet.js", start_line: 2, body: "Hm" }]));
+  const review = repo.json("list").reviews[0].id;
+  await addNotes([{ body: "Later" }], { ...repo.options, review });
+  const file = await exported(repo, "review", { review });
+  const edited = { ...file, events: file.events.map((line) => line.replace('"Hm"', '"Oh"')) };
+  assert.equal((await bring(emptyRepo(), file)).warnings, []);
+  assert.match((await bring(emptyRepo(), edited)).warnings.join(), "the file lacks events");
+});
+
 test("the review form carries a patch, and events that this release does not know", async () => {
   const [repo, other] = [emptyRepo(), emptyRepo()];
   const review = (await bring(repo, leanreview([{ path: "greet.js", start_line: 2, body: "Hm" }])))

@@ -16,6 +16,8 @@ import { type ImportCounts, noCounts } from "./outcome.ts";
 import { notesById } from "./threads.ts";
 import { writeMany } from "./write-many.ts";
 
+const GAP_WARNING = `the file lacks events that others in it follow, so threads may be incomplete; if it was edited, ${DAMAGED_BUNDLE_HINT}`;
+
 export async function bundleOf(open: OpenReview): Promise<Bundle> {
   const { id } = requireReview(open);
   const { entries, blobs } = open.stored;
@@ -52,6 +54,7 @@ export function importBundle(
       "the review",
     );
     checkBlobs(repo, blobs);
+    if (hasGaps(entries, had)) options.onWarning?.(GAP_WARNING);
 
     const { source } = review;
     const scene = await readScene(repo, options);
@@ -74,6 +77,12 @@ export function importBundle(
       additions: [{ stored, source, entries, blobs: fresh }],
     };
   });
+}
+
+/** An event's id is the hash of its text, so one that was changed in the file is missing to those after it. */
+function hasGaps(entries: Bundle["entries"], had: ReadonlySet<string>): boolean {
+  const brought = new Set(entries.map(({ id }) => id));
+  return entries.some(({ parents }) => parents.some((id) => !brought.has(id) && !had.has(id)));
 }
 
 function checkBlobs(repo: Repository, blobs: Bundle["blobs"]): void {
