@@ -5,6 +5,7 @@ import { checkLimit } from "../core/limits.ts";
 import { commentId } from "../core/review/fold.ts";
 import { keyedId } from "../core/review/ids.ts";
 import { Batch, checkBody, checkSuggestion, NoteInput } from "../core/review/note-input.ts";
+import { defaultKind } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { examine, validate } from "../formats/validate.ts";
 import { type Locate, locator } from "./steps/locate.ts";
@@ -156,7 +157,7 @@ function draftNote(
     key: input.key ?? undefined,
     body: input.body,
     severity: input.severity ?? "note",
-    kind: input.kind ?? (suggestion === undefined ? "comment" : "suggestion"),
+    kind: input.kind ?? defaultKind(suggestion),
     suggestion,
     anchor: anchor ?? undefined,
   } as const;

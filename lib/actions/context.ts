@@ -3,7 +3,7 @@ import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
-import type { NoteView } from "../core/review/view.ts";
+import { lastPlace, type NoteView } from "../core/review/view.ts";
 import { type Budget, type Guards, withinBudget } from "../formats/context/budget.ts";
 import { codeAnswer, type CodeContext } from "../formats/context/code.ts";
 import { type Manifest, manifestAnswer } from "../formats/context/manifest.ts";
@@ -97,9 +97,10 @@ function changedFiles({ code }: OpenReview, paths: string[]): Promise<ChangedFil
   return code.files({ paths: code.changedPaths.filter((path) => isWithinAny(path, paths)) });
 }
 
-function isAbout({ anchor }: NoteView, paths: string[]): boolean {
+function isAbout(note: NoteView, paths: string[]): boolean {
   if (paths.length === 0) return true;
-  return anchor !== null && isWithinAny((anchor.current ?? anchor.origin).path, paths);
+  const place = lastPlace(note);
+  return place !== null && isWithinAny(place.path, paths);
 }
 
 function isWithinAny(path: string, prefixes: string[]): boolean {

@@ -4,7 +4,7 @@ import { wholeText } from "../core/changeset/content.ts";
 import { ViewedState } from "../core/review/marks.ts";
 import type { Speaker } from "../core/review/person.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
-import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { selectSections } from "../formats/patch-sections.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { readVerdicts } from "./steps/change-ids.ts";
@@ -77,8 +77,8 @@ export function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
       since: options.since ?? null,
       files,
       lacking: comparison.lacking.filter((path) => isWanted(path)),
-      notes: notes.filter(({ anchor }) => {
-        const path = (anchor?.current ?? anchor?.origin)?.path;
+      notes: notes.filter((note) => {
+        const path = lastPlace(note)?.path;
         return isWanted(path) || (path !== undefined && shown.has(path));
       }),
       verdicts,

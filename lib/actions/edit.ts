@@ -1,5 +1,5 @@
 import { ReviewError } from "../core/error.ts";
-import { mayOnlyPropose } from "../core/review/decision.ts";
+import { mayEdit } from "../core/review/decision.ts";
 import type { Kind, Severity } from "../core/review/event.ts";
 import { findComment } from "../core/review/find-note.ts";
 import { checkBody, checkSuggestion } from "../core/review/note-input.ts";
@@ -47,7 +47,7 @@ export async function editNote(
       decider.provenance.kind === "agent" &&
       (reply ?? note).provenance.kind !== "agent" &&
       (body !== undefined || fields.suggestion !== undefined);
-    if (disguised || mayOnlyPropose(reply ? { ...reply, events: [] } : note, decider)) {
+    if (disguised || !mayEdit(note, reply, decider)) {
       throw new ReviewError(
         "invalid_input",
         "an agent can edit only what an agent wrote, and no person has decided on",

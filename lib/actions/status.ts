@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
 import { Call, callOn, newsFor } from "../core/review/attention.ts";
+import { isPending } from "../core/review/decision.ts";
 import type { Speaker } from "../core/review/person.ts";
 import { type Note, Status, STATUSES } from "../core/review/review.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
@@ -47,10 +48,7 @@ export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus>
     await rivalReviews(open, options);
     const reader = review && (await findReader(repo, options));
     const [placed, verdicts, files, calls] = await Promise.all([
-      placeNotes(
-        open,
-        notes.filter(({ status, proposed }) => status === "open" || proposed),
-      ),
+      placeNotes(open, notes.filter(isPending)),
       readVerdicts(open),
       review && !open.code.gap ? filesByState(open, reader) : null,
       callsOn(open, notes, reader),

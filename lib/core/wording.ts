@@ -22,3 +22,8 @@ export function placeName(place: {
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }
+
+/** A text without the differences that saving it in another tool makes. */
+export function plainText(text: string): string {
+  return text.replaceAll("\r\n", "\n").trim();
+}

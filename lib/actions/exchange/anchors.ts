@@ -1,4 +1,10 @@
-import { type Anchor, createAnchor, type Place, placeOf } from "../../core/anchor/anchor.ts";
+import {
+  type Anchor,
+  createAnchor,
+  detachedAnchor,
+  type Place,
+  placeOf,
+} from "../../core/anchor/anchor.ts";
 import {
   type ChangedFile,
   hunkAt,
@@ -8,27 +14,11 @@ import {
 } from "../../core/changeset/changeset.ts";
 import { patchContent } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
-import { digest } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Incoming, IncomingThread } from "../../core/import/incoming.ts";
 import { readBlob } from "../../io/git/snapshot.ts";
 import { type Locate, locator } from "../steps/locate.ts";
 import type { OpenReview } from "../steps/open.ts";
-
-/** The anchor of a comment that names a place which is not there. It has none until it is moved. */
-export function detachedAnchor(place: Place, text: string | null = null): Anchor {
-  return {
-    ...placeOf(place),
-    commit: null,
-    blob: null,
-    text: place.start === null ? null : text,
-    before: [],
-    after: [],
-    hunkFingerprint: null,
-    contentFingerprint: digest(text ?? ""),
-    detached: true,
-  };
-}
 
 export function tryLocate(locate: Locate, place: Place): Anchor | ReviewError | null {
   try {

@@ -1,4 +1,4 @@
-import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
+import { type Anchor, createAnchor, detachedAnchor } from "../../core/anchor/anchor.ts";
 import { compareText } from "../../core/collections.ts";
 import { asLastKnown } from "../../core/import/history.ts";
 import { addThread, type Importer, stamp, withFields } from "../../core/import/add-thread.ts";
@@ -13,7 +13,6 @@ import type { CommitGraph } from "../../io/git/commit-graph.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Transaction } from "../steps/transaction.ts";
-import { detachedAnchor } from "./anchors.ts";
 import type { AppraiseSubject } from "./appraise-subject.ts";
 import { type ImportCounts, noCounts, record } from "./outcome.ts";
 import { notesById } from "./threads.ts";

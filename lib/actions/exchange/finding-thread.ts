@@ -3,7 +3,7 @@ import type { IncomingThread, Voice } from "../../core/import/incoming.ts";
 import { type KeptFinding, keptFinding } from "../../core/import/match-findings.ts";
 import { decide, type Importer, stamp } from "../../core/import/add-thread.ts";
 import { updateThread } from "../../core/import/update-thread.ts";
-import { STATUS_AFTER } from "../../core/review/decision.ts";
+import { standingDecision } from "../../core/review/decision.ts";
 import type { Draft } from "../../core/review/event.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
 import type { Note } from "../../core/review/review.ts";
@@ -63,7 +63,7 @@ export function followFinding(
   );
   const moves = anchor && !anchor.detached && !isHere && !isOld && !wasMoved;
   const { suggestion, ...thread } = threadOf(it);
-  const decided = note.events.findLast(({ type, proposal }) => type in STATUS_AFTER && !proposal);
+  const decided = standingDecision(note);
   const returns = note.status === "resolved" && decided?.provenance.kind === "analyzer";
   const again = { ...voice, status: "open", body: `Reported again by ${it.run.tool}` } as const;
   return [

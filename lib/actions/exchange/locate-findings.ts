@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import type { Anchor } from "../../core/anchor/anchor.ts";
+import { type Anchor, detachedAnchor } from "../../core/anchor/anchor.ts";
 import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { digestOf } from "../../core/digest.ts";
@@ -12,7 +12,7 @@ import { isRepositoryPath } from "../../core/path.ts";
 import { asSuggestion } from "../../core/review/suggestion.ts";
 import { locator } from "../steps/locate.ts";
 import type { OpenReview } from "../steps/open.ts";
-import { detachedAnchor, tryLocate } from "./anchors.ts";
+import { tryLocate } from "./anchors.ts";
 
 export interface LocatedFinding extends Located {
   /** The finding's own lines. Its anchor also takes in those of its fix. */

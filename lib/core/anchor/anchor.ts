@@ -141,3 +141,18 @@ export function quotedLines({ start, text, before, after }: Anchor): Excerpt | n
   if (start === null || text === null) return null;
   return { start: start - before.length, lines: [...before, ...text.split("\n"), ...after] };
 }
+
+/** The anchor of a comment that names a place which is not there. It has none until it is moved. */
+export function detachedAnchor(place: Place, text: string | null = null): Anchor {
+  return {
+    ...placeOf(place),
+    commit: null,
+    blob: null,
+    text: place.start === null ? null : text,
+    before: [],
+    after: [],
+    hunkFingerprint: null,
+    contentFingerprint: digest(text ?? ""),
+    detached: true,
+  };
+}

@@ -1,7 +1,9 @@
 import { groupBy } from "../collections.ts";
+import { standingDecision } from "../review/decision.ts";
 import type { Note } from "../review/review.ts";
+import { plainText } from "../wording.ts";
 import type { Remark } from "./conversation.ts";
-import { isPulled, type Saying, standingDecision } from "./sayings.ts";
+import { isPulled, type Saying } from "./sayings.ts";
 
 /** So much of a text fits in a comment, though the rest was cut. */
 const COMPARED_LENGTH = 10_000;
@@ -21,10 +23,6 @@ export interface Link {
   version: string | undefined;
   /** Whether the token's owner wrote the remark, and so may edit it. */
   mine: boolean;
-}
-
-export function plainText(text: string): string {
-  return text.replaceAll("\r\n", "\n").trim();
 }
 
 /**

@@ -1,7 +1,7 @@
 import { STATUS_AFTER } from "../review/decision.ts";
 import type { Decision, Event, EventOf, Stamp } from "../review/event.ts";
 import { commentId } from "../review/fold.ts";
-import type { Note, NoteEvent, Review } from "../review/review.ts";
+import type { Note, Review } from "../review/review.ts";
 import { shortId } from "../wording.ts";
 
 export interface Words {
@@ -36,11 +36,6 @@ export function isPulled({ provenance }: Pick<Stamp, "provenance">, forge: strin
 
 export function latestWording({ wordings }: Saying): Wording {
   return wordings.at(-1) ?? wordings[0];
-}
-
-/** The decision that gave a note its status. */
-export function standingDecision(note: Note): NoteEvent | undefined {
-  return note.events.findLast(({ type, proposal }) => type in STATUS_AFTER && !proposal);
 }
 
 /** By id, in the order in which they were said. */

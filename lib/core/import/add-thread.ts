@@ -1,17 +1,11 @@
 import type { Anchor } from "../anchor/anchor.ts";
-import type { Decider } from "../review/decision.ts";
+import { type Decider, DECISION_FOR } from "../review/decision.ts";
 import type { Decision, Draft, Foreign, Provenance, Stamp } from "../review/event.ts";
 import { keyedId } from "../review/ids.ts";
 import type { Status } from "../review/review.ts";
+import { defaultKind } from "../review/suggestion.ts";
 import type { Fields, Incoming, IncomingComment, IncomingThread, Voice } from "./incoming.ts";
 import { keyMaker } from "./match.ts";
-
-export const DECISION_FOR: Record<Status, Decision> = {
-  open: "reopen",
-  resolved: "resolve",
-  dismissed: "dismiss",
-  "accepted-risk": "accept-risk",
-};
 
 export interface Importer extends Pick<Incoming, "format" | "blur"> {
   review: string;
@@ -33,7 +27,7 @@ export function addThread(
   const note = keyedId(importer.review, key);
   const { severity = "note", status = "open" } = thread;
   const suggestion = thread.suggestion ?? undefined;
-  const kind = thread.kind ?? (suggestion === undefined ? "comment" : "suggestion");
+  const kind = thread.kind ?? defaultKind(suggestion);
   const decisions = thread.decisions ?? (status === "open" ? [] : [{ status }]);
   const nextKey = keyMaker(importer.format, []);
   return [

@@ -1,9 +1,10 @@
 // What a file has changed, as against what it merely repeats.
 import { digestOf } from "../digest.ts";
+import { DECISION_FOR } from "../review/decision.ts";
 import type { Note, Reply } from "../review/review.ts";
-import { shortId } from "../wording.ts";
-import { DECISION_FOR, type Importer } from "./add-thread.ts";
-import { plainText, textsOf } from "./history.ts";
+import { plainText, shortId } from "../wording.ts";
+import type { Importer } from "./add-thread.ts";
+import { textsOf } from "./history.ts";
 import type { Fields, Said } from "./incoming.ts";
 import { REPORT_FORMATS } from "./match-findings.ts";
 

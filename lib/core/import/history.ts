@@ -2,6 +2,7 @@ import type { Entry, Event } from "../review/event.ts";
 import { fold } from "../review/fold.ts";
 import { ancestry, inFoldOrder } from "../review/order.ts";
 import type { Note, Reply, Review } from "../review/review.ts";
+import { plainText } from "../wording.ts";
 import { REPORT_FORMATS } from "./match-findings.ts";
 
 interface Stored {
@@ -49,9 +50,4 @@ function foldOnly({ id, entries }: Stored, isKnown: (event: Event) => boolean): 
 export function textsOf(note: Pick<Note, "body" | "events">, reply?: Reply): string[] {
   const earlier = note.events.flatMap((it) => (it.reply === reply?.id ? (it.previous ?? []) : []));
   return [(reply ?? note).body, ...earlier].map(plainText);
-}
-
-/** A text without the differences that saving it in another tool makes. */
-export function plainText(text: string): string {
-  return text.replaceAll("\r\n", "\n").trim();
 }

@@ -3,7 +3,8 @@ import { digestOf } from "../digest.ts";
 import type { Author } from "../review/event.ts";
 import type { Note, Reply } from "../review/review.ts";
 import type { NoteView } from "../review/view.ts";
-import { plainText, textsOf } from "./history.ts";
+import { plainText } from "../wording.ts";
+import { textsOf } from "./history.ts";
 import type { Incoming, IncomingComment, IncomingThread } from "./incoming.ts";
 import { keyOf, Pairing } from "./pairing.ts";
 

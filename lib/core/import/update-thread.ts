@@ -1,11 +1,11 @@
 import { digestOf } from "../digest.ts";
-import { mayOnlyPropose, planDecision } from "../review/decision.ts";
+import { DECISION_FOR, mayEdit, planDecision } from "../review/decision.ts";
 import type { Draft } from "../review/event.ts";
 import type { Note, Reply, Status } from "../review/review.ts";
-import { shortId } from "../wording.ts";
-import { addReply, decide, DECISION_FOR, type Importer, stamp, withFields } from "./add-thread.ts";
+import { plainText, shortId } from "../wording.ts";
+import { addReply, decide, type Importer, stamp, withFields } from "./add-thread.ts";
 import { changedFields, changesTo } from "./changes.ts";
-import { plainText, textsOf } from "./history.ts";
+import { textsOf } from "./history.ts";
 import type { IncomingComment, IncomingThread, Said } from "./incoming.ts";
 import { keyMaker, matchReplies } from "./match.ts";
 
@@ -65,7 +65,7 @@ function editComment(
   const foreign = old.format === format ? withFields(old, theirs.fields) : undefined;
   const hasNewFields = foreign && digestOf(foreign.fields) !== digestOf(old.fields);
   if (Object.keys(changes).length === 0 && !hasNewFields) return [];
-  if (mayOnlyPropose(reply ? { ...reply, events: [] } : note, importer.decider)) {
+  if (!mayEdit(note, reply, importer.decider)) {
     importer.warn(
       `the edit to ${shortId((reply ?? note).id)} was left out: an agent cannot edit what a person wrote`,
     );

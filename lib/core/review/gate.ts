@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { plural } from "../wording.ts";
-import { Id, SEVERITIES, type Severity } from "./event.ts";
+import { Id, type Severity } from "./event.ts";
+import { passes } from "./filter.ts";
 import type { Note } from "./review.ts";
 import { standingApprovals, standingRequests, type VerdictView } from "./verdicts.ts";
 
@@ -20,8 +21,7 @@ export interface Policy {
 
 /** Wherever their code is: a note that has lost its place has not been dealt with. */
 export function blockingNotes(notes: readonly Note[], least: Severity): Note[] {
-  const blocking = SEVERITIES.slice(SEVERITIES.indexOf(least));
-  return notes.filter(({ status, severity }) => status === "open" && blocking.includes(severity));
+  return notes.filter((note) => passes(note, { status: ["open"], severity: least }));
 }
 
 export function reasonsAgainst(

@@ -1,4 +1,5 @@
 import { type Fence, findFences } from "../fences.ts";
+import type { Kind } from "./event.ts";
 
 /** The content of each ```` ```suggestion ```` block in Markdown. One quoted in another block is none. */
 export function fencedSuggestions(body: string): string[] {
@@ -20,4 +21,9 @@ export function suggestionIn(lines: readonly string[], { open, close }: Fence): 
 /** A suggestion's last line end is implied, so a last line that is blank needs one of its own. */
 export function asSuggestion(lines: readonly string[]): string {
   return lines.join("\n") + (lines.at(-1) === "" ? "\n" : "");
+}
+
+/** The kind of a note that names none. */
+export function defaultKind(suggestion: string | null | undefined): Kind {
+  return typeof suggestion === "string" ? "suggestion" : "comment";
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Anchor, Placement } from "../anchor/anchor.ts";
+import { Anchor, type Place, Placement } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId } from "../changeset/changeset.ts";
 import { Excerpt } from "../changeset/content.ts";
 import { Id } from "./event.ts";
@@ -49,3 +49,8 @@ export const NotesWritten = z.object({
   notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
 });
 export type NotesWritten = z.infer<typeof NotesWritten>;
+
+/** Where the note is, else where it was written. Null for a note on the whole review. */
+export function lastPlace({ anchor }: Pick<NoteView, "anchor">): Place | null {
+  return anchor && (anchor.current ?? anchor.origin);
+}

@@ -3,11 +3,11 @@ import type { Place } from "../../core/anchor/anchor.ts";
 import { splitLines } from "../../core/changeset/content.ts";
 import { NOTE_FINGERPRINT } from "../../core/import/finding.ts";
 import { keptFinding } from "../../core/import/match-findings.ts";
+import { standingDecision } from "../../core/review/decision.ts";
 import type { Severity } from "../../core/review/event.ts";
-import type { NoteView } from "../../core/review/view.ts";
+import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { fieldsFrom, type Losses, type Outgoing } from "../exchange/outgoing.ts";
 import { isRecord } from "../json.ts";
-import { lastPlace } from "../report/describe.ts";
 import { visibleJson } from "../visible.ts";
 
 const LEVELS: Record<Severity, Result.level> = {
@@ -60,9 +60,7 @@ function resultOf(note: NoteView, losses: Losses): Result {
   if (place?.start && !current) losses.of(note, "left out the lines of % not on today's new side");
   const fix = current && !anchor?.edited && fixOf(note, current);
   if (note.suggestion !== null && !fix) losses.of(note, "left out the outdated suggestion of %");
-  const reason = note.events.findLast(
-    (it) => it.type !== "edit" && it.type !== "move" && !it.proposal,
-  )?.body;
+  const reason = standingDecision(note)?.body;
   const { properties } = fieldsFrom("sarif", note);
   const replies = note.replies.map((it) => ({
     author: it.author,

@@ -52,3 +52,9 @@ export function fieldsFrom(format: string, { foreign }: { foreign?: Foreign | un
 export function otherFields(fields: Fields, known: object): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(known, name)));
 }
+
+/** For a format that keeps a note's status, but not how it came about. */
+export function reportLostReasons(note: NoteView, losses: Losses): void {
+  if (note.events.some(({ type, body, proposal }) => proposal || (type !== "edit" && body)))
+    losses.of(note, "left out the proposals and the reasons for decisions on %");
+}

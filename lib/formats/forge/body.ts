@@ -1,7 +1,7 @@
 // A comment's body: an optional heading, the text, and a marker that readers do not see.
 import type { Marker, Remark } from "../../core/forge/conversation.ts";
-import { plainText } from "../../core/forge/links.ts";
 import { closeFence } from "../../core/fences.ts";
+import { plainText } from "../../core/wording.ts";
 
 /** On a line of its own, so one that is quoted with `>` is not one. */
 const MARKER = /^<!-- git-review((?: [a-z]+=[\w.-]+)+) -->$/gm;

@@ -1,10 +1,9 @@
 // A note's words as a forge shows them, and back.
 import type { Place } from "../../core/anchor/anchor.ts";
-import { plainText } from "../../core/forge/links.ts";
 import type { Saying, Words } from "../../core/forge/sayings.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import { suggestionIn } from "../../core/review/suggestion.ts";
-import { placeName } from "../../core/wording.ts";
+import { placeName, plainText } from "../../core/wording.ts";
 import { codeSpan, fenced } from "../markdown.ts";
 import { closeFence, findFences } from "../../core/fences.ts";
 

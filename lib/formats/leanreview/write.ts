@@ -2,7 +2,8 @@ import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changese
 import { ReviewError } from "../../core/error.ts";
 import { foreignIds } from "../../core/import/match.ts";
 import type { Author } from "../../core/review/event.ts";
-import type { NoteView } from "../../core/review/view.ts";
+import { defaultKind } from "../../core/review/suggestion.ts";
+import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { formatAuthor } from "../author.ts";
 import {
   fieldsFrom,
@@ -10,10 +11,11 @@ import {
   ORIGIN_FIELD,
   otherFields,
   type Outgoing,
+  reportLostReasons,
 } from "../exchange/outgoing.ts";
 import { joinSuggestion, splitSuggestion } from "../exchange/suggestion.ts";
 import { parsePatch } from "../patch/parse.ts";
-import { lastPlace, notedLines } from "../report/describe.ts";
+import { notedLines } from "../report/describe.ts";
 import { visibleJson } from "../visible.ts";
 import { Comment, Document, Reply } from "./document.ts";
 
@@ -107,8 +109,7 @@ function stateOf(note: NoteView, file: ChangedFile | undefined, losses: Losses):
 function reportLosses(note: NoteView, losses: Losses): void {
   if (note.status === "resolved" || note.status === "accepted-risk")
     losses.of(note, `wrote % with the status ${note.status} as dismissed`);
-  const plainKind = note.suggestion === null ? "comment" : "suggestion";
-  if (note.severity !== "note" || note.kind !== plainKind)
+  if (note.severity !== "note" || note.kind !== defaultKind(note.suggestion))
     losses.of(note, "left out the severity and kind of %");
   if (
     [note, ...note.replies].some(
@@ -116,6 +117,5 @@ function reportLosses(note: NoteView, losses: Losses): void {
     )
   )
     losses.of(note, "left out the provenance of %");
-  if (note.events.some(({ type, body, proposal }) => proposal || (type !== "edit" && body)))
-    losses.of(note, "left out the proposals and the reasons for decisions on %");
+  reportLostReasons(note, losses);
 }

@@ -5,17 +5,18 @@ import { LIMITS } from "../../core/limits.ts";
 import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Author as OwnAuthor } from "../../core/review/event.ts";
 import type { Status } from "../../core/review/review.ts";
-import type { NoteView } from "../../core/review/view.ts";
+import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import {
   fieldsFrom,
   type Losses,
   ORIGIN_FIELD,
   otherFields,
   type Outgoing,
+  reportLostReasons,
 } from "../exchange/outgoing.ts";
 import { joinSuggestion } from "../exchange/suggestion.ts";
 import { isRecord } from "../json.ts";
-import { lastPlace, notedLines } from "../report/describe.ts";
+import { notedLines } from "../report/describe.ts";
 import { visibleJson } from "../visible.ts";
 import { changesetFiles, hunkFinder } from "./changeset.ts";
 import { Anchor, Author, Document, type Event, Note, Provenance } from "./document.ts";
@@ -114,8 +115,7 @@ function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): 
   const fits = Buffer.byteLength(joined) <= LIMITS.bodyBytes.most;
   if (!fits) losses.of(note, "left out the suggestion of %, for its size");
   if (note.replies.length > 0) losses.of(note, "left out the replies to %");
-  if (note.events.some(({ type, body, proposal }) => proposal || (type !== "edit" && body)))
-    losses.of(note, "left out the proposals and the reasons for decisions on %");
+  reportLostReasons(note, losses);
   const stale = { kind: "stale", original_anchor: anchor, evidence: NO_EVIDENCE } as const;
   return {
     id,

@@ -1,15 +1,10 @@
 import { compareText, countBy } from "../../core/collections.ts";
+import { interleave } from "../../core/review/interleave.ts";
 import { type Note, type NoteEvent, type Reply, STATUSES } from "../../core/review/review.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
-import type { NoteView, ReviewView } from "../../core/review/view.ts";
-import type { Place } from "../../core/anchor/anchor.ts";
+import { lastPlace, type NoteView, type ReviewView } from "../../core/review/view.ts";
 import type { Excerpt } from "../../core/changeset/content.ts";
 import { placeName, plural, shortId } from "../../core/wording.ts";
-
-/** Where the note is, else where it was written. Null for a note on the whole review. */
-export function lastPlace({ anchor }: NoteView): Place | null {
-  return anchor && (anchor.current ?? anchor.origin);
-}
 
 /** Notes on the whole review, then by path and line. */
 export function inReadingOrder(notes: readonly NoteView[]): NoteView[] {
@@ -90,21 +85,14 @@ export interface Remark {
   body: string | null;
 }
 
-/** A thread's replies and decisions. Each kind keeps its order, and their times only interleave them. */
+/** A thread's replies and decisions. */
 export function remarks({ replies, events }: NoteView): Remark[] {
-  const decisions = events.flatMap((event) => {
-    const deed = DEEDS[event.type]?.[event.proposal ? 1 : 0];
-    return deed ? { speaker: speaker(event), deed, at: event.at, body: event.body } : [];
+  const decisions = events.filter(({ type }) => type in DEEDS);
+  return interleave(replies, decisions).flatMap((it) => {
+    const [deed, at] =
+      "type" in it ? [DEEDS[it.type]?.[it.proposal ? 1 : 0], it.at] : ["replied", it.createdAt];
+    return deed ? { speaker: speaker(it), deed, at, body: it.body } : [];
   });
-  const merged: Remark[] = [];
-  let taken = 0;
-  for (const reply of replies) {
-    const { createdAt: at, body } = reply;
-    for (let next; (next = decisions[taken]) && Date.parse(next.at) < Date.parse(at); taken++)
-      merged.push(next);
-    merged.push({ speaker: speaker(reply), deed: "replied", at, body });
-  }
-  return [...merged, ...decisions.slice(taken)];
 }
 
 export function verdictRemark(verdict: VerdictView): Remark {

@@ -2,13 +2,12 @@ import MarkdownIt from "markdown-it";
 import { groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
-import type { NoteView, Shown } from "../../core/review/view.ts";
+import { lastPlace, type NoteView, type Shown } from "../../core/review/view.ts";
 import { placeName, shortId } from "../../core/wording.ts";
 import { codeSpan, escapeMarkdown, fenced } from "../markdown.ts";
 import { visibleLine, visibleText } from "../visible.ts";
 import {
   inReadingOrder,
-  lastPlace,
   notedLines,
   type Remark,
   remarks,

@@ -1,11 +1,11 @@
 import type { Incoming } from "../../core/import/incoming.ts";
 import type { Severity } from "../../core/review/event.ts";
-import type { NoteView } from "../../core/review/view.ts";
+import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { placeName } from "../../core/wording.ts";
 import { readPath } from "../exchange/foreign-values.ts";
 import type { Outgoing } from "../exchange/outgoing.ts";
 import { joinSuggestion } from "../exchange/suggestion.ts";
-import { lastPlace, speaker } from "../report/describe.ts";
+import { speaker } from "../report/describe.ts";
 import { visibleJson } from "../visible.ts";
 import { VETTE_SEVERITY, vetteCommentOf } from "./note.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";

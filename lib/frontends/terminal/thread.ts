@@ -1,6 +1,7 @@
 import { STATUS_AFTER } from "../../core/review/decision.ts";
+import { interleave } from "../../core/review/interleave.ts";
 import type { NoteEvent, Reply, Status } from "../../core/review/review.ts";
-import type { AnchorView, NoteView } from "../../core/review/view.ts";
+import { type AnchorView, lastPlace, type NoteView } from "../../core/review/view.ts";
 import { lineSpan, plural, shortId } from "../../core/wording.ts";
 import { drawSuggestion } from "./excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "./look.ts";
@@ -54,7 +55,7 @@ export function noteTags(look: Look, note: NoteView): string[] {
     status === "open" ? "" : paint.good(STATUS_WORDS[status]),
     proposed ? paint.agent(`${STATUS_WORDS[proposed]}? awaiting the reviewer`) : "",
     severity === "high" || severity === "critical" ? paint.bad(weight) : paint.strong(weight),
-    (anchor?.current ?? anchor?.origin)?.side === "old" ? paint.faint("old side") : "",
+    lastPlace(note)?.side === "old" ? paint.faint("old side") : "",
     anchor ? anchorTag(look, anchor) : "",
   ].filter(Boolean);
 }
@@ -116,25 +117,6 @@ export function drawConversation(look: Look, note: NoteView, history = false): s
     for (const line of drawn) lines.push(look.paint.faint(line === "" ? "│" : "│ ") + line);
   }
   return lines;
-}
-
-/** Each list keeps its own order; clocks only decide how the two are mixed. */
-function interleave(
-  replies: readonly Reply[],
-  events: readonly NoteEvent[],
-): (Reply | NoteEvent)[] {
-  const mixed: (Reply | NoteEvent)[] = [];
-  let next = 0;
-  for (const reply of replies) {
-    for (
-      let event = events[next];
-      event && Date.parse(event.at) < Date.parse(reply.createdAt);
-      event = events[++next]
-    )
-      mixed.push(event);
-    mixed.push(reply);
-  }
-  return mixed.concat(events.slice(next));
 }
 
 function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean): string[] {

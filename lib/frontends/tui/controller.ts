@@ -2,12 +2,12 @@ import { browseReview } from "../../actions/browse.ts";
 import type { WriteOptions } from "../../actions/steps/options.ts";
 import { wholeText } from "../../core/changeset/content.ts";
 import { ReviewError } from "../../core/error.ts";
+import { isPending } from "../../core/review/decision.ts";
 import { plural } from "../../core/wording.ts";
 import { loadHighlighter } from "../../formats/highlight.ts";
 import { safeLine } from "../terminal/text.ts";
 import type { Input } from "./io/input.ts";
 import { targetTitle } from "./model/draft.ts";
-import { isOpen } from "./model/sections.ts";
 import { withThreads } from "./model/sheet.ts";
 import { READ, type Request, say, type State } from "./model/state.ts";
 import { afterEditor, afterFailure, afterLoad, afterWrite } from "./update/arrivals.ts";
@@ -128,7 +128,7 @@ export class Controller {
         return this.#load(request.since);
       case "copy": {
         const { markdownReport } = await import("../../formats/report/markdown.ts");
-        const notes = sheet.notes.filter(isOpen);
+        const notes = sheet.notes.filter(isPending);
         if (notes.length === 0) return this.change((it) => say(it, "No thread is open"));
         await this.#host.copy(markdownReport({ review: sheet.review, notes }));
         return this.change((it) =>

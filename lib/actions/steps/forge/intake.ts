@@ -6,6 +6,7 @@ import type { PullCounts } from "../../../core/forge/results.ts";
 import { pulledKey, type Saying, sayingsOf, type Words } from "../../../core/forge/sayings.ts";
 import type { Stamp } from "../../../core/review/event.ts";
 import { keyedId } from "../../../core/review/ids.ts";
+import { defaultKind } from "../../../core/review/suggestion.ts";
 import { isTextOf, readWords } from "../../../formats/forge/words.ts";
 import type { Transaction } from "../transaction.ts";
 import { findingBehind, linkAll } from "./findings.ts";
@@ -85,7 +86,7 @@ export class Intake {
       ...origin,
       body,
       severity: "note",
-      kind: suggestion === null ? "comment" : "suggestion",
+      kind: defaultKind(suggestion),
       suggestion: suggestion ?? undefined,
       anchor,
     });

@@ -1,6 +1,5 @@
-import { type Anchor, createAnchor, placeOf } from "../../../core/anchor/anchor.ts";
+import { type Anchor, createAnchor, detachedAnchor } from "../../../core/anchor/anchor.ts";
 import { excerptOf } from "../../../core/changeset/content.ts";
-import { digest } from "../../../core/digest.ts";
 import type { ForgeDiff, Position, Spot } from "../../../core/forge/conversation.ts";
 import { isRepositoryPath } from "../../../core/path.ts";
 import type { Repository } from "../../../io/git/repository.ts";
@@ -49,7 +48,5 @@ export async function anchorThread(
     hunkFingerprint: null,
   };
   const fromQuote = createAnchor(written, quote, known);
-  if (fromQuote) return { ...fromQuote, blob: null };
-  const nothing = { blob: null, text: null, before: [], after: [], contentFingerprint: digest("") };
-  return { ...placeOf(written), ...known, ...nothing, detached: true };
+  return fromQuote ? { ...fromQuote, blob: null } : { ...detachedAnchor(written), ...known };
 }

@@ -1,18 +1,11 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
 import { compareText, groupBy, unique } from "../../../core/collections.ts";
 import { digest } from "../../../core/digest.ts";
-import type { NoteView } from "../../../core/review/view.ts";
+import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/wording.ts";
 import type { Outgoing } from "../../exchange/outgoing.ts";
 import { loadHighlighter } from "../../highlight.ts";
-import {
-  inReadingOrder,
-  lastPlace,
-  reviewTitle,
-  subjectOf,
-  tally,
-  verdictRemark,
-} from "../describe.ts";
+import { inReadingOrder, reviewTitle, subjectOf, tally, verdictRemark } from "../describe.ts";
 import { diffMarkup } from "./diff.ts";
 import { type Content, Markup, markup, prose } from "./markup.ts";
 import { STYLE } from "./style.ts";

@@ -1,7 +1,7 @@
 import { splitLines } from "../../../core/changeset/content.ts";
-import type { NoteView } from "../../../core/review/view.ts";
+import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { placeName, shortId } from "../../../core/wording.ts";
-import { lastPlace, notedLines, type Remark, remarks, speaker, traits } from "../describe.ts";
+import { notedLines, type Remark, remarks, speaker, traits } from "../describe.ts";
 import { type Markup, markup, prose } from "./markup.ts";
 
 /** A settled thread is folded. One that is not drawn beside its code quotes it. */

@@ -1,6 +1,7 @@
 import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
 import type { DiffLine } from "../../../core/changeset/changeset.ts";
 import { groupBy } from "../../../core/collections.ts";
+import { lastPlace } from "../../../core/review/view.ts";
 import { plural } from "../../../core/wording.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
@@ -11,7 +12,7 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
   const { paint } = look;
   const open = groupBy(
     diff.notes.filter(({ status }) => status === "open"),
-    ({ anchor }) => (anchor?.current ?? anchor?.origin)?.path,
+    (note) => lastPlace(note)?.path,
   );
   const rows = diff.files.map((file) => {
     const [added, removed] = [countLines([file], "added"), countLines([file], "removed")];

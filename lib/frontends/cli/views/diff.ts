@@ -2,7 +2,8 @@ import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
 import type { Place } from "../../../core/anchor/anchor.ts";
 import type { Side } from "../../../core/changeset/changeset.ts";
 import { groupBy } from "../../../core/collections.ts";
-import type { NoteView } from "../../../core/review/view.ts";
+import { isPending } from "../../../core/review/decision.ts";
+import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/wording.ts";
 import type { Highlighter } from "../../../formats/highlight.ts";
 import { drawHunkHeading, fileFacts, fileName } from "../../terminal/diff-heading.ts";
@@ -37,8 +38,8 @@ export function drawDiff(look: Look, diff: ReviewDiff, syntax: Syntax): string[]
     ...files.map((file) => [`old ${file.oldPath}`, file] as const),
     ...files.map((file) => [`new ${file.path}`, file] as const),
   ]);
-  const byFile = groupBy(notes, ({ anchor }) => {
-    const place = anchor?.current ?? anchor?.origin;
+  const byFile = groupBy(notes, (note) => {
+    const place = lastPlace(note);
     return place ? (owners.get(`${place.side} ${place.path}`) ?? "elsewhere") : "review";
   });
   const section = (title: string, threads: NoteView[] = []) =>
@@ -47,7 +48,7 @@ export function drawDiff(look: Look, diff: ReviewDiff, syntax: Syntax): string[]
       : ["", drawRule(look, look.paint.strong(title)), ...drawApart(look, threads)];
   const apart =
     since === null ? [] : [byFile.get("review") ?? [], byFile.get("elsewhere") ?? []].flat();
-  const hidden = apart.filter((note) => !isFolded(note)).length;
+  const hidden = apart.filter(isPending).length;
   return [
     ...(review ? drawReviewHeading(look, review) : []),
     describeDiff(diff),
@@ -91,9 +92,7 @@ function drawFile(
     places.keys(),
     (note) => `${places.get(note)?.side} ${places.get(note)?.end}`,
   );
-  const noted = notedLines(
-    notes.flatMap((note) => (isFolded(note) ? [] : (places.get(note) ?? []))),
-  );
+  const noted = notedLines(notes.filter(isPending).flatMap((note) => places.get(note) ?? []));
   const margin = " ".repeat(2 * digitsFor(file) + 2);
   const drawn = new Set<NoteView>();
   const body = file.hunks.flatMap((hunk) => [
@@ -132,14 +131,10 @@ function notedLines(places: Place[]): Set<string> {
   return lines;
 }
 
-function isFolded({ status, proposed }: NoteView): boolean {
-  return status !== "open" && !proposed;
-}
-
 function drawInPlace(look: Look, note: NoteView, margin: string): string[] {
   const inner = narrowed(look, margin.length + 2);
   const { faint, caution } = look.paint;
-  if (isFolded(note)) return [`${margin}${faint("╶")} ${drawFolded(inner, note)}`];
+  if (!isPending(note)) return [`${margin}${faint("╶")} ${drawFolded(inner, note)}`];
   const earlier = note.anchor?.edited ? drawEarlierText(inner, note.anchor.origin) : [];
   return [
     `${margin}${caution("╭")} ${drawHeading(inner, note)}`,
@@ -153,7 +148,7 @@ function drawInPlace(look: Look, note: NoteView, margin: string): string[] {
 function drawApart(look: Look, notes: NoteView[]): string[] {
   const inner = narrowed(look, 2);
   return notes.flatMap((note) => {
-    if (isFolded(note)) return ["", drawFolded(look, note)];
+    if (!isPending(note)) return ["", drawFolded(look, note)];
     const code = note.anchor ? drawNotedCode(inner, note.anchor) : [];
     return ["", drawHeading(look, note), ...indent([...code, ...drawConversation(inner, note)])];
   });

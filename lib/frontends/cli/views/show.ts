@@ -1,6 +1,7 @@
 import { compareText, countBy, groupBy } from "../../../core/collections.ts";
+import { isPending } from "../../../core/review/decision.ts";
 import { STATUSES } from "../../../core/review/review.ts";
-import type { NoteView, Shown } from "../../../core/review/view.ts";
+import { lastPlace, type NoteView, type Shown } from "../../../core/review/view.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
 import { type Look, pathLabel } from "../../terminal/look.ts";
 import { width } from "../../terminal/text.ts";
@@ -40,9 +41,7 @@ export function* drawShown(
     ),
     STATUS_WORDS,
   );
-  const files = [
-    ...groupBy(notes, ({ anchor }) => (anchor?.current ?? anchor?.origin)?.path ?? ""),
-  ];
+  const files = [...groupBy(notes, (note) => lastPlace(note)?.path ?? "")];
   const scope = request.review === undefined ? "" : ` --review ${review.id}`;
   yield* drawReviewHeading(look, review);
   yield counts || (request.filtered ? "No notes match" : "No notes yet");
@@ -64,7 +63,7 @@ function* drawFile(
   let afterFolded = false;
   for (const note of notes.toSorted((a, b) => position(a) - position(b))) {
     const isNamed = named.some((text) => note.id.startsWith(text.toLowerCase()));
-    const folded = note.status !== "open" && !note.proposed && !unfold && !isNamed;
+    const folded = !isPending(note) && !unfold && !isNamed;
     if (!(folded && afterFolded)) yield "";
     yield folded ? drawFolded(look, note) : drawThread(look, note, isNamed, scope);
     afterFolded = folded;

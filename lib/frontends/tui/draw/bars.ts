@@ -1,8 +1,8 @@
+import { isPending } from "../../../core/review/decision.ts";
 import { standingApprovals, standingRequests } from "../../../core/review/verdicts.ts";
 import { plural } from "../../../core/wording.ts";
 import { sourceLabel } from "../../terminal/look.ts";
 import { safeLine } from "../../terminal/text.ts";
-import { isOpen } from "../model/sections.ts";
 import type { Sheet } from "../model/sheet.ts";
 import type { State } from "../model/state.ts";
 import { layOutBox, type TextBox } from "../model/text-box.ts";
@@ -14,7 +14,7 @@ import { memo } from "./memo.ts";
 const LEAST_NAME = 12;
 
 const tally = memo(({ notes, files, viewed }: Sheet) => ({
-  open: notes.filter(isOpen).length,
+  open: notes.filter(isPending).length,
   viewed: files.filter(({ path }) => viewed.has(path)).length,
 }));
 

@@ -1,3 +1,4 @@
+import { isPending } from "../../../core/review/decision.ts";
 import { lineSpan, shortId } from "../../../core/wording.ts";
 import { drawEarlierText, drawNotedCode } from "../../terminal/excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "../../terminal/look.ts";
@@ -6,7 +7,6 @@ import { safeLine } from "../../terminal/text.ts";
 import { drawConversation, firstLine, notePlace, noteTags } from "../../terminal/thread.ts";
 import { isNote, needsText, targetTitle } from "../model/draft.ts";
 import type { RowOf } from "../model/rows.ts";
-import { isOpen } from "../model/sections.ts";
 import type { ModeOf } from "../model/state.ts";
 import { layOutBox } from "../model/text-box.ts";
 import { cells, cut, fit, flow, shorten, shortenPath } from "./cells.ts";
@@ -68,7 +68,7 @@ export function drawThread(
     ...drawConversation(inner, note),
     ...candidates.map((it) => paint.faint(`may be at ${placeLabel(look, it)}`)),
   ];
-  const border = isOpen(note) ? paint.type : paint.faint;
+  const border = isPending(note) ? paint.type : paint.faint;
   return frame(
     border,
     title,

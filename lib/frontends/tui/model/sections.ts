@@ -1,6 +1,7 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
 import { compareText, groupBy } from "../../../core/collections.ts";
 import { once } from "../../../core/memoize.ts";
+import { isPending } from "../../../core/review/decision.ts";
 import type { NoteView } from "../../../core/review/view.ts";
 import { codeRows, type Expansion, type Row } from "./rows.ts";
 import type { Sheet } from "./sheet.ts";
@@ -28,13 +29,9 @@ export interface Display {
   expansions: ReadonlyMap<string, Expansion>;
 }
 
-export function isOpen({ status, proposed }: NoteView): boolean {
-  return status === "open" || proposed !== null;
-}
-
 /** A settled thread folds by itself. */
 export function isFolded({ folds }: Display, note: NoteView): boolean {
-  return folds.get(note.id) ?? !isOpen(note);
+  return folds.get(note.id) ?? !isPending(note);
 }
 
 /** The review's own notes, then each file that is changed or noted, then the notes without a place. */
@@ -47,7 +44,7 @@ export function sectionsOf(sheet: Sheet, display: Display): Section[] {
     return side === "old" && !files.has(path) ? (renamed.get(path) ?? path) : path;
   });
   const noted = [...byPath].flatMap(([path, notes]) =>
-    path && (!sheet.since || notes.some(isOpen)) ? path : [],
+    path && (!sheet.since || notes.some(isPending)) ? path : [],
   );
   const paths = [...new Set([...files.keys(), ...noted])].sort(compareText);
   const [general = [], unplaced = []] = [byPath.get(""), byPath.get(null)];
@@ -61,7 +58,7 @@ export function sectionsOf(sheet: Sheet, display: Display): Section[] {
 }
 
 function section(kind: Section["kind"], notes: NoteView[], body: () => Row[]): Section {
-  const open = notes.filter(isOpen).length;
+  const open = notes.filter(isPending).length;
   const rows = once(() => [{ kind: "heading", at: 0 } as Row].concat(body()));
   return { kind, path: "", file: null, notes, open, viewed: false, folded: false, rows };
 }

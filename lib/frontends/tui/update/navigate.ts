@@ -1,7 +1,8 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
+import { isPending } from "../../../core/review/decision.ts";
 import type { Row } from "../model/rows.ts";
 import { searchPattern } from "../model/search.ts";
-import { isOpen, type Section } from "../model/sections.ts";
+import type { Section } from "../model/sections.ts";
 import { type Position, say, type State } from "../model/state.ts";
 import { setFold } from "./rearrange.ts";
 import { jump, jumpToSection } from "./viewport.ts";
@@ -53,7 +54,8 @@ export function toHunk(state: State, by: 1 | -1): State {
 
 /** A folded file with an open thread is unfolded on the way. */
 export function toOpenThread(state: State, by: 1 | -1): State {
-  const waits: Test = (row, _, { folded }) => folded || (row.kind === "thread" && isOpen(row.note));
+  const waits: Test = (row, _, { folded }) =>
+    folded || (row.kind === "thread" && isPending(row.note));
   const here = state.sections[state.cursor.section];
   const found =
     here?.folded && here.open > 0 && by > 0
@@ -63,7 +65,7 @@ export function toOpenThread(state: State, by: 1 | -1): State {
   if (!found || !section?.folded) return go(state, by, found, "No thread is open");
   const unfolded = setFold(state, section.path, false);
   const rows = unfolded.sections[found.section]?.rows() ?? [];
-  const isWanted = (row: Row) => row.kind === "thread" && isOpen(row.note);
+  const isWanted = (row: Row) => row.kind === "thread" && isPending(row.note);
   const row = by > 0 ? rows.findIndex(isWanted) : rows.findLastIndex(isWanted);
   return go(unfolded, by, { ...found, row }, "");
 }

@@ -1,6 +1,6 @@
 import { type Place, placeOf } from "../../../core/anchor/anchor.ts";
-import { STATUS_AFTER } from "../../../core/review/decision.ts";
-import { Decision } from "../../../core/review/event.ts";
+import { DECISION_FOR } from "../../../core/review/decision.ts";
+import type { Decision } from "../../../core/review/event.ts";
 import type { Reply } from "../../../core/review/review.ts";
 import { fencedSuggestions } from "../../../core/review/suggestion.ts";
 import type { NoteView } from "../../../core/review/view.ts";
@@ -18,8 +18,7 @@ export function decide(state: State, note: NoteView, decision: Decision): State 
 
 /** Makes an agent's proposal the person's own decision. */
 export function confirm(state: State, note: NoteView): State {
-  const decision = Decision.options.find((it) => STATUS_AFTER[it] === note.proposed);
-  return decision ? decide(state, note, decision) : state;
+  return note.proposed ? decide(state, note, DECISION_FOR[note.proposed]) : state;
 }
 
 export function edit(state: State, note: NoteView): State {
