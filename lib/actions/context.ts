@@ -13,7 +13,7 @@ import { readScene } from "./steps/capture.ts";
 import { type OpenReview, openReview, requireReview } from "./steps/open.ts";
 import type { ReadOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
-import { gapWarning } from "./steps/present.ts";
+import { warnOfGap } from "./steps/present.ts";
 import { fromRoot } from "./steps/typed-path.ts";
 
 export interface ManifestOptions extends ReadOptions, Budget {
@@ -63,8 +63,7 @@ export function readCode(options: CodeOptions): Promise<CodeContext> {
 export function readThreads(options: ThreadOptions): Promise<ThreadContext> {
   return readContext(options, async (open, paths) => {
     const all = open.review?.notes ?? [];
-    const warning = open.review && gapWarning(open);
-    if (warning) options.onWarning?.(warning);
+    if (open.review) warnOfGap(open, options);
     const asked = options.notes?.length
       ? options.notes.map((prefix) => findNote(requireReview(open), prefix))
       : all.filter(({ status }) => status === "open");

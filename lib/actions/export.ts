@@ -16,7 +16,7 @@ import { readVerdicts } from "./steps/change-ids.ts";
 import { type OpenReview, readReview } from "./steps/open.ts";
 import type { ReadOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
-import { gapWarning, reviewView } from "./steps/present.ts";
+import { reviewView, warnOfGap } from "./steps/present.ts";
 
 /** `quickfix` takes only open notes, unless `status` says otherwise. */
 export interface ExportOptions extends ReadOptions, NoteFilter {}
@@ -70,8 +70,7 @@ async function outgoing(
     notes: [],
     events: [],
   };
-  const warning = gapWarning(open);
-  if (warning) options.onWarning?.(warning);
+  warnOfGap(open, options);
   const notes = review.notes.filter((note) => {
     if (!passes(note, options)) return false;
     if (options.status || format !== "quickfix" || note.status === "open") return true;

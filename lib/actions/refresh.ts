@@ -6,7 +6,7 @@ import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import type { OpenReview } from "./steps/open.ts";
 import type { WriteOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
-import { gapWarning } from "./steps/present.ts";
+import { warnOfGap } from "./steps/present.ts";
 import { type WriteIntent, writeReview } from "./steps/write.ts";
 
 export interface RefreshOptions extends WriteOptions {
@@ -33,8 +33,7 @@ export function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> 
 export async function refreshWith(options: WriteOptions, intent: WriteIntent): Promise<Refreshed> {
   const { result, review, changed } = await writeReview(options, intent, (transaction) => {
     const { open } = transaction;
-    const warning = open.review && gapWarning(open);
-    if (warning) options.onWarning?.(warning);
+    if (open.review) warnOfGap(open, options);
     if (open.review && (open.review.state === "open" || options.review !== undefined))
       transaction.begin();
     return tally(open);

@@ -11,7 +11,7 @@ import { howToGetReviews } from "./steps/load.ts";
 import { type OpenReview, readReview, requireReview } from "./steps/open.ts";
 import type { ReadOptions } from "./steps/options.ts";
 import { placeNotes } from "./steps/place.ts";
-import { gapWarning, reviewView } from "./steps/present.ts";
+import { reviewView, warnOfGap } from "./steps/present.ts";
 import { locationFromRoot } from "./steps/typed-path.ts";
 
 export interface ShowOptions extends ReadOptions, NoteFilter {
@@ -28,8 +28,7 @@ export function showReview(options: ShowOptions = {}): Promise<Shown> {
     if (!review && !only.some(looksLikeId))
       return { schema: SCHEMA, review: null, notes: [], ...howToGetReviews(open.repo) };
     const existing = requireReview(open);
-    const warning = gapWarning(open);
-    if (warning) options.onWarning?.(warning);
+    warnOfGap(open, options);
     const wanted = existing.notes.filter((note) => passes(note, options));
     const placed = await placeNotes(open, wanted);
     const tests = await Promise.all(only.map((text) => selector(open, existing, text)));

@@ -13,7 +13,7 @@ import { readVerdicts } from "./steps/change-ids.ts";
 import { howToGetReviews } from "./steps/load.ts";
 import { type OpenReview, readReview } from "./steps/open.ts";
 import { placeNotes } from "./steps/place.ts";
-import { gapWarning, reviewView } from "./steps/present.ts";
+import { reviewView, warnOfGap } from "./steps/present.ts";
 import { changedFileNames, viewedStates } from "./steps/progress.ts";
 import { findReader, type ReaderOptions } from "./steps/reader.ts";
 import { rivalReviews } from "./steps/rivals.ts";
@@ -43,8 +43,7 @@ export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus>
   return readReview(options, async (open) => {
     const { repo, review, branch, stored } = open;
     const notes = review?.notes ?? [];
-    const warning = review && gapWarning(open);
-    if (warning) options.onWarning?.(warning);
+    if (review) warnOfGap(open, options);
     await rivalReviews(open, options);
     const reader = review && (await findReader(repo, options));
     const [placed, verdicts, files, calls] = await Promise.all([

@@ -9,3 +9,8 @@ export function digest(data: string | Uint8Array): string {
 export function digestOf(...values: unknown[]): string {
   return digest(JSON.stringify(values));
 }
+
+/** Only for the ids that other tools make with it. */
+export function sha1(text: string): string {
+  return hash("sha1", text);
+}

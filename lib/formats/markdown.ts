@@ -10,6 +10,11 @@ export function fenced(code: string, info = ""): string {
   return `${fence}${info}\n${code}\n${fence}`;
 }
 
+/** A block with no line deletes the noted lines, and one with an empty line blanks them. */
+export function suggestionBlock(suggestion: string, info = "suggestion"): string {
+  return suggestion === "" ? `\`\`\`${info}\n\`\`\`` : fenced(suggestion.replace(/\n$/, ""), info);
+}
+
 /** One line as a code span. */
 export function codeSpan(line: string): string {
   const ticks = backticksFor(line, 1);

@@ -44,6 +44,6 @@ export async function readVerdicts(open: OpenReview): Promise<VerdictView[]> {
   return verdicts.length === 0 ? [] : latestVerdicts(verdicts, await judgedChange(open));
 }
 
-async function changeIdOf(code: Code): Promise<string> {
+export async function changeIdOf(code: Code): Promise<string> {
   return changeId(exactFiles(await code.patch()));
 }

@@ -1,6 +1,7 @@
 import type { Review } from "../../core/review/review.ts";
 import { type NotesWritten, type ReviewView, SCHEMA } from "../../core/review/view.ts";
 import type { OpenReview } from "./open.ts";
+import type { RepositoryOptions } from "./options.ts";
 import type { Written } from "./write.ts";
 
 export function reviewView({ code, source }: OpenReview, review: Review): ReviewView {
@@ -29,4 +30,9 @@ export function notesWritten({ review, result }: Written<NotesWritten["notes"]>)
 /** A reader who sees less than the whole should know why. */
 export function gapWarning({ code: { gap } }: OpenReview): string | null {
   return gap && `${gap.message}; ${gap.hint}`;
+}
+
+export function warnOfGap(open: OpenReview, { onWarning }: RepositoryOptions): void {
+  const warning = gapWarning(open);
+  if (warning) onWarning?.(warning);
 }

@@ -12,7 +12,7 @@ export interface Replacement {
 const MARK = "\xef\xbb\xbf";
 
 /** Each line with its line end, a character for each byte, so that no encoding is disturbed. */
-export function rawLines(file: Buffer): string[] {
+function rawLines(file: Buffer): string[] {
   return file.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { sha1 } from "../../core/digest-sha1.ts";
+import { sha1 } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { isRecord, nestingDepth } from "../json.ts";
 

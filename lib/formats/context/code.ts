@@ -5,6 +5,7 @@ import {
   Fingerprint,
   type Hunk,
 } from "../../core/changeset/changeset.ts";
+import { hunkRange, SIGNS } from "../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../core/collections.ts";
 import { SCHEMA } from "../../core/review/view.ts";
 import { printedBytes } from "../json-line.ts";
@@ -37,7 +38,6 @@ export const CodeContext = z.object({
 });
 export type CodeContext = z.infer<typeof CodeContext>;
 
-const SIGNS = { context: " ", added: "+", removed: "-" };
 const PLAIN_FILE = "100644";
 
 export function fileHeading(file: ChangedFile): z.infer<typeof FileHeading> {
@@ -116,7 +116,7 @@ function numbered(hunk: Hunk, lines: DiffLine[]): z.infer<typeof NumberedHunk> {
   );
   return {
     fingerprint,
-    header: `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${section}`.trimEnd(),
+    header: `${hunkRange(hunk)} ${section}`.trimEnd(),
     text: text.join("\n"),
   };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { type ChangedFile, Fingerprint, type Hunk } from "../../core/changeset/changeset.ts";
-import { countBy, groupBy } from "../../core/collections.ts";
+import { countLines } from "../../core/changeset/diff-lines.ts";
+import { groupBy } from "../../core/collections.ts";
 import { AnchorView, NoteView, ReviewView, SCHEMA } from "../../core/review/view.ts";
 import { shorten } from "../../core/shorten.ts";
 import { lineSpan } from "../../core/wording.ts";
@@ -83,11 +84,7 @@ export function manifestAnswer(
     const listed = file.hunks.length === 0 ? [null] : file.hunks.map(listedHunk);
     return listed.map((hunk) => ({ entry, hunk }));
   });
-  const lines = files.flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
-  const { added, removed } = countBy(
-    ["added", "removed", "context"],
-    lines.map(({ kind }) => kind),
-  );
+  const { added, removed } = countLines(files);
   const open = notes.filter(({ status }) => status === "open").length;
   const amongNotes = (row: number) => Math.max(0, row - hunks.length);
   return {

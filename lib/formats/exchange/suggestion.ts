@@ -1,17 +1,15 @@
 import type { Side } from "../../core/changeset/changeset.ts";
-import { splitLines } from "../../core/changeset/content.ts";
 import { findFences } from "../../core/fences.ts";
 import { suggestionIn } from "../../core/review/suggestion.ts";
 import type { Note } from "../../core/review/review.ts";
-import { fenced } from "../markdown.ts";
+import { suggestionBlock } from "../markdown.ts";
 
 type Worded = Pick<Note, "body" | "suggestion">;
 
 /** A note's text for tools that have no field for a suggestion, only the fenced block. */
 export function joinSuggestion({ body, suggestion }: Worded): string {
   if (suggestion === null) return body;
-  const lines = splitLines(suggestion);
-  const block = lines.length > 0 ? fenced(lines.join("\n"), "suggestion") : "```suggestion\n```";
+  const block = suggestionBlock(suggestion.replaceAll("\r\n", "\n"));
   return body.trim() === "" ? block : `${body.trimEnd()}\n\n${block}`;
 }
 

@@ -1,6 +1,7 @@
 // A comment's body: an optional heading, the text, and a marker that readers do not see.
 import type { Marker, Remark } from "../../core/forge/conversation.ts";
 import { closeFence } from "../../core/fences.ts";
+import { clipBytes } from "../../core/shorten.ts";
 import { plainText } from "../../core/wording.ts";
 
 /** On a line of its own, so one that is quoted with `>` is not one. */
@@ -27,7 +28,7 @@ export function writeBody({ heading, text, marker }: BodyParts, limit: number): 
   const whole = frame(closeFence(text));
   if (Buffer.byteLength(whole) <= limit) return { content: whole, cut: false };
   const room = Math.max(0, limit - Buffer.byteLength(frame("")) - CUT_RESERVE);
-  const start = text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(room)).read);
+  const start = clipBytes(text, room);
   // Half of a suggestion must not be offered as one.
   const kept = closeFence(start.replace(/^( {0,3}`{3,})suggestion$/gm, "$1"));
   const fits = Buffer.byteLength(kept + CUT_NOTICE) < room + CUT_RESERVE / 2;

@@ -4,7 +4,7 @@ import type { Saying, Words } from "../../core/forge/sayings.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import { suggestionIn } from "../../core/review/suggestion.ts";
 import { placeName, plainText } from "../../core/wording.ts";
-import { codeSpan, fenced } from "../markdown.ts";
+import { codeSpan, suggestionBlock } from "../markdown.ts";
 import { closeFence, findFences } from "../../core/fences.ts";
 
 const SUGGESTED = "Suggested change:";
@@ -19,10 +19,10 @@ const DECIDED: Record<Decision, [done: string, proposed: string]> = {
 export function writeWords({ body, suggestion }: Words, applicable: boolean): string {
   const text = closeFence(body.replaceAll("\r\n", "\n").trimEnd());
   if (suggestion === null) return text;
-  const code = suggestion.replaceAll("\r\n", "\n");
-  const info = applicable ? "suggestion" : "text";
-  // A block with no line deletes the lines, and one with an empty line blanks them.
-  const block = code === "" ? `\`\`\`${info}\n\`\`\`` : fenced(code.replace(/\n$/, ""), info);
+  const block = suggestionBlock(
+    suggestion.replaceAll("\r\n", "\n"),
+    applicable ? "suggestion" : "text",
+  );
   return `${text}\n\n${applicable ? "" : `${SUGGESTED}\n`}${block}`;
 }
 

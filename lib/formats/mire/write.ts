@@ -6,6 +6,7 @@ import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Author as OwnAuthor } from "../../core/review/event.ts";
 import type { Status } from "../../core/review/review.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
+import { clipBytes } from "../../core/shorten.ts";
 import {
   fieldsFrom,
   type Losses,
@@ -150,20 +151,16 @@ function history({ events }: NoteView, { id, author }: Note): Omit<Event, "seque
   return all;
 }
 
-function clip(text: string, bytes: number): string {
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
-}
-
 function writeAuthor({ name, email }: OwnAuthor): Author {
   return {
-    id: clip(email || name || "unknown", MOST.name),
-    display_name: clip(name, MOST.name) || null,
+    id: clipBytes(email || name || "unknown", MOST.name),
+    display_name: clipBytes(name, MOST.name) || null,
   };
 }
 
 function writeProvenance({ provenance: { kind, producer }, foreign }: NoteView): Provenance {
   if (kind === "human") return { kind };
-  if (kind !== "import") return { kind, producer: clip(producer || kind, MOST.name) };
-  const format = clip(foreign?.format || "git-review", MOST.format);
-  return { kind: "interchange", format, producer: clip(producer ?? "", MOST.name) || null };
+  if (kind !== "import") return { kind, producer: clipBytes(producer || kind, MOST.name) };
+  const format = clipBytes(foreign?.format || "git-review", MOST.format);
+  return { kind: "interchange", format, producer: clipBytes(producer ?? "", MOST.name) || null };
 }

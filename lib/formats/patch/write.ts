@@ -1,8 +1,7 @@
-import type { ChangedFile, DiffLine, Hunk } from "../../core/changeset/changeset.ts";
+import type { ChangedFile, Hunk } from "../../core/changeset/changeset.ts";
+import { SIGNS } from "../../core/changeset/diff-lines.ts";
 import { parsePatch } from "./parse.ts";
 import { quotePath } from "./quoted-path.ts";
-
-const PREFIXES: Record<DiffLine["kind"], string> = { context: " ", added: "+", removed: "-" };
 
 export type WritableHunk = Omit<Hunk, "fingerprint">;
 export type WritableFile = Omit<ChangedFile, "hunks"> & { hunks: WritableHunk[] };
@@ -62,7 +61,7 @@ function hunkLines({
   return [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@${section && ` ${section}`}`,
     ...lines.flatMap(({ kind, text, noNewline }) => [
-      PREFIXES[kind] + text,
+      SIGNS[kind] + text,
       ...(noNewline ? ["\\ No newline at end of file"] : []),
     ]),
   ];

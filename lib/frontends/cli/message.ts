@@ -46,7 +46,7 @@ function tidy(text: string): string {
 }
 
 /** Text that exists nowhere else must outlive a write that fails. */
-export async function keptOnFailure<Result>(
+async function keptOnFailure<Result>(
   text: string,
   use: (text: string) => Promise<Result>,
 ): Promise<Result> {

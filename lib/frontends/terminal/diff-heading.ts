@@ -1,4 +1,5 @@
 import type { ChangedFile, Hunk } from "../../core/changeset/changeset.ts";
+import { hunkRange } from "../../core/changeset/diff-lines.ts";
 import { type Look, pathLabel } from "./look.ts";
 import { safeLine } from "./text.ts";
 
@@ -22,7 +23,7 @@ export function fileFacts({ status, oldMode, newMode, binary }: ChangedFile): st
 }
 
 export function drawHunkHeading({ paint }: Look, hunk: Hunk): string {
-  const { oldStart, oldLines, newStart, newLines, section } = hunk;
-  const range = paint.type(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`);
+  const { section } = hunk;
+  const range = paint.type(hunkRange(hunk));
   return section === "" ? range : `${range} ${paint.faint(safeLine(section))}`;
 }

@@ -1,11 +1,10 @@
 import type { DiffLine } from "../../core/changeset/changeset.ts";
+import { SIGNS } from "../../core/changeset/diff-lines.ts";
 import type { Span } from "../../core/changeset/word-diff.ts";
 import type { Token } from "../../formats/highlight.ts";
 import type { Look } from "./look.ts";
 import type { Paint, Palette } from "./palette.ts";
 import { safeLineFrom, width } from "./text.ts";
-
-const SIGNS = { context: " ", added: "+", removed: "-" };
 
 export interface LineStyle {
   /** The width of each of the two line numbers. */
@@ -23,7 +22,7 @@ export function drawDiffLine(look: Look, line: DiffLine, style: LineStyle): stri
 }
 
 /** Takes `2 * digits + 5` columns. */
-export function drawGutter({ paint }: Look, line: DiffLine, { digits, noted }: LineStyle): string {
+function drawGutter({ paint }: Look, line: DiffLine, { digits, noted }: LineStyle): string {
   const numbers = [line.old, line.new].map((it) => String(it ?? "").padStart(digits)).join(" ");
   const tint = line.kind === "context" ? paint.faint : ink(paint, line);
   const rule = noted ? paint.caution(">") : paint.faint("│");

@@ -1,6 +1,6 @@
 import type { ChangedFile, Hunk, Side } from "../../core/changeset/changeset.ts";
 import { changedWords } from "../../core/changeset/word-diff.ts";
-import { once } from "../../core/memoize.ts";
+import { memoize, once } from "../../core/memoize.ts";
 import type { Highlighter } from "../../formats/highlight.ts";
 import type { LineStyle } from "./diff-line.ts";
 
@@ -26,7 +26,7 @@ export function lineStyles(
   const last = file.hunks.at(-1);
   const shown = whole?.slice(0, last ? last.newStart + last.newLines : 0) ?? [];
   const fromTop = once(() => highlight(file.path, shown));
-  const stylesOf = (hunk: Hunk): LineStyle[] => {
+  const stylesOf = memoize((hunk: Hunk): LineStyle[] => {
     const lines = textOn("new", hunk);
     const fits = lines.every((text, at) => text === shown[hunk.newStart - 1 + at]);
     const [tokens, first] = fits ? [fromTop(), 1] : [highlight(file.path, lines), hunk.newStart];
@@ -36,12 +36,8 @@ export function lineStyles(
       tokens: line.new === null ? undefined : tokens[line.new - first],
       changed: words[at],
     }));
-  };
-  const known = new Map<Hunk, LineStyle[]>();
-  return (hunk, index) => {
-    if (!known.has(hunk)) known.set(hunk, stylesOf(hunk));
-    return known.get(hunk)?.[index] ?? { digits };
-  };
+  });
+  return (hunk, index) => stylesOf(hunk)[index] ?? { digits };
 }
 
 function textOn(side: Side, { lines }: Hunk): string[] {

@@ -37,7 +37,7 @@ export function width(text: string): number {
   return PLAIN.test(text) ? text.length : stringWidth(text);
 }
 
-export function pad(text: string, columns: number): string {
+function pad(text: string, columns: number): string {
   return text + " ".repeat(Math.max(0, columns - width(text)));
 }
 

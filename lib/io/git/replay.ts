@@ -1,4 +1,4 @@
-import { gitFailed, gitText, runGit, settings, tryGit } from "./process.ts";
+import { gitFailed, gitText, records, runGit, settings, tryGit } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
 import { PLAIN_INDEX, stage, stagedTree } from "./scratch.ts";
 import { type Change, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
@@ -58,7 +58,7 @@ export async function replay(
   const moved = await commit(scratch, "onto", ontoTree, ancestor);
   const merge = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", moved, edited];
   const { status, stdout, stderr } = await tryGit(scratch, [...SETTINGS, ...merge]);
-  const [tree, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  const [tree, ...conflicts] = records(stdout);
   if (status > 1 || !tree) throw gitFailed(merge, stderr);
   const changes = await rawChanges(scratch, ["diff-tree", "-r"], [ontoTree, tree]);
   return { files: laidOver(changes), conflicts, labels: { onto: moved, edit: edited } };

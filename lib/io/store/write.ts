@@ -55,7 +55,7 @@ export function moveOwnTip(
     .filter(({ from }) => from !== to);
 }
 
-export function fileEntry(oid: string): Entry {
+function fileEntry(oid: string): Entry {
   return { mode: MODES.file, oid };
 }
 

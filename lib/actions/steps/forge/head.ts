@@ -4,7 +4,7 @@ import type { Note, Review } from "../../../core/review/review.ts";
 import type { Judged } from "../../../core/review/verdicts.ts";
 import type { AnchorView } from "../../../core/review/view.ts";
 import { Snapshot } from "../../../io/git/snapshot.ts";
-import { changeIdOfRange } from "../change-ids.ts";
+import { changeIdOf } from "../change-ids.ts";
 import { type Code, compare } from "../code.ts";
 import { placeNotes } from "../place.ts";
 import { baseOf, fetchHead, tryFetching } from "./commits.ts";
@@ -35,7 +35,7 @@ export async function layOverHead(pair: Pair, review: Review, notes: Note[]): Pr
   return {
     gap,
     anchors: new Map(placed.map(({ id, anchor }) => [id, anchor])),
-    judged: { head, changeId: hasVerdicts ? await changeIdOfRange(repo, base, head) : null },
+    judged: { head, changeId: hasVerdicts ? await changeIdOf(code) : null },
   };
 }
 

@@ -4,6 +4,7 @@ import {
   type Hunk,
   Side,
 } from "../../../core/changeset/changeset.ts";
+import { hunkRange } from "../../../core/changeset/diff-lines.ts";
 import { changedWords, type Span } from "../../../core/changeset/word-diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { NoteView } from "../../../core/review/view.ts";
@@ -35,7 +36,7 @@ export function diffMarkup(
   const rows = hunks.map((hunk) => {
     const [tokens, words] = [tokensOf(file?.path ?? "", hunk, highlight), changedWords(hunk.lines)];
     return [
-      markup`<div class="hunk">@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@ ${hunk.section}</div>\n`,
+      markup`<div class="hunk">${hunkRange(hunk)} ${hunk.section}</div>\n`,
       hunk.lines.map((line, at) => [
         markup`<div class="line ${line.kind}${keysOf(line).some((key) => noted.has(key)) && " noted"}"><i>${line.old}</i><i>${line.new}</i><code>${painted(tokens.get(line) ?? [], words[at] ?? [])}</code></div>\n`,
         line.noNewline && markup`<div class="hunk">No newline at end of file</div>`,

@@ -1,4 +1,5 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
+import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { compareText, groupBy, unique } from "../../../core/collections.ts";
 import { digest } from "../../../core/digest.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
@@ -77,9 +78,7 @@ ${diffMarkup(it.file, it.notes, highlight)}</details>\n`,
 }
 
 function figures({ file, notes }: Section): Content {
-  const lines = file?.hunks.flatMap((hunk) => hunk.lines) ?? [];
-  const count = (kind: string) => lines.filter((line) => line.kind === kind).length;
-  const [added, removed] = [count("added"), count("removed")];
+  const { added, removed } = countLines(file ? [file] : []);
   const open = notes.filter(({ status }) => status === "open").length;
   return markup`<span class="figures">${open > 0 && markup`<span class="count" title="${plural(open, "open note")}">${open}</span>`}${added > 0 && markup`<span class="plus">+${added}</span>`}${removed > 0 && markup`<span class="minus">−${removed}</span>`}</span>`;
 }

@@ -1,10 +1,20 @@
 import type { CommandGroup } from "../command.ts";
 import { add } from "./add.ts";
-import { AGENTS } from "./agents/group.ts";
-import { EXCHANGE } from "./exchange/group.ts";
-import { FORGE } from "./forge/group.ts";
-import { INTERFACE } from "./interface/group.ts";
-import { ROUNDS } from "./rounds/group.ts";
+import { context } from "./agents/context.ts";
+import { mcp } from "./agents/mcp.ts";
+import { schema } from "./agents/schema.ts";
+import { skill } from "./agents/skill.ts";
+import { wait } from "./agents/wait.ts";
+import { exportCommand } from "./exchange/export.ts";
+import { importCommand } from "./exchange/import.ts";
+import { post } from "./forge/post.ts";
+import { pull } from "./forge/pull.ts";
+import { ui } from "./interface/ui.ts";
+import { apply } from "./rounds/apply.ts";
+import { check } from "./rounds/check.ts";
+import { diff } from "./rounds/diff.ts";
+import { verdicts } from "./rounds/verdict.ts";
+import { viewed } from "./rounds/viewed.ts";
 import { close } from "./close.ts";
 import { decisions } from "./decide.ts";
 import { deleteCommand } from "./delete.ts";
@@ -29,7 +39,7 @@ export const GROUPS: CommandGroup[] = [
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
   },
   { title: "Sharing", commands: [setup, sync, doctor] },
-  { title: "Rounds", commands: [...ROUNDS, ...INTERFACE] },
-  { title: "Agents", commands: AGENTS },
-  { title: "Other tools", commands: [...EXCHANGE, ...FORGE] },
+  { title: "Rounds", commands: [diff, viewed, ...verdicts, check, apply, ui] },
+  { title: "Agents", commands: [context, wait, mcp, schema, skill] },
+  { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];

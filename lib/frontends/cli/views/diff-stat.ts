@@ -1,5 +1,5 @@
 import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
-import type { DiffLine } from "../../../core/changeset/changeset.ts";
+import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../../core/collections.ts";
 import { lastPlace } from "../../../core/review/view.ts";
 import { plural } from "../../../core/wording.ts";
@@ -15,7 +15,7 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
     (note) => lastPlace(note)?.path,
   );
   const rows = diff.files.map((file) => {
-    const [added, removed] = [countLines([file], "added"), countLines([file], "removed")];
+    const { added, removed } = countLines([file]);
     const names = new Set([file.path, file.oldPath ?? file.path]);
     const notes = [...names].flatMap((path) => open.get(path) ?? []).length;
     return [
@@ -35,7 +35,8 @@ export function describeDiff({ files, since }: ReviewDiff): string {
   const when =
     since === null ? "" : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}`;
   if (files.length === 0) return `No files changed${when}`;
-  return `${plural(files.length, "file")} changed${when}, +${countLines(files, "added")} -${countLines(files, "removed")}`;
+  const { added, removed } = countLines(files);
+  return `${plural(files.length, "file")} changed${when}, +${added} -${removed}`;
 }
 
 export function markLabel({ paint }: Look, { viewed }: DiffFile): string {
@@ -44,11 +45,4 @@ export function markLabel({ paint }: Look, { viewed }: DiffFile): string {
     changed: paint.caution("changed since viewed"),
     unread: "",
   }[viewed];
-}
-
-function countLines(files: readonly DiffFile[], kind: DiffLine["kind"]): number {
-  let count = 0;
-  for (const { lines } of files.flatMap(({ hunks }) => hunks))
-    count += lines.filter((line) => line.kind === kind).length;
-  return count;
 }

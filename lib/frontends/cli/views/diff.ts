@@ -11,7 +11,6 @@ import { drawDiffLine } from "../../terminal/diff-line.ts";
 import { digitsFor, lineStyles } from "../../terminal/diff-style.ts";
 import { drawEarlierText, drawNotedCode } from "../../terminal/excerpt.ts";
 import type { Look } from "../../terminal/look.ts";
-import { width } from "../../terminal/text.ts";
 import {
   drawConversation,
   drawFolded,
@@ -22,8 +21,7 @@ import {
 import { drawVerdict } from "../../terminal/verdict.ts";
 import { describeDiff, markLabel } from "./diff-stat.ts";
 import { drawReviewHeading } from "./review.ts";
-
-const RULE_COLUMNS = 72;
+import { drawRule } from "./rule.ts";
 
 export interface Syntax {
   highlight: Highlighter;
@@ -60,11 +58,6 @@ export function drawDiff(look: Look, diff: ReviewDiff, syntax: Syntax): string[]
       ? ["", look.paint.faint(`${plural(hidden, "open note")} elsewhere (git review show)`)]
       : []),
   ];
-}
-
-function drawRule(look: Look, title: string): string {
-  const rest = "─".repeat(Math.max(0, Math.min(look.columns, RULE_COLUMNS) - width(title) - 4));
-  return `${look.paint.faint("──")} ${title} ${look.paint.faint(rest)}`.trimEnd();
 }
 
 function drawFile(

@@ -15,8 +15,7 @@ import {
 import { counted } from "./counts.ts";
 import { drawPlacement } from "./placement.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
-
-const RULE_COLUMNS = 72;
+import { drawRule } from "./rule.ts";
 
 export interface ShowRequest {
   /** The operands. A note that one of them names is drawn in full. */
@@ -58,8 +57,7 @@ function* drawFile(
 ): Generator<string> {
   const { paint } = look;
   const name = path === "" ? "Whole review" : pathLabel(look, path);
-  const rule = "─".repeat(Math.max(0, Math.min(look.columns, RULE_COLUMNS) - width(name) - 4));
-  yield `\n${paint.faint("──")} ${paint.strong(name)} ${paint.faint(rule)}`.trimEnd();
+  yield `\n${drawRule(look, paint.strong(name), width(name))}`;
   let afterFolded = false;
   for (const note of notes.toSorted((a, b) => position(a) - position(b))) {
     const isNamed = named.some((text) => note.id.startsWith(text.toLowerCase()));

@@ -1,4 +1,5 @@
 import type { ChangedFile, DiffLine, Side } from "../../../core/changeset/changeset.ts";
+import { SIGNS } from "../../../core/changeset/diff-lines.ts";
 import { drawCode, type LineStyle } from "../../terminal/diff-line.ts";
 import { digitsFor, lineStyles } from "../../terminal/diff-style.ts";
 import type { Look } from "../../terminal/look.ts";
@@ -14,7 +15,6 @@ import { memo } from "./memo.ts";
 const LONGEST_LINE = 2000;
 /** On a narrower page a line has one number, not two. */
 const BOTH_NUMBERS_FROM = 70;
-const SIGNS = { context: " ", added: "+", removed: "-" };
 
 /** The backgrounds of a changed line, and of the words in it that changed. */
 const TINTS = {

@@ -1,4 +1,5 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
+import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { plural } from "../../../core/wording.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
@@ -51,11 +52,7 @@ function drawProse(look: Look, row: RowOf<"text" | "verdict">): string[] {
   ];
 }
 
-const countsOf = memo(({ hunks }: ChangedFile) => {
-  const counts = { added: 0, removed: 0, context: 0 };
-  for (const { lines } of hunks) for (const { kind } of lines) counts[kind]++;
-  return counts;
-});
+const countsOf = memo((file: ChangedFile) => countLines([file]));
 
 function drawHeading(state: State, { kind, path, file, open, viewed, folded }: Section): string {
   const { look, sheet } = state;

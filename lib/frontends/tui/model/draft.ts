@@ -4,7 +4,7 @@ import { Decision, Id, Kind, Severity, Verdict } from "../../../core/review/even
 import { findFences } from "../../../core/fences.ts";
 import { suggestionIn } from "../../../core/review/suggestion.ts";
 import { placeName, shortId } from "../../../core/wording.ts";
-import { fenced } from "../../../formats/markdown.ts";
+import { suggestionBlock } from "../../../formats/markdown.ts";
 
 /** The code that was on the screen: the review's fingerprint, and the file's id if it is changed. */
 const Seen = z.object({ fingerprint: z.nullable(z.string()), blob: z.nullable(z.string()) });
@@ -68,9 +68,7 @@ export function needsText({ type }: Target): boolean {
 
 /** In the box, a note's suggestion is a fenced block at the end of its text. */
 export function withSuggestion(body: string, suggestion: string | null): string {
-  if (suggestion === null) return body;
-  const block = fenced(suggestion.replace(/\n$/, ""), "suggestion");
-  return `${body}\n\n${suggestion === "" ? block.replace("\n\n", "\n") : block}`;
+  return suggestion === null ? body : `${body}\n\n${suggestionBlock(suggestion)}`;
 }
 
 export function splitSuggestion(text: string): { body: string; suggestion: string | null } {
