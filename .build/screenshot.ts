@@ -1,7 +1,7 @@
 // Makes docs/ui.png from the real program on a real terminal. Needs tmux and Chromium.
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { escapeHtml } from "../lib/formats/markdown.ts";
+import { escapeHtml } from "../lib/formats/text/markdown.ts";
 import { findProgram, PROJECT } from "../test/support/needs.ts";
 import { emptyRepo } from "../test/support/sandbox.ts";
 import { withTmux } from "../test/support/tmux.ts";

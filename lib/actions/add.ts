@@ -1,19 +1,19 @@
 import * as z from "zod/mini";
-import { LocationFault } from "../core/anchor/choose-lines.ts";
 import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
+import { LocationFault } from "../core/review/choose-lines.ts";
 import { commentId } from "../core/review/fold.ts";
 import { keyedId } from "../core/review/ids.ts";
 import { Batch, checkBody, checkSuggestion, NoteInput } from "../core/review/note-input.ts";
 import { defaultKind } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
-import { examine, validate } from "../formats/validate.ts";
-import { type Locate, locator } from "./steps/locate.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { notesWritten } from "./steps/present.ts";
-import type { Transaction } from "./steps/transaction.ts";
-import { locationFromRoot } from "./steps/typed-path.ts";
-import { writeReview } from "./steps/write.ts";
+import { notesWritten } from "../engine/open/view.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { type Locate, locator } from "../engine/place/create-anchor.ts";
+import { locationFromRoot } from "../engine/typed-path.ts";
+import type { Transaction } from "../engine/write/transaction.ts";
+import { writeReview } from "../engine/write/write.ts";
+import { examine, validate } from "../formats/text/validate.ts";
 
 export interface AddOptions extends WriteOptions {
   /** `PATH`, `PATH:LINE` or `PATH:START-END`, relative to `cwd`, in place of the note's own fields. */

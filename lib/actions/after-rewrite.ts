@@ -1,9 +1,9 @@
+import { localBranch } from "../engine/code/branches.ts";
+import { openBranch, vetted } from "../engine/open/open.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
 import { branchName, pendingBranchMoves, readHead } from "../io/git/head.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { type Refreshed, refreshWith } from "./refresh.ts";
-import { localBranch } from "./steps/branches.ts";
-import { openBranch, vetted } from "./steps/open.ts";
-import type { RepositoryOptions } from "./steps/options.ts";
 
 /** Refreshes the review of each branch that an amend or a rebase has just rewritten. */
 export async function afterRewrite(options: RepositoryOptions = {}): Promise<Refreshed[]> {

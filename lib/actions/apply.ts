@@ -2,14 +2,14 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { unifiedDiff } from "../formats/unified-diff.ts";
+import { readScene, type Scene } from "../engine/code/capture.ts";
+import { type OpenReview, openReview } from "../engine/open/open.ts";
+import { placeSuggestions, planRewrites } from "../engine/rounds/apply.ts";
+import { checkGuards } from "../engine/write/write.ts";
+import { unifiedDiff } from "../formats/patch/unified-diff.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { withRewrittenFiles } from "../io/git/work-files.ts";
-import { type DecideOptions, decideNotes } from "./decide.ts";
-import { readScene, type Scene } from "./steps/capture.ts";
-import { type OpenReview, openReview } from "./steps/open.ts";
-import { placeSuggestions, planRewrites } from "./steps/suggestions.ts";
-import { checkGuards } from "./steps/write.ts";
+import { decideNotes, type DecideOptions } from "./decide.ts";
 
 export interface ApplyOptions extends DecideOptions {
   /** Writes nothing. */

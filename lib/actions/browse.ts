@@ -1,17 +1,17 @@
 import type { ChangedFile, Side, Source } from "../core/changeset/changeset.ts";
 import type { FileContent } from "../core/changeset/content.ts";
-import type { Speaker } from "../core/review/person.ts";
+import type { Speaker } from "../core/review/speaker.ts";
 import type { VerdictView } from "../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../core/review/view.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { gapWarning, reviewView } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { findReader, type ReaderOptions } from "../engine/reader.ts";
+import { withComparison } from "../engine/rounds/comparison.ts";
+import { checkMarks } from "../engine/rounds/viewed.ts";
 import { parseLazily } from "../formats/patch/lazy.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { withComparison } from "./steps/comparison.ts";
-import { type OpenReview, readReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { gapWarning, reviewView } from "./steps/present.ts";
-import { checkMarks } from "./steps/progress.ts";
-import { findReader, type ReaderOptions } from "./steps/reader.ts";
 
 export interface BrowseOptions extends ReaderOptions {
   /** Only what changed since the reader viewed each file. */

@@ -3,21 +3,21 @@ import { Severity } from "../core/review/event.ts";
 import { blockingNotes, Reason, reasonsAgainst } from "../core/review/gate.ts";
 import { standingApprovals, VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { shortId } from "../core/text/wording.ts";
+import { howToGetReviews } from "../engine/catalog/load.ts";
+import { findBase } from "../engine/code/base.ts";
+import { tipOf } from "../engine/code/branches.ts";
+import { readScene, type Scene } from "../engine/code/capture.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { compare } from "../engine/code/code.ts";
+import { type OpenReview, openReview } from "../engine/open/open.ts";
+import { rivalReviews } from "../engine/open/siblings.ts";
+import { gapWarning, reviewView } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
 import { isAncestor } from "../io/git/history.ts";
-import { shortId } from "../core/wording.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
-import { findBase } from "./steps/base.ts";
-import { tipOf } from "./steps/branches.ts";
-import { readScene, type Scene } from "./steps/capture.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { compare } from "./steps/code.ts";
-import { howToGetReviews } from "./steps/load.ts";
-import { type OpenReview, openReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { gapWarning, reviewView } from "./steps/present.ts";
-import { rivalReviews } from "./steps/rivals.ts";
 
 export interface CheckOptions extends ReadOptions {
   /** An open note of this severity or more blocks. Defaults to `high`. */

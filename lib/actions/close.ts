@@ -4,15 +4,15 @@ import { ReviewError } from "../core/error.ts";
 import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { closingNote } from "../formats/closing-note.ts";
-import { hasCommit } from "../io/git/history.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { type OpenReview, requireReview } from "../engine/open/open.ts";
+import { writeReview } from "../engine/write/write.ts";
+import { closingNote } from "../formats/store/closing-note.ts";
 import { appendNote, NOTES_REF } from "../io/git/append-note.ts";
+import { hasCommit } from "../io/git/history.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { queueWrite } from "../io/store/lock.ts";
 import type { DecideOptions } from "./decide.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { type OpenReview, requireReview } from "./steps/open.ts";
-import { writeReview } from "./steps/write.ts";
 
 export const Closed = z.object({
   schema: z.literal(SCHEMA),

@@ -4,17 +4,17 @@ import { checkLimit } from "../core/limits.ts";
 import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
+import { readScene } from "../engine/code/capture.ts";
+import { type OpenReview, openReview, requireReview } from "../engine/open/open.ts";
+import { warnOfGap } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { fromRoot } from "../engine/typed-path.ts";
 import { type Budget, type Guards, withinBudget } from "../formats/context/budget.ts";
 import { codeAnswer, type CodeContext } from "../formats/context/code.ts";
 import { type Manifest, manifestAnswer } from "../formats/context/manifest.ts";
 import { type ThreadContext, threadsAnswer } from "../formats/context/threads.ts";
 import { withRepository } from "../io/git/repository.ts";
-import { readScene } from "./steps/capture.ts";
-import { type OpenReview, openReview, requireReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { warnOfGap } from "./steps/present.ts";
-import { fromRoot } from "./steps/typed-path.ts";
 
 export interface ManifestOptions extends ReadOptions, Budget {
   /** Only these files and folders, relative to the repository's root. */

@@ -1,20 +1,20 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { loadReview } from "../engine/catalog/load.ts";
+import { bindingKey, boundBranches } from "../engine/code/branches.ts";
+import { readScene } from "../engine/code/capture.ts";
+import { chooseTarget } from "../engine/open/choose.ts";
+import { openBranch, requireReview } from "../engine/open/open.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { checkRevision } from "../engine/write/write.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { swapRefs } from "../io/git/refs.ts";
+import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { listRemoteRefs, pushRefs } from "../io/git/transport.ts";
 import { queueWrite } from "../io/store/lock.ts";
 import { catalogOf, sharedRef, versionsRef } from "../io/store/tips.ts";
-import { bindingKey, boundBranches } from "./steps/branches.ts";
-import { readScene } from "./steps/capture.ts";
-import { loadReview } from "./steps/load.ts";
-import { openBranch, requireReview } from "./steps/open.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { chooseRemote, type Remote } from "./steps/remote.ts";
-import { chooseTarget } from "./steps/target.ts";
-import { checkRevision } from "./steps/write.ts";
 
 export interface DeleteOptions extends WriteOptions {
   /** Removes every writer's refs from this remote too. */

@@ -1,19 +1,24 @@
 import * as z from "zod/mini";
 import { ChangedFile, Fingerprint, type Side } from "../core/changeset/changeset.ts";
 import { wholeText } from "../core/changeset/content.ts";
-import { ViewedState } from "../core/review/marks.ts";
-import type { Speaker } from "../core/review/person.ts";
+import type { Speaker } from "../core/review/speaker.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
-import { selectSections } from "../formats/patch-sections.ts";
+import { ViewedState } from "../core/review/viewed.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { reviewView } from "../engine/open/view.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { findReader, type ReaderOptions } from "../engine/reader.ts";
+import {
+  choosePaths,
+  type Comparison,
+  type Since,
+  withComparison,
+} from "../engine/rounds/comparison.ts";
+import { viewedStates } from "../engine/rounds/viewed.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { choosePaths, type Comparison, type Since, withComparison } from "./steps/comparison.ts";
-import { type OpenReview, readReview } from "./steps/open.ts";
-import { placeNotes } from "./steps/place.ts";
-import { reviewView } from "./steps/present.ts";
-import { viewedStates } from "./steps/progress.ts";
-import { findReader, type ReaderOptions } from "./steps/reader.ts";
+import { selectSections } from "../formats/patch/sections.ts";
 
 export interface DiffOptions extends ReaderOptions {
   /** Files and folders, relative to `cwd`. Defaults to the whole change. */

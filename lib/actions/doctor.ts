@@ -2,14 +2,14 @@ import { realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
-import { plural } from "../core/wording.ts";
+import { plural } from "../core/text/wording.ts";
+import { mapReviews } from "../engine/catalog/load.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
 import { inspectHook, isExecutable } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
 import { catalogOf, fetchRefspec } from "../io/store/tips.ts";
 import { findWriter } from "../io/store/writer.ts";
-import { mapReviews } from "./steps/load.ts";
-import type { RepositoryOptions } from "./steps/options.ts";
 
 const Finding = z.object({
   check: z.enum(["hook", "refspec", "command", "data"]),

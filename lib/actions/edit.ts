@@ -4,10 +4,10 @@ import type { Kind, Severity } from "../core/review/event.ts";
 import { findComment } from "../core/review/find-note.ts";
 import { checkBody, checkSuggestion } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
-import { requireReview } from "./steps/open.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { notesWritten } from "./steps/present.ts";
-import { writeReview } from "./steps/write.ts";
+import { requireReview } from "../engine/open/open.ts";
+import { notesWritten } from "../engine/open/view.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { writeReview } from "../engine/write/write.ts";
 
 /** What is left out stays as it is. A reply has only a body. */
 export interface NoteEdit {

@@ -7,16 +7,16 @@ import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { latest } from "../core/review/order.ts";
 import type { Review } from "../core/review/review.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { EXPORT_FORMATS, type ExportFormat } from "../formats/exchange/names.ts";
-import { Losses, type Outgoing } from "../formats/exchange/outgoing.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { Losses, type Outgoing } from "../formats/export.ts";
+import { EXPORT_FORMATS, type ExportFormat } from "../formats/names.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { portablePatch } from "../formats/patch/write.ts";
-import { rememberOrigin } from "../io/store/exchanges.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { type OpenReview, readReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { reviewView, warnOfGap } from "./steps/present.ts";
+import { rememberOrigin } from "../io/local/export-origins.ts";
 
 /** `quickfix` takes only open notes, unless `status` says otherwise. */
 export interface ExportOptions extends ReadOptions, NoteFilter {}
@@ -135,8 +135,8 @@ async function patchText({ code }: OpenReview, losses: Losses, binary: boolean):
 
 async function writeWhole(open: OpenReview, losses: Losses): Promise<string> {
   const [{ bundleOf }, { writeBundle }] = await Promise.all([
-    import("./exchange/bundle.ts"),
-    import("../formats/review-bundle.ts"),
+    import("../engine/import/bundle.ts"),
+    import("../formats/store/review-bundle.ts"),
   ]);
   const bundle = await bundleOf(open);
   if (bundle.blobs.size < open.stored.blobs.size)

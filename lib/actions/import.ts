@@ -4,18 +4,18 @@ import { digest } from "../core/digest.ts";
 import type { Incoming, Origin } from "../core/import/incoming.ts";
 import { patchKey } from "../core/import/patch-key.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { type FileOptions, readFile } from "../formats/exchange/read.ts";
+import type { Scene } from "../engine/code/capture.ts";
+import { importBundle } from "../engine/import/bundle.ts";
+import { ImportCounts, importerFor } from "../engine/import/counts.ts";
+import { openDestination } from "../engine/import/destination.ts";
+import { type FindingOptions, importFindings } from "../engine/import/findings.ts";
+import { importThreads } from "../engine/import/threads.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import type { Transaction } from "../engine/write/transaction.ts";
+import { type WriteIntent, writeReview } from "../engine/write/write.ts";
+import { type FileOptions, readFile } from "../formats/import.ts";
 import type { Repository } from "../io/git/repository.ts";
-import { recallOrigin, rememberOrigin } from "../io/store/exchanges.ts";
-import { importBundle } from "./exchange/bundle.ts";
-import { openDestination } from "./exchange/destination.ts";
-import { type FindingOptions, importFindings } from "./exchange/findings.ts";
-import { ImportCounts, importerFor } from "./exchange/outcome.ts";
-import { importThreads } from "./exchange/threads.ts";
-import type { Scene } from "./steps/capture.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import type { Transaction } from "./steps/transaction.ts";
-import { type WriteIntent, writeReview } from "./steps/write.ts";
+import { recallOrigin, rememberOrigin } from "../io/local/export-origins.ts";
 
 export interface ImportOptions extends WriteOptions, FileOptions, FindingOptions {}
 

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { compareText } from "../core/collections.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { findLanded } from "../engine/catalog/landed.ts";
+import { howToGetReviews } from "../engine/catalog/load.ts";
+import { ReviewOutline, summariseReviews } from "../engine/catalog/summaries.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { catalogOf } from "../io/store/tips.ts";
-import { findLanded } from "./steps/landed.ts";
-import { howToGetReviews } from "./steps/load.ts";
-import type { RepositoryOptions } from "./steps/options.ts";
-import { ReviewOutline, summariseReviews } from "./steps/summaries.ts";
 
 export interface ListOptions extends RepositoryOptions {
   /** Includes closed reviews. */

@@ -5,11 +5,10 @@ import { type Event, EventData, Id } from "../core/review/event.ts";
 import { commentId, versionEvents } from "../core/review/fold.ts";
 import { type Review, Version } from "../core/review/review.ts";
 import { ReviewView, SCHEMA } from "../core/review/view.ts";
+import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { reviewView } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
 import { reachable, readRecentCommits } from "../io/git/recent-commits.ts";
-
-import { type OpenReview, readReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { reviewView } from "./steps/present.ts";
 
 /** Of all versions together. */
 const MOST_COMMITS = 5000;

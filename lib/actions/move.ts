@@ -4,15 +4,15 @@ import { mayOnlyPropose } from "../core/review/decision.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { LocationInput } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
-import { shortId } from "../core/wording.ts";
-import { validate } from "../formats/validate.ts";
+import { shortId } from "../core/text/wording.ts";
+import { requireReview } from "../engine/open/open.ts";
+import { notesWritten } from "../engine/open/view.ts";
+import { locator } from "../engine/place/create-anchor.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { locationFromRoot } from "../engine/typed-path.ts";
+import { writeReview } from "../engine/write/write.ts";
+import { validate } from "../formats/text/validate.ts";
 import type { AddOptions } from "./add.ts";
-import { locator } from "./steps/locate.ts";
-import { requireReview } from "./steps/open.ts";
-import { placeNotes } from "./steps/place.ts";
-import { notesWritten } from "./steps/present.ts";
-import { locationFromRoot } from "./steps/typed-path.ts";
-import { writeReview } from "./steps/write.ts";
 
 /** Places a note by hand. It follows its code from there, and keeps its original anchor. */
 export async function moveNote(

@@ -1,21 +1,21 @@
 import type { ChangedFile } from "../core/changeset/changeset.ts";
-import { once } from "../core/memoize.ts";
 import { ReviewError } from "../core/error.ts";
-import type { ForgeDiff } from "../core/forge/conversation.ts";
+import type { ForgeDiff } from "../core/forge/model.ts";
 import { type FindingsPosted, postFailure } from "../core/forge/results.ts";
 import { levelOf } from "../core/forge/route.ts";
+import { once } from "../core/memoize.ts";
+import { compare } from "../engine/code/code.ts";
+import { tryFetching } from "../engine/forge/commits.ts";
+import { connect, type Connection, type ForgeOptions } from "../engine/forge/connect.ts";
+import { Courier, type Survey, survey } from "../engine/forge/post/send-once.ts";
+import { deliverFinding } from "../engine/forge/post/send-vette.ts";
+import { findingOf, findPosted } from "../engine/forge/vette-links.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { readVette, type VetteComment } from "../formats/vette/payload.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
 import { hasCommit, resolveCommit } from "../io/git/history.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
-import { compare } from "./steps/code.ts";
-import { tryFetching } from "./steps/forge/commits.ts";
-import { connect, type Connection, type ForgeOptions } from "./steps/forge/connect.ts";
-import { Courier, type Survey, survey } from "./steps/forge/courier.ts";
-import { deliverFinding } from "./steps/forge/deliver-finding.ts";
-import { findingOf, findPosted } from "./steps/forge/findings.ts";
 
 export interface PostFindingsOptions extends ForgeOptions {
   pr: string | number;

@@ -1,24 +1,24 @@
-import { pullRequestView } from "../core/forge/conversation.ts";
+import { sayingsOf } from "../core/forge/local-comments.ts";
+import { pullRequestView } from "../core/forge/model.ts";
+import { fillOutbox } from "../core/forge/plan-post.ts";
 import { type Posted, postFailure } from "../core/forge/results.ts";
-import { sayingsOf } from "../core/forge/sayings.ts";
 import type { Review } from "../core/review/review.ts";
 import { SCHEMA } from "../core/review/view.ts";
-import { Ledger } from "../io/forge/ledger.ts";
+import type { ForgeOptions } from "../engine/forge/connect.ts";
+import { Journal } from "../engine/forge/post/journal.ts";
+import { layOverHead } from "../engine/forge/post/place-in-head.ts";
+import { Composer } from "../engine/forge/post/render.ts";
+import { Posting } from "../engine/forge/post/run.ts";
+import { Courier, survey } from "../engine/forge/post/send-once.ts";
+import { type Pair, withPair } from "../engine/forge/pull-request-of.ts";
+import { unsentSummary, unsentVerdict, whyOnlyWords } from "../engine/forge/review-body.ts";
+import { linkAll } from "../engine/forge/vette-links.ts";
+import { stampFor } from "../engine/identity.ts";
+import { requireReview } from "../engine/open/open.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { checkRevision } from "../engine/write/write.ts";
 import { findIdentity } from "../io/git/identity.ts";
-import { Composer } from "./steps/forge/composer.ts";
-import type { ForgeOptions } from "./steps/forge/connect.ts";
-import { Courier, survey } from "./steps/forge/courier.ts";
-import { unsentSummary, unsentVerdict, whyOnlyWords } from "./steps/forge/cover.ts";
-import { linkAll } from "./steps/forge/findings.ts";
-import { layOverHead } from "./steps/forge/head.ts";
-import { Journal } from "./steps/forge/journal.ts";
-import { fillOutbox } from "./steps/forge/outbox.ts";
-import { type Pair, withPair } from "./steps/forge/pairing.ts";
-import { Posting } from "./steps/forge/posting.ts";
-import { requireReview } from "./steps/open.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { stampFor } from "./steps/speaker.ts";
-import { checkRevision } from "./steps/write.ts";
+import { Ledger } from "../io/local/post-receipts.ts";
 
 export interface PostOptions extends Omit<WriteOptions, "fingerprint">, ForgeOptions {
   /** Gives the plan, and posts nothing. */

@@ -1,11 +1,11 @@
 import type { Anchor } from "../core/anchor/anchor.ts";
 import { findComment, type FoundComment } from "../core/review/find-note.ts";
 import type { LocationInput } from "../core/review/note-input.ts";
+import { readReview, requireReview } from "../engine/open/open.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { locator } from "../engine/place/create-anchor.ts";
+import { locationFromRoot } from "../engine/typed-path.ts";
 import type { AddOptions } from "./add.ts";
-import { locator } from "./steps/locate.ts";
-import { readReview, requireReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { locationFromRoot } from "./steps/typed-path.ts";
 
 /** The anchor that a note would get, so that a wrong location is refused before anyone types. */
 export function previewAnchor(

@@ -1,18 +1,18 @@
 import { ReviewError } from "../core/error.ts";
-import { pullRequestView, type Remark, type Resolution } from "../core/forge/conversation.ts";
+import { pullRequestView, type Remark, type Resolution } from "../core/forge/model.ts";
 import type { Pulled } from "../core/forge/results.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { baseOf, tryFetching } from "../engine/forge/commits.ts";
+import type { ForgeOptions } from "../engine/forge/connect.ts";
+import { type Survey, survey } from "../engine/forge/post/send-once.ts";
+import { type Pair, withPair } from "../engine/forge/pull-request-of.ts";
+import { anchorThread, type OldSide } from "../engine/forge/pull/anchors.ts";
+import { Intake } from "../engine/forge/pull/threads.ts";
+import { commentingReviews, takeVerdicts } from "../engine/forge/pull/verdicts.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { writeReview } from "../engine/write/write.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
-import { Ledger } from "../io/forge/ledger.ts";
-import { baseOf, tryFetching } from "./steps/forge/commits.ts";
-import type { ForgeOptions } from "./steps/forge/connect.ts";
-import { type Survey, survey } from "./steps/forge/courier.ts";
-import { Intake } from "./steps/forge/intake.ts";
-import { type Pair, withPair } from "./steps/forge/pairing.ts";
-import { anchorThread, type OldSide } from "./steps/forge/pulled-anchors.ts";
-import { commentingReviews, takeVerdicts } from "./steps/forge/pulled-verdicts.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { writeReview } from "./steps/write.ts";
+import { Ledger } from "../io/local/post-receipts.ts";
 
 export interface PullOptions extends WriteOptions, ForgeOptions {}
 

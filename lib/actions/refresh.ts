@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState, samePlace } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
-import { recordedFor } from "../core/review/recorded.ts";
+import { recordedFor } from "../core/review/placements.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import type { OpenReview } from "./steps/open.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { warnOfGap } from "./steps/present.ts";
-import { type WriteIntent, writeReview } from "./steps/write.ts";
+import type { OpenReview } from "../engine/open/open.ts";
+import { warnOfGap } from "../engine/open/view.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { type WriteIntent, writeReview } from "../engine/write/write.ts";
 
 export interface RefreshOptions extends WriteOptions {
   /** Takes this history as the review's own, after a rewrite that changed even the root commits. */

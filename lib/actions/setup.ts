@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { fetchRefspec } from "../io/store/tips.ts";
-import type { RepositoryOptions } from "./steps/options.ts";
 
 export interface SetupOptions extends RepositoryOptions {
   /** Undoes the set-up. Reviews are kept. */

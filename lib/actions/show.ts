@@ -5,14 +5,14 @@ import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { findNote } from "../core/review/find-note.ts";
 import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
-import type { TypedLocation } from "../formats/location.ts";
+import { howToGetReviews } from "../engine/catalog/load.ts";
+import { type OpenReview, readReview, requireReview } from "../engine/open/open.ts";
+import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import type { ReadOptions } from "../engine/options.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { locationFromRoot } from "../engine/typed-path.ts";
+import type { TypedLocation } from "../formats/text/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
-import { howToGetReviews } from "./steps/load.ts";
-import { type OpenReview, readReview, requireReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
-import { placeNotes } from "./steps/place.ts";
-import { reviewView, warnOfGap } from "./steps/present.ts";
-import { locationFromRoot } from "./steps/typed-path.ts";
 
 export interface ShowOptions extends ReadOptions, NoteFilter {
   /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */

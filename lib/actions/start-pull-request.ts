@@ -1,6 +1,12 @@
 import { ReviewError } from "../core/error.ts";
-import type { PullRequest } from "../core/forge/conversation.ts";
+import type { PullRequest } from "../core/forge/model.ts";
 import { generations } from "../core/review/ids.ts";
+import { commonBase, namedTarget } from "../engine/code/base.ts";
+import { branchNamed, defaultBranch } from "../engine/code/branches.ts";
+import { baseOf, fetchHead, remoteFor, tryFetching } from "../engine/forge/commits.ts";
+import { connect, type ForgeOptions, sameRepository } from "../engine/forge/connect.ts";
+import { rememberPair, standInBranch } from "../engine/forge/pull-request-of.ts";
+import { branchLineage } from "../engine/open/open.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { branchTip } from "../io/git/head.ts";
 import { isAncestor } from "../io/git/history.ts";
@@ -9,12 +15,6 @@ import { type Repository, reread, withRepository } from "../io/git/repository.ts
 import { fetchRefs } from "../io/git/transport.ts";
 import { catalogOf } from "../io/store/tips.ts";
 import { type Started, type StartOptions, startReview } from "./start.ts";
-import { commonBase, namedTarget } from "./steps/base.ts";
-import { branchNamed, defaultBranch } from "./steps/branches.ts";
-import { baseOf, fetchHead, remoteFor, tryFetching } from "./steps/forge/commits.ts";
-import { connect, type ForgeOptions, sameRepository } from "./steps/forge/connect.ts";
-import { rememberPair, standInBranch } from "./steps/forge/pairing.ts";
-import { branchLineage } from "./steps/open.ts";
 
 export interface StartPullRequestOptions extends StartOptions, ForgeOptions {
   pr: string | number;

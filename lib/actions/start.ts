@@ -4,9 +4,8 @@ import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { decodePatch } from "../formats/patch/decode.ts";
-import { type Branch, findBranch, localBranch } from "./steps/branches.ts";
-import type { Scene } from "./steps/capture.ts";
+import { type Branch, findBranch, localBranch } from "../engine/code/branches.ts";
+import type { Scene } from "../engine/code/capture.ts";
 import {
   branchLineage,
   layOver,
@@ -15,8 +14,7 @@ import {
   type OpenReview,
   openReview,
   vetted,
-} from "./steps/open.ts";
-import type { WriteOptions } from "./steps/options.ts";
+} from "../engine/open/open.ts";
 import {
   type FixedSubject,
   lasting,
@@ -24,8 +22,10 @@ import {
   patchSubject,
   revisionSubject,
   stagedSubject,
-} from "./steps/subject.ts";
-import { writeReview } from "./steps/write.ts";
+} from "../engine/open/source.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { writeReview } from "../engine/write/write.ts";
+import { decodePatch } from "../formats/patch/decode.ts";
 
 export interface StartOptions extends WriteOptions {
   /** A branch, `A..B` or a commit. Defaults to the current branch. With `review`, that review turns to it. */

@@ -1,22 +1,22 @@
 import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
-import { Call, callOn, newsFor } from "../core/review/attention.ts";
 import { isPending } from "../core/review/decision.ts";
-import type { Speaker } from "../core/review/person.ts";
 import { type Note, Status, STATUSES } from "../core/review/review.ts";
+import type { Speaker } from "../core/review/speaker.ts";
+import { Call, callOn, newsFor } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { howToGetReviews } from "../engine/catalog/load.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
+import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { rivalReviews } from "../engine/open/siblings.ts";
+import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import { placeNotes } from "../engine/place/place.ts";
+import { findReader, type ReaderOptions } from "../engine/reader.ts";
+import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
 import { authorEmail } from "../io/git/recent-commits.ts";
 import { LoggedEvent, loggedEvent } from "./log.ts";
-import { readVerdicts } from "./steps/change-ids.ts";
-import { howToGetReviews } from "./steps/load.ts";
-import { type OpenReview, readReview } from "./steps/open.ts";
-import { placeNotes } from "./steps/place.ts";
-import { reviewView, warnOfGap } from "./steps/present.ts";
-import { changedFileNames, viewedStates } from "./steps/progress.ts";
-import { findReader, type ReaderOptions } from "./steps/reader.ts";
-import { rivalReviews } from "./steps/rivals.ts";
 
 const Paths = z.array(z.string());
 

@@ -4,9 +4,13 @@ import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
 import { fold } from "../core/review/fold.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { tipMessage } from "../engine/catalog/tip-message.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
+import { recordRenames } from "../engine/write/branch-renames.ts";
 import { findIdentity } from "../io/git/identity.ts";
 import { objectWriter } from "../io/git/object-writer.ts";
 import { swapRefs } from "../io/git/refs.ts";
+import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { fetchRefs, pushRefs } from "../io/git/transport.ts";
 import { queueWrite } from "../io/store/lock.ts";
@@ -15,10 +19,6 @@ import { readStoredReview } from "../io/store/read.ts";
 import { catalogOf, fetchRefspec, sharedRef, type Tip } from "../io/store/tips.ts";
 import { prepareTip } from "../io/store/write.ts";
 import { findWriter } from "../io/store/writer.ts";
-import type { RepositoryOptions } from "./steps/options.ts";
-import { chooseRemote, type Remote } from "./steps/remote.ts";
-import { tipMessage } from "./steps/tip-message.ts";
-import { recordRenames } from "./steps/renames.ts";
 
 /** Only a race makes another try worthwhile, and a race is over quickly. */
 const ATTEMPTS = 4;

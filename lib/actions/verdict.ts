@@ -4,12 +4,12 @@ import { Fingerprint, ObjectId } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import { Verdict } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
-import { isPerson, speakerKey } from "../core/review/person.ts";
+import { isPerson, speakerKey } from "../core/review/speaker.ts";
 import { latestVerdicts } from "../core/review/verdicts.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { judgedChange } from "../engine/code/change-id.ts";
+import { writeReview } from "../engine/write/write.ts";
 import type { DecideOptions } from "./decide.ts";
-import { judgedChange } from "./steps/change-ids.ts";
-import { writeReview } from "./steps/write.ts";
 
 export const VerdictGiven = z.object({
   schema: z.literal(SCHEMA),

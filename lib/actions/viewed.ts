@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { fileChangeId } from "../core/changeset/change-id.ts";
-import { marksOf } from "../core/review/marks.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { exactFiles } from "./steps/change-ids.ts";
-import { choosePaths } from "./steps/comparison.ts";
-import type { WriteOptions } from "./steps/options.ts";
-import { writeReview } from "./steps/write.ts";
+import { marksOf } from "../core/review/viewed.ts";
+import { exactFiles } from "../engine/code/change-id.ts";
+import type { WriteOptions } from "../engine/options.ts";
+import { choosePaths } from "../engine/rounds/comparison.ts";
+import { writeReview } from "../engine/write/write.ts";
 
 export interface ViewedOptions extends WriteOptions {
   /** Takes the marks back. */

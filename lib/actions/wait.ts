@@ -1,19 +1,19 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Author, Id, Provenance } from "../core/review/event.ts";
-import { entriesSince } from "../core/review/news.ts";
 import { Review } from "../core/review/review.ts";
+import { entriesSince } from "../core/review/since.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { type Loaded, loadReview } from "../engine/catalog/load.ts";
+import { readScene } from "../engine/code/capture.ts";
+import { openReview } from "../engine/open/open.ts";
+import type { ReadOptions } from "../engine/options.ts";
 import { ContextTooLarge } from "../formats/context/budget.ts";
-import { mostThatFit, printedBytes } from "../formats/json-line.ts";
+import { mostThatFit, printedBytes } from "../formats/text/json-line.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { ownEventsAt } from "../io/store/own-history.ts";
 import { watchReviews } from "../io/store/watch.ts";
 import { loggedEvent } from "./log.ts";
-import { readScene } from "./steps/capture.ts";
-import { type Loaded, loadReview } from "./steps/load.ts";
-import { openReview } from "./steps/open.ts";
-import type { ReadOptions } from "./steps/options.ts";
 
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

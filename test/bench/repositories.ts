@@ -1,5 +1,5 @@
 import { latest } from "../../lib/core/review/order.ts";
-import { encodeEvent } from "../../lib/formats/stored-review.ts";
+import { encodeEvent } from "../../lib/formats/store/stored-review.ts";
 import { addNote, addNotes } from "../../lib/index.ts";
 import { objectWriter } from "../../lib/io/git/object-writer.ts";
 import { swapRefs } from "../../lib/io/git/refs.ts";

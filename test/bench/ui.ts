@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { addNotes } from "../../lib/actions/add.ts";
 import { browseReview } from "../../lib/actions/browse.ts";
-import { loadHighlighter } from "../../lib/formats/highlight.ts";
+import { loadHighlighter } from "../../lib/formats/text/highlight.ts";
 import { drawScreen } from "../../lib/frontends/tui/draw/screen.ts";
 import { decodeInput } from "../../lib/frontends/tui/io/input.ts";
 import { update } from "../../lib/frontends/tui/update/update.ts";

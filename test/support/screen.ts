@@ -1,10 +1,10 @@
 import { browseReview } from "../../lib/actions/browse.ts";
-import { noHighlighting } from "../../lib/formats/highlight.ts";
+import { noHighlighting } from "../../lib/formats/text/highlight.ts";
 import { palette } from "../../lib/frontends/terminal/palette.ts";
 import { Controller } from "../../lib/frontends/tui/controller.ts";
 import { drawScreen } from "../../lib/frontends/tui/draw/screen.ts";
 import { decodeInput } from "../../lib/frontends/tui/io/input.ts";
-import { sheetOf } from "../../lib/frontends/tui/model/sheet.ts";
+import { sheetOf } from "../../lib/frontends/model/shown-review.ts";
 import { initialState } from "../../lib/frontends/tui/model/state.ts";
 
 export const [ESC, SEND] = ["\x1b", "\x13"];

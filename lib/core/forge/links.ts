@@ -1,9 +1,9 @@
 import { groupBy } from "../collections.ts";
 import { standingDecision } from "../review/decision.ts";
 import type { Note } from "../review/review.ts";
-import { plainText } from "../wording.ts";
-import type { Remark } from "./conversation.ts";
-import { isPulled, type Saying } from "./sayings.ts";
+import { plainText } from "../text/wording.ts";
+import { isPulled, type Saying } from "./local-comments.ts";
+import type { Remark } from "./model.ts";
 
 /** So much of a text fits in a comment, though the rest was cut. */
 const COMPARED_LENGTH = 10_000;

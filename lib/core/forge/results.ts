@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { Place } from "../anchor/anchor.ts";
 import { Id, Verdict } from "../review/event.ts";
 import { ReviewRevision, SCHEMA } from "../review/view.ts";
-import { PullRequestView } from "./conversation.ts";
+import { PullRequestView } from "./model.ts";
 import { Level } from "./route.ts";
 
 /** Why not everything was posted. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Place } from "../anchor/anchor.ts";
-import { placeName } from "../wording.ts";
-import type { ForgeDiff, Spot } from "./conversation.ts";
+import { placeName } from "../text/wording.ts";
+import type { ForgeDiff, Spot } from "./model.ts";
 
 /** Where a comment sits, from best to worst. */
 export const Level = z.enum(["line", "file", "general"]);

@@ -2,7 +2,7 @@
 import { digestOf } from "../digest.ts";
 import { DECISION_FOR } from "../review/decision.ts";
 import type { Note, Reply } from "../review/review.ts";
-import { plainText, shortId } from "../wording.ts";
+import { plainText, shortId } from "../text/wording.ts";
 import type { Importer } from "./add-thread.ts";
 import { textsOf } from "./history.ts";
 import type { Fields, Said } from "./incoming.ts";

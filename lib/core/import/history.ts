@@ -2,7 +2,7 @@ import type { Entry, Event } from "../review/event.ts";
 import { fold } from "../review/fold.ts";
 import { ancestry, inFoldOrder } from "../review/order.ts";
 import type { Note, Reply, Review } from "../review/review.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text/wording.ts";
 import { REPORT_FORMATS } from "./match-findings.ts";
 
 interface Stored {

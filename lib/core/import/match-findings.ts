@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Anchor, Place } from "../anchor/anchor.ts";
 import type { NoteView } from "../review/view.ts";
 import { type Finding, NOTE_FINGERPRINT, type Run } from "./finding.ts";
-import { keyOf, Pairing } from "./pairing.ts";
+import { keyOf, Pairing } from "./matcher.ts";
 
 export const REPORT_FORMATS = ["sarif", "rdjson"];
 

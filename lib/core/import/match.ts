@@ -3,10 +3,10 @@ import { digestOf } from "../digest.ts";
 import type { Author } from "../review/event.ts";
 import type { Note, Reply } from "../review/review.ts";
 import type { NoteView } from "../review/view.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text/wording.ts";
 import { textsOf } from "./history.ts";
 import type { Incoming, IncomingComment, IncomingThread } from "./incoming.ts";
-import { keyOf, Pairing } from "./pairing.ts";
+import { keyOf, Pairing } from "./matcher.ts";
 
 /** Gives out keys for new notes or replies: the same ones in every clone, and none that is in use. */
 export function keyMaker(prefix: string, existing: readonly Pick<Reply, "key">[]) {

@@ -2,7 +2,7 @@ import { digestOf } from "../digest.ts";
 import { DECISION_FOR, mayEdit, planDecision } from "../review/decision.ts";
 import type { Draft } from "../review/event.ts";
 import type { Note, Reply, Status } from "../review/review.ts";
-import { plainText, shortId } from "../wording.ts";
+import { plainText, shortId } from "../text/wording.ts";
 import { addReply, decide, type Importer, stamp, withFields } from "./add-thread.ts";
 import { changedFields, changesTo } from "./changes.ts";
 import { textsOf } from "./history.ts";

@@ -1,6 +1,6 @@
 import type { Decision, Draft, Provenance } from "./event.ts";
-import { isPerson } from "./person.ts";
 import type { Note, NoteEvent, Reply, Status } from "./review.ts";
+import { isPerson } from "./speaker.ts";
 
 export const STATUS_AFTER: Record<Decision, Status> = {
   resolve: "resolved",

@@ -1,5 +1,5 @@
 import { ReviewError } from "../error.ts";
-import { shortId } from "../wording.ts";
+import { shortId } from "../text/wording.ts";
 import type { Note, Reply, Review } from "./review.ts";
 
 export interface FoundComment {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { plural } from "../wording.ts";
+import { plural } from "../text/wording.ts";
 import { Id, type Severity } from "./event.ts";
 import { passes } from "./filter.ts";
 import type { Note } from "./review.ts";

@@ -1,4 +1,4 @@
-import { type Fence, findFences } from "../fences.ts";
+import { type Fence, findFences } from "../text/fences.ts";
 import type { Kind } from "./event.ts";
 
 /** The content of each ```` ```suggestion ```` block in Markdown. One quoted in another block is none. */

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { ObjectId } from "../changeset/changeset.ts";
 import { Author, type Event, type EventOf, Id, Provenance, Verdict } from "./event.ts";
 import { eventsOf } from "./fold.ts";
-import { isPerson, speakerKey } from "./person.ts";
+import { isPerson, speakerKey } from "./speaker.ts";
 
 /** Someone's latest verdict. `unknown` is for a clone that lacks the code to tell whether it stands. */
 export const VerdictView = z.object({

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { groupBy } from "../../core/collections.ts";
 import type { Finding, Replacement, Report, Span } from "../../core/import/finding.ts";
 import type { Severity } from "../../core/review/event.ts";
-import { isRecord } from "../json.ts";
-import { validate } from "../validate.ts";
+import { isRecord } from "../text/json.ts";
+import { validate } from "../text/validate.ts";
 import { unitOf } from "./columns.ts";
 
 // This is protobuf's JSON: an empty value may be left out, and an enum may be its number.

@@ -1,14 +1,14 @@
 import type {
   Finding,
+  Run as OwnRun,
   Replacement,
   Report,
-  Run as OwnRun,
   Span,
 } from "../../core/import/finding.ts";
 import type { Severity } from "../../core/review/event.ts";
-import { unsupportedVersion } from "../exchange/foreign-values.ts";
-import { isRecord } from "../json.ts";
-import { validate } from "../validate.ts";
+import { unsupportedVersion } from "../foreign-values.ts";
+import { isRecord } from "../text/json.ts";
+import { validate } from "../text/validate.ts";
 import { unitOf } from "./columns.ts";
 import {
   type ArtifactLocation,

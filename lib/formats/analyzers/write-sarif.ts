@@ -6,9 +6,9 @@ import { keptFinding } from "../../core/import/match-findings.ts";
 import { standingDecision } from "../../core/review/decision.ts";
 import type { Severity } from "../../core/review/event.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
-import { fieldsFrom, type Losses, type Outgoing } from "../exchange/outgoing.ts";
-import { isRecord } from "../json.ts";
-import { visibleJson } from "../visible.ts";
+import { fieldsFrom, type Losses, type Outgoing } from "../export.ts";
+import { isRecord } from "../text/json.ts";
+import { visibleJson } from "../text/visible.ts";
 
 const LEVELS: Record<Severity, Result.level> = {
   critical: "error",

@@ -2,7 +2,7 @@ import { compareText, groupBy } from "../../core/collections.ts";
 import type { IncomingComment, IncomingThread, Voice } from "../../core/import/incoming.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import type { Verdict } from "../../core/review/event.ts";
-import { readAuthor } from "../exchange/foreign-values.ts";
+import { readAuthor } from "../foreign-values.ts";
 import { type Comment, secondsOf, timeOf } from "./notes.ts";
 
 const PLACEHOLDER = "The comment that these replies answer is not in git-appraise's notes.";

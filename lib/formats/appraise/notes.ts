@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { sha1 } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { isRecord, nestingDepth } from "../json.ts";
+import { isRecord, nestingDepth } from "../text/json.ts";
 
 // Go matches keys without regard to case, so they are lowered before these apply. Every field is optional.
 const text = z.nullish(z.string());

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { Fingerprint } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { SCHEMA } from "../../core/review/view.ts";
-import { mostThatFit, printedBytes } from "../json-line.ts";
+import { mostThatFit, printedBytes } from "../text/json-line.ts";
 
 /** What a write is guarded by. The id is null, and the revision 0, until the first write. */
 export const Guards = z.object({

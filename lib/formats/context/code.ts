@@ -8,7 +8,7 @@ import {
 import { hunkRange, SIGNS } from "../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../core/collections.ts";
 import { SCHEMA } from "../../core/review/view.ts";
-import { printedBytes } from "../json-line.ts";
+import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards, type Part } from "./budget.ts";
 
 /** Fields that would say nothing are left out, as a change may have thousands of files. */

@@ -3,8 +3,8 @@ import { type ChangedFile, Fingerprint, type Hunk } from "../../core/changeset/c
 import { countLines } from "../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../core/collections.ts";
 import { AnchorView, NoteView, ReviewView, SCHEMA } from "../../core/review/view.ts";
-import { shorten } from "../../core/shorten.ts";
-import { lineSpan } from "../../core/wording.ts";
+import { shorten } from "../../core/text/shorten.ts";
+import { lineSpan } from "../../core/text/wording.ts";
 import { ANSWER, type Divisible, Guards } from "./budget.ts";
 import { codeBytes, FileHeading, fileHeading } from "./code.ts";
 

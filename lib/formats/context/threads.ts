@@ -4,7 +4,7 @@ import type { Excerpt } from "../../core/changeset/content.ts";
 import { STATUS_AFTER } from "../../core/review/decision.ts";
 import { NoteEvent, Reply } from "../../core/review/review.ts";
 import { AnchorView, NoteView, SCHEMA } from "../../core/review/view.ts";
-import { printedBytes } from "../json-line.ts";
+import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards } from "./budget.ts";
 
 const COMMENT = { id: true, author: true, provenance: true, body: true, createdAt: true } as const;

@@ -1,8 +1,8 @@
 import type { Side } from "../../core/changeset/changeset.ts";
-import { findFences } from "../../core/fences.ts";
-import { suggestionIn } from "../../core/review/suggestion.ts";
 import type { Note } from "../../core/review/review.ts";
-import { suggestionBlock } from "../markdown.ts";
+import { suggestionIn } from "../../core/review/suggestion.ts";
+import { findFences } from "../../core/text/fences.ts";
+import { suggestionBlock } from "../text/markdown.ts";
 
 type Worded = Pick<Note, "body" | "suggestion">;
 

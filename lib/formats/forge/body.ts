@@ -1,8 +1,8 @@
 // A comment's body: an optional heading, the text, and a marker that readers do not see.
-import type { Marker, Remark } from "../../core/forge/conversation.ts";
-import { closeFence } from "../../core/fences.ts";
-import { clipBytes } from "../../core/shorten.ts";
-import { plainText } from "../../core/wording.ts";
+import type { Marker, Remark } from "../../core/forge/model.ts";
+import { closeFence } from "../../core/text/fences.ts";
+import { clipBytes } from "../../core/text/shorten.ts";
+import { plainText } from "../../core/text/wording.ts";
 
 /** On a line of its own, so one that is quoted with `>` is not one. */
 const MARKER = /^<!-- git-review((?: [a-z]+=[\w.-]+)+) -->$/gm;

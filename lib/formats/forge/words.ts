@@ -1,11 +1,11 @@
 // A note's words as a forge shows them, and back.
 import type { Place } from "../../core/anchor/anchor.ts";
-import type { Saying, Words } from "../../core/forge/sayings.ts";
+import type { Saying, Words } from "../../core/forge/local-comments.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import { suggestionIn } from "../../core/review/suggestion.ts";
-import { placeName, plainText } from "../../core/wording.ts";
-import { codeSpan, suggestionBlock } from "../markdown.ts";
-import { closeFence, findFences } from "../../core/fences.ts";
+import { closeFence, findFences } from "../../core/text/fences.ts";
+import { placeName, plainText } from "../../core/text/wording.ts";
+import { codeSpan, suggestionBlock } from "../text/markdown.ts";
 
 const SUGGESTED = "Suggested change:";
 const DECIDED: Record<Decision, [done: string, proposed: string]> = {

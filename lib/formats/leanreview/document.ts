@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ORIGIN_FIELD } from "../exchange/outgoing.ts";
+import { ORIGIN_FIELD } from "../export.ts";
 
 // leanreview reads more than its schema allows: any field may be absent or null.
 const text = z.nullish(z.string());

@@ -1,10 +1,10 @@
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
-import { readAuthor, readPath, readTime, unsupportedVersion } from "../exchange/foreign-values.ts";
-import { ORIGIN_FIELD, otherFields } from "../exchange/outgoing.ts";
 import { joinSuggestion, splitSuggestion, throughSuggestionBlock } from "../exchange/suggestion.ts";
-import { isRecord } from "../json.ts";
+import { ORIGIN_FIELD, otherFields } from "../export.ts";
+import { readAuthor, readPath, readTime, unsupportedVersion } from "../foreign-values.ts";
 import { decodePatch } from "../patch/decode.ts";
-import { validate } from "../validate.ts";
+import { isRecord } from "../text/json.ts";
+import { validate } from "../text/validate.ts";
 import { Comment, Document, Reply } from "./document.ts";
 
 export function readLeanreview(json: unknown, subject: string): Incoming {

@@ -4,7 +4,7 @@ import { foreignIds } from "../../core/import/match.ts";
 import type { Author } from "../../core/review/event.ts";
 import { defaultKind } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
-import { formatAuthor } from "../author.ts";
+import { joinSuggestion, splitSuggestion } from "../exchange/suggestion.ts";
 import {
   fieldsFrom,
   type Losses,
@@ -12,11 +12,11 @@ import {
   otherFields,
   type Outgoing,
   reportLostReasons,
-} from "../exchange/outgoing.ts";
-import { joinSuggestion, splitSuggestion } from "../exchange/suggestion.ts";
+} from "../export.ts";
 import { parsePatch } from "../patch/parse.ts";
 import { notedLines } from "../report/describe.ts";
-import { visibleJson } from "../visible.ts";
+import { formatAuthor } from "../text/author.ts";
+import { visibleJson } from "../text/visible.ts";
 import { Comment, Document, Reply } from "./document.ts";
 
 const FORMAT = "leanreview";

@@ -1,6 +1,6 @@
 import type { DiffLine, Hunk as OwnHunk } from "../../core/changeset/changeset.ts";
 import { digest } from "../../core/digest.ts";
-import { fieldFault, readPath } from "../exchange/foreign-values.ts";
+import { fieldFault, readPath } from "../foreign-values.ts";
 import { parsePatch } from "../patch/parse.ts";
 import { type WritableFile, type WritableHunk, writePatch } from "../patch/write.ts";
 import type { File, Hunk, Line } from "./document.ts";

@@ -3,7 +3,7 @@ import { LineNumber } from "../../core/anchor/anchor.ts";
 import { Side } from "../../core/changeset/changeset.ts";
 import { Kind, Severity } from "../../core/review/event.ts";
 import { Status } from "../../core/review/review.ts";
-import { ORIGIN_FIELD } from "../exchange/outgoing.ts";
+import { ORIGIN_FIELD } from "../export.ts";
 
 const isByte = (value: unknown) => typeof value === "number" && value === (value & 0xff);
 

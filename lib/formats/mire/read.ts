@@ -1,12 +1,12 @@
 import { groupBy } from "../../core/collections.ts";
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
 import type { Author as OwnAuthor, Provenance as OwnProvenance } from "../../core/review/event.ts";
-import { fieldFault, readPath, unsupportedVersion } from "../exchange/foreign-values.ts";
-import { ORIGIN_FIELD, otherFields } from "../exchange/outgoing.ts";
 import { splitSuggestion, throughSuggestionBlock } from "../exchange/suggestion.ts";
-import { isRecord } from "../json.ts";
+import { ORIGIN_FIELD, otherFields } from "../export.ts";
+import { fieldFault, readPath, unsupportedVersion } from "../foreign-values.ts";
 import { parsePatch } from "../patch/parse.ts";
-import { validate } from "../validate.ts";
+import { isRecord } from "../text/json.ts";
+import { validate } from "../text/validate.ts";
 import { changesetPatch, DAMAGED_HINT, hunkFinder } from "./changeset.ts";
 import {
   Anchor,

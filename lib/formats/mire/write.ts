@@ -6,7 +6,8 @@ import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Author as OwnAuthor } from "../../core/review/event.ts";
 import type { Status } from "../../core/review/review.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
-import { clipBytes } from "../../core/shorten.ts";
+import { clipBytes } from "../../core/text/shorten.ts";
+import { joinSuggestion } from "../exchange/suggestion.ts";
 import {
   fieldsFrom,
   type Losses,
@@ -14,11 +15,10 @@ import {
   otherFields,
   type Outgoing,
   reportLostReasons,
-} from "../exchange/outgoing.ts";
-import { joinSuggestion } from "../exchange/suggestion.ts";
-import { isRecord } from "../json.ts";
+} from "../export.ts";
 import { notedLines } from "../report/describe.ts";
-import { visibleJson } from "../visible.ts";
+import { isRecord } from "../text/json.ts";
+import { visibleJson } from "../text/visible.ts";
 import { changesetFiles, hunkFinder } from "./changeset.ts";
 import { Anchor, Author, Document, type Event, Note, Provenance } from "./document.ts";
 import { contentFingerprint, linesIn, plainLines, toBytes } from "./fingerprint.ts";

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
-import { unfence } from "../json.ts";
-import { decodeText, encodingOf } from "../text.ts";
+import { decodeText, encodingOf } from "../text/decode.ts";
+import { unfence } from "../text/json.ts";
 import { type ParsedPatch, parsePatch } from "./parse.ts";
 
 /** A patch file as people save it. `text` is what is worth keeping: UTF-8, with git's own line ends. */

@@ -1,10 +1,10 @@
+import type { Excerpt } from "../../core/changeset/content.ts";
 import { compareText, countBy } from "../../core/collections.ts";
 import { interleave } from "../../core/review/interleave.ts";
 import { type Note, type NoteEvent, type Reply, STATUSES } from "../../core/review/review.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
 import { lastPlace, type NoteView, type ReviewView } from "../../core/review/view.ts";
-import type { Excerpt } from "../../core/changeset/content.ts";
-import { placeName, plural, shortId } from "../../core/wording.ts";
+import { placeName, plural, shortId } from "../../core/text/wording.ts";
 
 /** Notes on the whole review, then by path and line. */
 export function inReadingOrder(notes: readonly NoteView[]): NoteView[] {

@@ -3,9 +3,9 @@ import { groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
 import { lastPlace, type NoteView, type Shown } from "../../core/review/view.ts";
-import { placeName, shortId } from "../../core/wording.ts";
-import { codeSpan, escapeMarkdown, fenced } from "../markdown.ts";
-import { visibleLine, visibleText } from "../visible.ts";
+import { placeName, shortId } from "../../core/text/wording.ts";
+import { codeSpan, escapeMarkdown, fenced } from "../text/markdown.ts";
+import { visibleLine, visibleText } from "../text/visible.ts";
 import {
   inReadingOrder,
   notedLines,

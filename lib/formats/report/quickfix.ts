@@ -1,7 +1,7 @@
 import type { Severity } from "../../core/review/event.ts";
-import { plural, shortId } from "../../core/wording.ts";
-import type { Outgoing } from "../exchange/outgoing.ts";
-import { visibleLine } from "../visible.ts";
+import { plural, shortId } from "../../core/text/wording.ts";
+import type { Outgoing } from "../export.ts";
+import { visibleLine } from "../text/visible.ts";
 import { inReadingOrder, speaker } from "./describe.ts";
 
 /** The words that editors know from compilers. */

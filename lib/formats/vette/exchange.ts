@@ -1,12 +1,12 @@
 import type { Incoming } from "../../core/import/incoming.ts";
 import type { Severity } from "../../core/review/event.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
-import { placeName } from "../../core/wording.ts";
-import { readPath } from "../exchange/foreign-values.ts";
-import type { Outgoing } from "../exchange/outgoing.ts";
+import { placeName } from "../../core/text/wording.ts";
 import { joinSuggestion } from "../exchange/suggestion.ts";
+import type { Outgoing } from "../export.ts";
+import { readPath } from "../foreign-values.ts";
 import { speaker } from "../report/describe.ts";
-import { visibleJson } from "../visible.ts";
+import { visibleJson } from "../text/visible.ts";
 import { VETTE_SEVERITY, vetteCommentOf } from "./note.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";
 import { renderVetteNote } from "./render.ts";

@@ -1,4 +1,4 @@
-import { escapeHtml, fenced } from "../markdown.ts";
+import { escapeHtml, fenced } from "../text/markdown.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";
 
 const LABELS: Record<VetteSeverity, string> = {

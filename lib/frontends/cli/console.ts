@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
-import type { RepositoryOptions } from "../../actions/steps/options.ts";
-import { visibleJson } from "../../formats/visible.ts";
+import type { RepositoryOptions } from "../../engine/options.ts";
+import { visibleJson } from "../../formats/text/visible.ts";
 import type { Config } from "../../io/git/config.ts";
 import type { Look } from "../terminal/look.ts";
 import { palette } from "../terminal/palette.ts";

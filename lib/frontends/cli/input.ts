@@ -3,7 +3,7 @@ import { createInterface } from "node:readline/promises";
 import { isatty } from "node:tty";
 import { ReviewError } from "../../core/error.ts";
 import { checkLimit, type Limit } from "../../core/limits.ts";
-import { decodeText } from "../../formats/text.ts";
+import { decodeText } from "../../formats/text/decode.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file",

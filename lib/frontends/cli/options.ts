@@ -1,8 +1,8 @@
-import type { ReadOptions, WriteOptions } from "../../actions/steps/options.ts";
 import { ReviewError } from "../../core/error.ts";
 import { KINDS, SEVERITIES } from "../../core/review/event.ts";
 import { STATUSES } from "../../core/review/review.ts";
-import { parseAuthor } from "../../formats/author.ts";
+import type { ReadOptions, WriteOptions } from "../../engine/options.ts";
+import { parseAuthor } from "../../formats/text/author.ts";
 import type { Args, OptionTable } from "./command.ts";
 import type { Console } from "./console.ts";
 

@@ -1,7 +1,7 @@
-import { LocationFault } from "../../core/anchor/choose-lines.ts";
 import { type ErrorCode, ReviewError } from "../../core/error.ts";
-import { shorten } from "../../core/shorten.ts";
-import { mostThatFit } from "../../formats/json-line.ts";
+import { LocationFault } from "../../core/review/choose-lines.ts";
+import { shorten } from "../../core/text/shorten.ts";
+import { mostThatFit } from "../../formats/text/json-line.ts";
 
 /** Errors quote their input, which may be of any length. */
 const TEXT_LENGTH = 600;

@@ -8,11 +8,11 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
-import type { WriteOptions } from "../../actions/steps/options.ts";
-import { shorten } from "../../core/shorten.ts";
-import { jsonLine } from "../../formats/json-line.ts";
-import { toJsonSchema } from "../../formats/json-schema.ts";
-import { validate } from "../../formats/validate.ts";
+import { shorten } from "../../core/text/shorten.ts";
+import type { WriteOptions } from "../../engine/options.ts";
+import { jsonLine } from "../../formats/text/json-line.ts";
+import { toJsonSchema } from "../../formats/text/json-schema.ts";
+import { validate } from "../../formats/text/validate.ts";
 import { packageVersion } from "../../io/package-files.ts";
 import { READING_TOOLS } from "./reading.ts";
 import { refusal } from "./refusal.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { WriteOptions } from "../../actions/steps/options.ts";
+import type { WriteOptions } from "../../engine/options.ts";
 
 /** About 10,000 tokens. */
 export const DEFAULT_BYTES = 32_000;

@@ -1,7 +1,7 @@
 import type { DiffLine } from "../../core/changeset/changeset.ts";
 import { SIGNS } from "../../core/changeset/diff-lines.ts";
 import type { Span } from "../../core/changeset/word-diff.ts";
-import type { Token } from "../../formats/highlight.ts";
+import type { Token } from "../../formats/text/highlight.ts";
 import type { Look } from "./look.ts";
 import type { Paint, Palette } from "./palette.ts";
 import { safeLineFrom, width } from "./text.ts";

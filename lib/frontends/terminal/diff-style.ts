@@ -1,7 +1,7 @@
 import type { ChangedFile, Hunk, Side } from "../../core/changeset/changeset.ts";
 import { changedWords } from "../../core/changeset/word-diff.ts";
 import { memoize, once } from "../../core/memoize.ts";
-import type { Highlighter } from "../../formats/highlight.ts";
+import type { Highlighter } from "../../formats/text/highlight.ts";
 import type { LineStyle } from "./diff-line.ts";
 
 /** The width of the largest line number that a file's hunks show. */

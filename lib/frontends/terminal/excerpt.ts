@@ -1,7 +1,7 @@
 import { quotedLines } from "../../core/anchor/anchor.ts";
 import { type Excerpt, splitLines } from "../../core/changeset/content.ts";
 import type { AnchorView } from "../../core/review/view.ts";
-import { plural } from "../../core/wording.ts";
+import { plural } from "../../core/text/wording.ts";
 import type { Look } from "./look.ts";
 import { clip, safeLine } from "./text.ts";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Source } from "../../core/changeset/changeset.ts";
 import type { Author, Provenance } from "../../core/review/event.ts";
-import { placeName, shortId } from "../../core/wording.ts";
+import { placeName, shortId } from "../../core/text/wording.ts";
 import type { Palette } from "./palette.ts";
 import { safeLine } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import { visibleLine } from "../../formats/visible.ts";
+import { visibleLine } from "../../formats/text/visible.ts";
 
 const TAB_STOP = 4;
 const PLAIN = /^[ -~]*$/;

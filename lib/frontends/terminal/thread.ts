@@ -2,7 +2,7 @@ import { STATUS_AFTER } from "../../core/review/decision.ts";
 import { interleave } from "../../core/review/interleave.ts";
 import type { NoteEvent, Reply, Status } from "../../core/review/review.ts";
 import { type AnchorView, lastPlace, type NoteView } from "../../core/review/view.ts";
-import { lineSpan, plural, shortId } from "../../core/wording.ts";
+import { lineSpan, plural, shortId } from "../../core/text/wording.ts";
 import { drawSuggestion } from "./excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "./look.ts";
 import { clip, safeLine, safeLines, width, wrap } from "./text.ts";

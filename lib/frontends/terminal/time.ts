@@ -1,4 +1,4 @@
-import { plural } from "../../core/wording.ts";
+import { plural } from "../../core/text/wording.ts";
 
 /** Each unit with its length in seconds, and how many of it are told before the next takes over. */
 const UNITS = [

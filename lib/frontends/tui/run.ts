@@ -1,20 +1,20 @@
 import { constants } from "node:os";
 import { browseReview } from "../../actions/browse.ts";
-import type { WriteOptions } from "../../actions/steps/options.ts";
-import { plural } from "../../core/wording.ts";
-import { noHighlighting } from "../../formats/highlight.ts";
+import { type Draft, targetTitle } from "../../core/review/draft.ts";
+import { plural } from "../../core/text/wording.ts";
+import type { WriteOptions } from "../../engine/options.ts";
+import { noHighlighting } from "../../formats/text/highlight.ts";
 import { editText } from "../../io/git/editor.ts";
 import { watchCode } from "../../io/git/watch-code.ts";
+import { DraftFiles } from "../../io/local/drafts.ts";
 import { watchReviews } from "../../io/store/watch.ts";
+import { sheetOf } from "../model/shown-review.ts";
 import type { Look } from "../terminal/look.ts";
 import { safeLines } from "../terminal/text.ts";
 import { Controller } from "./controller.ts";
 import { drawScreen } from "./draw/screen.ts";
 import { copyText } from "./io/clipboard.ts";
-import { DraftFiles } from "./io/draft-files.ts";
 import { Terminal } from "./io/terminal.ts";
-import { type Draft, targetTitle } from "./model/draft.ts";
-import { sheetOf } from "./model/sheet.ts";
 import { initialState } from "./model/state.ts";
 import { unsent } from "./update/compose.ts";
 

@@ -7,7 +7,7 @@ import type {
   Resolution,
   Spot,
   Submission,
-} from "../../core/forge/conversation.ts";
+} from "../../core/forge/model.ts";
 import type { Verdict } from "../../core/review/event.ts";
 
 /** One host, seen with one token. Lists are whole, however many pages they take. */

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { writeBlob, writeCommit, writeTree, type FsClient } from "isomorphic-git";
+import { type FsClient, writeBlob, writeCommit, writeTree } from "isomorphic-git";
 import type { Author } from "../../core/review/event.ts";
 import { LooseFiles } from "./loose-files.ts";
 import { type Entry, MODES } from "./object-reader.ts";

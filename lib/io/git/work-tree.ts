@@ -4,7 +4,7 @@ import { digest } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quotePath } from "../../formats/patch/quoted-path.ts";
 import { MODES } from "./object-reader.ts";
-import { askGit, gitText, type RunOptions, records, runGit } from "./process.ts";
+import { askGit, gitText, records, runGit, type RunOptions } from "./process.ts";
 import { emptyTree, objectId, type Repository } from "./repository.ts";
 import { entryOf, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
 

@@ -8,7 +8,7 @@ import {
   encodeManifest,
   FORMAT,
   type StoredEntry,
-} from "../../formats/stored-review.ts";
+} from "../../formats/store/stored-review.ts";
 import { MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
 import { catalogOf, type Tip } from "./tips.ts";

@@ -1,7 +1,7 @@
 import { unique } from "../../core/collections.ts";
 import type { Author } from "../../core/review/event.ts";
 import { inFoldOrder } from "../../core/review/order.ts";
-import { encodeManifest, type StoredEntry } from "../../formats/stored-review.ts";
+import { encodeManifest, type StoredEntry } from "../../formats/store/stored-review.ts";
 import { independent } from "../git/history.ts";
 import { type Entry, MODES } from "../git/object-reader.ts";
 import type { ObjectWriter } from "../git/object-writer.ts";

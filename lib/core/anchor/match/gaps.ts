@@ -1,5 +1,5 @@
 import { adjacent, beside, lastOf, type Line, stretches } from "../text.ts";
-import { type Hunk, type Trace } from "../trace.ts";
+import type { Hunk, Trace } from "../trace.ts";
 
 /** Each stretch of lost lines, with the free lines that follow the link above it and precede the one below. */
 export function gaps(trace: Trace) {

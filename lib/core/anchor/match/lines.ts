@@ -1,12 +1,12 @@
 import type { Line, Text } from "../text.ts";
 import type { Trace } from "../trace.ts";
 import { matchBareLines } from "./bare-lines.ts";
-import { matchFolds } from "./folds.ts";
-import { matchRenames } from "./renames.ts";
 import { matchDistant } from "./distant.ts";
 import { EDIT_SIMILARITY, matchEdits } from "./edits.ts";
+import { matchFolds } from "./folds.ts";
 import { closedHunks, edgeHunks } from "./gaps.ts";
 import { matchInPlace } from "./in-place.ts";
+import { matchRenames } from "./renames.ts";
 import { matchRewrapped } from "./rewrapped.ts";
 import { matchSameWords } from "./same-words.ts";
 

@@ -8,7 +8,7 @@ import { hunkRange } from "../../../core/changeset/diff-lines.ts";
 import { changedWords, type Span } from "../../../core/changeset/word-diff.ts";
 import { groupBy } from "../../../core/collections.ts";
 import type { NoteView } from "../../../core/review/view.ts";
-import type { Highlighter, Token } from "../../highlight.ts";
+import type { Highlighter, Token } from "../../text/highlight.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import { threadMarkup } from "./thread.ts";
 

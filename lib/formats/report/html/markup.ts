@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { once } from "../../../core/memoize.ts";
-import { escapeHtml } from "../../markdown.ts";
-import { visibleText } from "../../visible.ts";
+import { escapeHtml } from "../../text/markdown.ts";
+import { visibleText } from "../../text/visible.ts";
 
 /** Text that is known to be safe as HTML.  */
 export class Markup {

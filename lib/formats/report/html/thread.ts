@@ -1,6 +1,6 @@
 import { splitLines } from "../../../core/changeset/content.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
-import { placeName, shortId } from "../../../core/wording.ts";
+import { placeName, shortId } from "../../../core/text/wording.ts";
 import { notedLines, type Remark, remarks, speaker, traits } from "../describe.ts";
 import { type Markup, markup, prose } from "./markup.ts";
 

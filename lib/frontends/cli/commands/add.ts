@@ -1,7 +1,7 @@
 import { quotedLines } from "../../../core/anchor/anchor.ts";
 import { ReviewError } from "../../../core/error.ts";
 import type { Batch } from "../../../core/review/note-input.ts";
-import { placeName, plural, shortId } from "../../../core/wording.ts";
+import { placeName, plural, shortId } from "../../../core/text/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { type Args, command, type OptionTable } from "../command.ts";
 import type { Console } from "../console.ts";
@@ -99,7 +99,7 @@ async function addBatch(file: string, args: Args<typeof OPTIONS>, console: Conso
   const [{ addNotes }, { inputName, readText }, { parseJson }] = await Promise.all([
     import("../../../actions/add.ts"),
     import("../input.ts"),
-    import("../../../formats/json.ts"),
+    import("../../../formats/text/json.ts"),
   ]);
   const batch = parseJson(await readText(file), inputName(file)) as Batch;
   console.print(await addNotes(batch, writeOptions(args, console)), ({ notes, review }) => {

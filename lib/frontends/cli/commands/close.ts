@@ -1,4 +1,4 @@
-import { plural, shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText } from "../message.ts";
 import { TEXT, writeOptions, WRITING } from "../options.ts";

@@ -1,4 +1,4 @@
-import { shortId } from "../../../core/wording.ts";
+import { shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText, withText } from "../message.ts";
 import { TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";

@@ -1,4 +1,4 @@
-import { shortId } from "../../../core/wording.ts";
+import { shortId } from "../../../core/text/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 import { LOCATING, writeOptions, WRITING } from "../options.ts";

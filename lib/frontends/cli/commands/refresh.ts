@@ -1,4 +1,4 @@
-import { plural } from "../../../core/wording.ts";
+import { plural } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { writeOptions, WRITING } from "../options.ts";
 import { counted } from "../views/counts.ts";

@@ -1,4 +1,4 @@
-import { shortId } from "../../../core/wording.ts";
+import { shortId } from "../../../core/text/wording.ts";
 import { safeLines } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 import { withText } from "../message.ts";

@@ -1,5 +1,5 @@
 import type { Traffic } from "../../../actions/sync.ts";
-import { plural } from "../../../core/wording.ts";
+import { plural } from "../../../core/text/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 

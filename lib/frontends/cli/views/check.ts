@@ -1,5 +1,5 @@
 import type { Checked } from "../../../actions/check.ts";
-import { plural, shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/text/wording.ts";
 import type { Look } from "../../terminal/look.ts";
 import { safeLine, table } from "../../terminal/text.ts";
 import { firstLine, indent, notePlace, noteTags } from "../../terminal/thread.ts";

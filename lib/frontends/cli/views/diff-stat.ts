@@ -2,7 +2,7 @@ import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
 import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../../core/collections.ts";
 import { lastPlace } from "../../../core/review/view.ts";
-import { plural } from "../../../core/wording.ts";
+import { plural } from "../../../core/text/wording.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";

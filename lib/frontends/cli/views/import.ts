@@ -1,7 +1,7 @@
-import type { ImportCounts } from "../../../actions/exchange/outcome.ts";
-import type { AppraiseImported } from "../../../actions/import-appraise.ts";
 import type { Imported } from "../../../actions/import.ts";
-import { plural } from "../../../core/wording.ts";
+import type { AppraiseImported } from "../../../actions/import-appraise.ts";
+import { plural } from "../../../core/text/wording.ts";
+import type { ImportCounts } from "../../../engine/import/counts.ts";
 import type { Look } from "../../terminal/look.ts";
 
 export function drawImported(imported: Imported, { paint }: Look): string[] {

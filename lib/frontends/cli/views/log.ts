@@ -1,5 +1,5 @@
 import type { LoggedEvent, LoggedVersion, ReviewLog } from "../../../actions/log.ts";
-import { plural, shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/text/wording.ts";
 import {
   type Look,
   pathLabel,

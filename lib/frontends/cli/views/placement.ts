@@ -1,6 +1,6 @@
 import type { Candidate } from "../../../core/anchor/anchor.ts";
 import type { AnchorView, NoteView } from "../../../core/review/view.ts";
-import { shortId } from "../../../core/wording.ts";
+import { shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, placeLabel } from "../../terminal/look.ts";
 import { wrap } from "../../terminal/text.ts";
 

@@ -1,7 +1,7 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
 import { countBy, unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
-import { plural, shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
 import { firstLine, notePlace, STATUS_WORDS } from "../../terminal/thread.ts";

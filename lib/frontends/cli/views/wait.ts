@@ -1,5 +1,5 @@
 import type { Waited } from "../../../actions/wait.ts";
-import { plural, shortId } from "../../../core/wording.ts";
+import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
 import { firstLine } from "../../terminal/thread.ts";

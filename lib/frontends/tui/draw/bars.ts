@@ -1,9 +1,9 @@
 import { isPending } from "../../../core/review/decision.ts";
 import { standingApprovals, standingRequests } from "../../../core/review/verdicts.ts";
-import { plural } from "../../../core/wording.ts";
+import { plural } from "../../../core/text/wording.ts";
+import type { Sheet } from "../../model/shown-review.ts";
 import { sourceLabel } from "../../terminal/look.ts";
 import { safeLine } from "../../terminal/text.ts";
-import type { Sheet } from "../model/sheet.ts";
 import type { State } from "../model/state.ts";
 import { layOutBox, type TextBox } from "../model/text-box.ts";
 import { cells, fit, flow } from "./cells.ts";

@@ -1,12 +1,12 @@
 import { isPending } from "../../../core/review/decision.ts";
-import { lineSpan, shortId } from "../../../core/wording.ts";
+import { isNote, needsText, targetTitle } from "../../../core/review/draft.ts";
+import { lineSpan, shortId } from "../../../core/text/wording.ts";
+import type { RowOf } from "../../model/rows.ts";
 import { drawEarlierText, drawNotedCode } from "../../terminal/excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "../../terminal/look.ts";
 import type { Paint } from "../../terminal/palette.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { drawConversation, firstLine, notePlace, noteTags } from "../../terminal/thread.ts";
-import { isNote, needsText, targetTitle } from "../model/draft.ts";
-import type { RowOf } from "../model/rows.ts";
 import type { ModeOf } from "../model/state.ts";
 import { layOutBox } from "../model/text-box.ts";
 import { cells, cut, fit, flow, shorten, shortenPath } from "./cells.ts";

@@ -1,11 +1,11 @@
 import type { ChangedFile, DiffLine, Side } from "../../../core/changeset/changeset.ts";
 import { SIGNS } from "../../../core/changeset/diff-lines.ts";
+import type { RowOf } from "../../model/rows.ts";
+import type { Section } from "../../model/sections.ts";
 import { drawCode, type LineStyle } from "../../terminal/diff-line.ts";
 import { digitsFor, lineStyles } from "../../terminal/diff-style.ts";
 import type { Look } from "../../terminal/look.ts";
 import { type Paint, painter } from "../../terminal/palette.ts";
-import type { RowOf } from "../model/rows.ts";
-import type { Section } from "../model/sections.ts";
 import type { Colours, State } from "../model/state.ts";
 import { cut, fit } from "./cells.ts";
 import { pageWidth } from "./geometry.ts";

@@ -1,4 +1,4 @@
-import { isNote } from "../model/draft.ts";
+import { isNote } from "../../../core/review/draft.ts";
 import type { State } from "../model/state.ts";
 import type { Hint } from "../update/binding.ts";
 import { BINDINGS, GROUPS } from "../update/keys.ts";

@@ -1,5 +1,5 @@
-import type { Row } from "../model/rows.ts";
-import { searchPattern } from "../model/search.ts";
+import type { Row } from "../../model/rows.ts";
+import { searchPattern } from "../../model/search.ts";
 import { selectedRows } from "../model/selection.ts";
 import {
   neighbour,

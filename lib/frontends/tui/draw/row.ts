@@ -1,13 +1,13 @@
 import type { ChangedFile } from "../../../core/changeset/changeset.ts";
 import { countLines } from "../../../core/changeset/diff-lines.ts";
-import { plural } from "../../../core/wording.ts";
+import { plural } from "../../../core/text/wording.ts";
+import type { Row, RowOf } from "../../model/rows.ts";
+import { isFolded, type Section } from "../../model/sections.ts";
 import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { drawText, indent, narrowed } from "../../terminal/thread.ts";
 import { drawVerdict } from "../../terminal/verdict.ts";
-import type { Row, RowOf } from "../model/rows.ts";
-import { isFolded, type Section } from "../model/sections.ts";
 import type { State } from "../model/state.ts";
 import { drawThread } from "./card.ts";
 import { cells, cut, shortenPath } from "./cells.ts";

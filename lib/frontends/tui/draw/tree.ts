@@ -1,7 +1,7 @@
+import type { Section } from "../../model/sections.ts";
+import type { TreeEntry } from "../../model/tree.ts";
 import { safeLine } from "../../terminal/text.ts";
-import type { Section } from "../model/sections.ts";
 import type { State } from "../model/state.ts";
-import type { TreeEntry } from "../model/tree.ts";
 import { cells, fit } from "./cells.ts";
 import { pageHeight } from "./geometry.ts";
 import { memo } from "./memo.ts";

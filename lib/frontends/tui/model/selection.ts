@@ -1,7 +1,7 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
 import { pathOn, type Side } from "../../../core/changeset/changeset.ts";
-import type { Seen } from "./draft.ts";
-import type { Section } from "./sections.ts";
+import type { Seen } from "../../../core/review/draft.ts";
+import type { Section } from "../../model/sections.ts";
 import { sectionAt, type State } from "./state.ts";
 
 export interface Selection {

@@ -1,16 +1,16 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
 import type { Side } from "../../../core/changeset/changeset.ts";
+import type { Draft, Seen } from "../../../core/review/draft.ts";
 import type { Decision } from "../../../core/review/event.ts";
 import type { NoteView } from "../../../core/review/view.ts";
-import type { Highlighter } from "../../../formats/highlight.ts";
+import type { Highlighter } from "../../../formats/text/highlight.ts";
+import type { Expansion, Row } from "../../model/rows.ts";
+import { type Display, type Section, sectionsOf } from "../../model/sections.ts";
+import type { Sheet } from "../../model/shown-review.ts";
+import { type Tree, treeOf } from "../../model/tree.ts";
 import type { Look } from "../../terminal/look.ts";
 import type { Size } from "../io/terminal.ts";
-import type { Draft, Seen } from "./draft.ts";
-import type { Expansion, Row } from "./rows.ts";
-import { type Display, type Section, sectionsOf } from "./sections.ts";
-import type { Sheet } from "./sheet.ts";
 import type { TextBox } from "./text-box.ts";
-import { type Tree, treeOf } from "./tree.ts";
 
 export interface Position {
   section: number;

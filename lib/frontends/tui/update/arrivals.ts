@@ -1,7 +1,7 @@
 // What becomes of the state when the world outside answers.
 import type { Browsed } from "../../../actions/browse.ts";
 import { ReviewError } from "../../../core/error.ts";
-import { sheetOf } from "../model/sheet.ts";
+import { sheetOf } from "../../model/shown-review.ts";
 import { say, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";
 import type { Write, Written } from "../writes.ts";

@@ -1,8 +1,3 @@
-import { KINDS, SEVERITIES } from "../../../core/review/event.ts";
-import { asSuggestion } from "../../../core/review/suggestion.ts";
-import { firstLine } from "../../terminal/thread.ts";
-import { FRAME } from "../draw/card.ts";
-import { cardPlace } from "../draw/row.ts";
 import {
   type Draft,
   isNote,
@@ -11,7 +6,12 @@ import {
   targetKey,
   targetTitle,
   withSuggestion,
-} from "../model/draft.ts";
+} from "../../../core/review/draft.ts";
+import { KINDS, SEVERITIES } from "../../../core/review/event.ts";
+import { asSuggestion } from "../../../core/review/suggestion.ts";
+import { firstLine } from "../../terminal/thread.ts";
+import { FRAME } from "../draw/card.ts";
+import { cardPlace } from "../draw/row.ts";
 import {
   seenIn,
   selectedLines,

@@ -1,5 +1,5 @@
 // One table says what each key does, when it applies, and how the help and the footer name it.
-import { isFolded } from "../model/sections.ts";
+import { isFolded } from "../../model/sections.ts";
 import { seenIn } from "../model/selection.ts";
 import { ask, noteAt, offer, rowAt, say, sectionAt, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";

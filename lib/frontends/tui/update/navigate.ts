@@ -1,8 +1,8 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
 import { isPending } from "../../../core/review/decision.ts";
-import type { Row } from "../model/rows.ts";
-import { searchPattern } from "../model/search.ts";
-import type { Section } from "../model/sections.ts";
+import type { Row } from "../../model/rows.ts";
+import { searchPattern } from "../../model/search.ts";
+import type { Section } from "../../model/sections.ts";
 import { type Position, say, type State } from "../model/state.ts";
 import { setFold } from "./rearrange.ts";
 import { jump, jumpToSection } from "./viewport.ts";

@@ -1,9 +1,9 @@
-import type { Expansion, Row } from "../model/rows.ts";
-import { type Display, isFolded, type Section, sectionsOf } from "../model/sections.ts";
+import type { Expansion, Row } from "../../model/rows.ts";
+import { type Display, isFolded, type Section, sectionsOf } from "../../model/sections.ts";
+import type { Sheet } from "../../model/shown-review.ts";
+import { treeOf } from "../../model/tree.ts";
 import { seenIn } from "../model/selection.ts";
-import type { Sheet } from "../model/sheet.ts";
 import { ask, type Position, rowAt, sectionAt, type State } from "../model/state.ts";
-import { treeOf } from "../model/tree.ts";
 import { keepInView, reveal } from "./viewport.ts";
 
 /** How many hidden lines one key shows. */

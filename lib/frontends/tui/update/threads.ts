@@ -1,12 +1,12 @@
 import { type Place, placeOf } from "../../../core/anchor/anchor.ts";
 import { DECISION_FOR } from "../../../core/review/decision.ts";
+import { withSuggestion } from "../../../core/review/draft.ts";
 import type { Decision } from "../../../core/review/event.ts";
 import type { Reply } from "../../../core/review/review.ts";
 import { fencedSuggestions } from "../../../core/review/suggestion.ts";
 import type { NoteView } from "../../../core/review/view.ts";
-import { placeName, shortId } from "../../../core/wording.ts";
+import { placeName, shortId } from "../../../core/text/wording.ts";
 import { firstLine } from "../../terminal/thread.ts";
-import { withSuggestion } from "../model/draft.ts";
 import { selectedLines, wholeFile } from "../model/selection.ts";
 import { ask, numbered, offer, say, type State } from "../model/state.ts";
 import { compose, refusal } from "./compose.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { PullRequest, Resolution, Spot } from "../../../core/forge/conversation.ts";
+import type { PullRequest, Resolution, Spot } from "../../../core/forge/model.ts";
 import type { Discussion } from "../forge.ts";
 import type { Client } from "./client.ts";
 import { listThreads, resolveThread } from "./threads.ts";

@@ -1,6 +1,6 @@
 // Whether a thread is resolved, which only GraphQL tells or sets.
 import * as z from "zod/mini";
-import type { PullRequest } from "../../../core/forge/conversation.ts";
+import type { PullRequest } from "../../../core/forge/model.ts";
 import type { Client } from "./client.ts";
 import { User } from "./wire.ts";
 

@@ -10,7 +10,7 @@ import type {
   PullRequest,
   Remark,
   Submission,
-} from "../../../core/forge/conversation.ts";
+} from "../../../core/forge/model.ts";
 import type { Author, Verdict } from "../../../core/review/event.ts";
 import { readBody } from "../../../formats/forge/body.ts";
 import { parsePatch } from "../../../formats/patch/parse.ts";

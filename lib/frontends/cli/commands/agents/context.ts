@@ -1,5 +1,5 @@
 import { EXIT_STATUS, ReviewError } from "../../../../core/error.ts";
-import { jsonLine } from "../../../../formats/json-line.ts";
+import { jsonLine } from "../../../../formats/text/json-line.ts";
 import { type Args, command, type OptionTable } from "../../command.ts";
 import type { Console } from "../../console.ts";
 import { READING, readOptions, wholeNumber } from "../../options.ts";

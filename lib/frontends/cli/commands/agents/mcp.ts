@@ -1,4 +1,4 @@
-import { parseAuthor } from "../../../../formats/author.ts";
+import { parseAuthor } from "../../../../formats/text/author.ts";
 import { command } from "../../command.ts";
 import { READING, readOptions, WRITING } from "../../options.ts";
 

@@ -1,5 +1,5 @@
 import type { Posted, PostStep } from "../../../../core/forge/results.ts";
-import { plural, shortId } from "../../../../core/wording.ts";
+import { plural, shortId } from "../../../../core/text/wording.ts";
 import { type Look, placeLabel } from "../../../terminal/look.ts";
 import { safeLine, table } from "../../../terminal/text.ts";
 

@@ -1,4 +1,4 @@
-import { plural } from "../../../../core/wording.ts";
+import { plural } from "../../../../core/text/wording.ts";
 import { safeLine } from "../../../terminal/text.ts";
 import { command } from "../../command.ts";
 import { writeOptions, WRITING } from "../../options.ts";

@@ -1,4 +1,4 @@
-import { shortId } from "../../../../core/wording.ts";
+import { shortId } from "../../../../core/text/wording.ts";
 import { placeLabel } from "../../../terminal/look.ts";
 import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";

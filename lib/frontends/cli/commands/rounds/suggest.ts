@@ -3,7 +3,7 @@ import { splitLines } from "../../../../core/changeset/content.ts";
 import { ReviewError } from "../../../../core/error.ts";
 import { checkSuggestion } from "../../../../core/review/note-input.ts";
 import { asSuggestion } from "../../../../core/review/suggestion.ts";
-import { placeName } from "../../../../core/wording.ts";
+import { placeName } from "../../../../core/text/wording.ts";
 import { editText, keepText } from "../../../../io/git/editor.ts";
 import { withRepository } from "../../../../io/git/repository.ts";
 import { safeLine } from "../../../terminal/text.ts";

@@ -1,6 +1,6 @@
 import { type DiffFile, type DiffOptions, readFileLines } from "../../../../actions/diff.ts";
-import { loadHighlighter, noHighlighting } from "../../../../formats/highlight.ts";
-import { languageOf } from "../../../../formats/languages.ts";
+import { loadHighlighter, noHighlighting } from "../../../../formats/text/highlight.ts";
+import { languageOf } from "../../../../formats/text/languages.ts";
 import type { Syntax } from "../../views/diff.ts";
 
 /** Highlighting is the slowest part of a diff, so in a huge one only the first files get it. */

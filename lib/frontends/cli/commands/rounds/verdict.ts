@@ -1,5 +1,5 @@
 import type { Verdict } from "../../../../core/review/event.ts";
-import { shortId } from "../../../../core/wording.ts";
+import { shortId } from "../../../../core/text/wording.ts";
 import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";
 import { TEXT, writeOptions, WRITING } from "../../options.ts";

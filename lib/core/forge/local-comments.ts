@@ -1,0 +1,89 @@
+import { STATUS_AFTER } from "../review/decision.ts";
+import type { Decision, Event, EventOf, Stamp } from "../review/event.ts";
+import { commentId } from "../review/fold.ts";
+import type { Note, Review } from "../review/review.ts";
+import { shortId } from "../text/wording.ts";
+
+export interface Words {
+  body: string;
+  suggestion: string | null;
+}
+
+export interface Wording extends Words {
+  /** Names the event that brought these words, alike in every clone. */
+  version: string;
+  /** Whether they came from the forge. */
+  pulled: boolean;
+}
+
+/** Whatever makes one comment on a forge: a note, a reply, or the reason for a decision. */
+export interface Saying extends Pick<Stamp, "author" | "provenance"> {
+  id: string;
+  note: Note;
+  decision: EventOf<Decision> | null;
+  /** The id of the remark that it was pulled from. */
+  source: string | null;
+  /** As first written, then after each edit. */
+  wordings: [Wording, ...Wording[]];
+}
+
+/** The key that makes a remark the same note or reply in every clone that pulls it. */
+export const pulledKey = (forge: string, remark: string) => `${forge}:${remark}`;
+
+export function isPulled({ provenance }: Pick<Stamp, "provenance">, forge: string): boolean {
+  return provenance.kind === "import" && provenance.producer === forge;
+}
+
+export function latestWording({ wordings }: Saying): Wording {
+  return wordings.at(-1) ?? wordings[0];
+}
+
+/** By id, in the order in which they were said. */
+export function sayingsOf(review: Review | null, forge: string): Map<string, Saying> {
+  const sayings = new Map<string, Saying>();
+  if (!review) return sayings;
+  const notes = new Map(review.notes.map((note) => [note.id, note]));
+  const add = (id: string, noteId: string, event: Event, words: Words) => {
+    const note = notes.get(noteId);
+    if (!note || sayings.has(id)) return;
+    const pulled = isPulled(event, forge);
+    const key = ("key" in event && event.key) || "";
+    const prefix = pulledKey(forge, "");
+    sayings.set(id, {
+      id,
+      note,
+      author: event.author,
+      provenance: event.provenance,
+      decision: isDecision(event) ? event : null,
+      source: pulled && key.startsWith(prefix) ? key.slice(prefix.length) : null,
+      wordings: [{ ...words, version: shortId(id), pulled }],
+    });
+  };
+  for (const event of review.events) {
+    if (event.type === "note") {
+      const id = commentId(review.id, event);
+      add(id, id, event, { body: event.body, suggestion: event.suggestion ?? null });
+    } else if (event.type === "reply") {
+      add(commentId(event.note, event), event.note, event, { body: event.body, suggestion: null });
+    } else if (event.type === "edit") {
+      const saying = sayings.get(event.reply ?? event.note);
+      saying?.wordings.push(reworded(latestWording(saying), event, forge));
+    } else if (isDecision(event) && event.body) {
+      add(event.id, event.note, event, { body: event.body, suggestion: null });
+    }
+  }
+  return sayings;
+}
+
+function isDecision(event: Event): event is EventOf<Decision> {
+  return event.type in STATUS_AFTER;
+}
+
+function reworded(before: Words, edit: EventOf<"edit">, forge: string): Wording {
+  return {
+    body: edit.body ?? before.body,
+    suggestion: edit.suggestion === undefined ? before.suggestion : edit.suggestion,
+    version: shortId(edit.id),
+    pulled: isPulled(edit, forge),
+  };
+}

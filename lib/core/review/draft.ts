@@ -1,0 +1,81 @@
+import * as z from "zod/mini";
+import { suggestionBlock } from "../../formats/text/markdown.ts";
+import { Place } from "../anchor/anchor.ts";
+import { findFences } from "../text/fences.ts";
+import { placeName, shortId } from "../text/wording.ts";
+import { Decision, Id, Kind, Severity, Verdict } from "./event.ts";
+import { suggestionIn } from "./suggestion.ts";
+
+/** The code that was on the screen: the review's fingerprint, and the file's id if it is changed. */
+const Seen = z.object({ fingerprint: z.nullable(z.string()), blob: z.nullable(z.string()) });
+export type Seen = z.infer<typeof Seen>;
+
+const Target = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("note"), place: z.nullable(Place), seen: Seen }),
+  z.object({ type: z.literal("reply"), note: Id }),
+  /** `comment` is the note itself or one of its replies. */
+  z.object({ type: z.literal("edit"), note: Id, comment: Id }),
+  z.object({ type: z.literal("decide"), note: Id, decision: Decision }),
+  z.object({ type: z.literal("verdict"), verdict: Verdict }),
+]);
+export type Target = z.infer<typeof Target>;
+
+/** Text that is not in the review yet, with what it is for. */
+export const Draft = z.object({ target: Target, text: z.string(), severity: Severity, kind: Kind });
+export type Draft = z.infer<typeof Draft>;
+
+const DEEDS: Record<Decision | Verdict, string> = {
+  resolve: "Resolve",
+  dismiss: "Dismiss",
+  "accept-risk": "Accept the risk of",
+  reopen: "Reopen",
+  approve: "Approve",
+  "request-changes": "Request changes",
+};
+
+export function targetTitle(target: Target): string {
+  switch (target.type) {
+    case "note": {
+      const { place } = target;
+      if (!place) return "Note on the whole review";
+      return `Note on ${placeName(place)}${place.side === "old" ? " (old side)" : ""}`;
+    }
+    case "reply":
+      return `Reply to ${shortId(target.note)}`;
+    case "edit":
+      return `Edit ${shortId(target.comment)}`;
+    case "decide":
+      return `${DEEDS[target.decision]} ${shortId(target.note)}`;
+    case "verdict":
+      return DEEDS[target.verdict];
+  }
+}
+
+/** A target has one draft at most. The same lines of a file that has changed are another target. */
+export function targetKey(target: Target): string {
+  const code = target.type === "note" && target.place?.start ? target.seen : null;
+  return `${targetTitle(target)} ${code?.blob ?? code?.fingerprint ?? ""}`;
+}
+
+/** Whether it makes or changes a note, which alone has a severity, a kind and a suggestion. */
+export function isNote(target: Target): boolean {
+  return target.type === "note" || (target.type === "edit" && target.comment === target.note);
+}
+
+export function needsText({ type }: Target): boolean {
+  return type !== "decide" && type !== "verdict";
+}
+
+/** In the box, a note's suggestion is a fenced block at the end of its text. */
+export function withSuggestion(body: string, suggestion: string | null): string {
+  return suggestion === null ? body : `${body}\n\n${suggestionBlock(suggestion)}`;
+}
+
+export function splitSuggestion(text: string): { body: string; suggestion: string | null } {
+  const lines = text.split("\n");
+  const last = findFences(lines).at(-1);
+  if (last?.info !== "suggestion" || last.close !== lines.length - 1)
+    return { body: text, suggestion: null };
+  const body = lines.slice(0, last.open).join("\n").trim();
+  return { body: body || "Suggested change", suggestion: suggestionIn(lines, last) };
+}

@@ -1,0 +1,38 @@
+import * as z from "zod/mini";
+import { STATUS_AFTER } from "./decision.ts";
+import type { Entry, Event } from "./event.ts";
+import { ancestry, inFoldOrder } from "./order.ts";
+import type { Note } from "./review.ts";
+import { isPerson, type Speaker, speakerKey } from "./speaker.ts";
+
+/** These are written in passing, by a hook too, so they neither are news nor show that any was read. */
+const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version"];
+
+/** What others did that the reader had not seen when they last wrote. Reading itself leaves no trace. */
+export function newsFor(entries: readonly Entry[], reader: Speaker): Event[] {
+  const ordered = inFoldOrder(entries);
+  const key = speakerKey(reader);
+  const deeds = ordered.flatMap(({ event }) =>
+    event && !BOOKKEEPING.includes(event.type) ? event : [],
+  );
+  const own = deeds.filter((event) => speakerKey(event) === key).map(({ id }) => id);
+  const seen = ancestry(ordered, own);
+  return deeds.filter(({ id, type }) => !seen.has(id) && type !== "viewed");
+}
+
+/** `proposal`: an agent's decision to confirm. `reply`: an answer in one's thread. `note`: one on one's change. */
+export const Call = z.enum(["proposal", "reply", "note"]);
+export type Call = z.infer<typeof Call>;
+
+/** Why a thread awaits the reader, or null if it does not. */
+export function callOn(note: Note, reader: Speaker, wroteTheChange: boolean): Call | null {
+  if (note.proposed !== null) return isPerson(reader) ? "proposal" : null;
+  if (note.status !== "open") return null;
+  const isReader = (speaker: Speaker) => speakerKey(speaker) === speakerKey(reader);
+  const comment = note.replies.at(-1) ?? note;
+  const decision = note.events.findLast(({ type }) => type in STATUS_AFTER);
+  const reopened = decision && Date.parse(decision.at) >= Date.parse(comment.createdAt);
+  if (isReader(reopened ? decision : comment)) return null;
+  if ([note, ...note.replies, ...note.events].some(isReader)) return "reply";
+  return wroteTheChange ? "note" : null;
+}

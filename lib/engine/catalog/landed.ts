@@ -1,0 +1,84 @@
+import { groupBy, unique } from "../../core/collections.ts";
+import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { defaultBranch, withoutRemote } from "../code/branches.ts";
+import { findCopied, type Search } from "./squashed.ts";
+import type { Summary } from "./summaries.ts";
+
+/** How far back history is read, besides a share for each review's own commits. */
+const MOST_COMMITS = 3000;
+const COMMITS_PER_REVIEW = 10;
+
+/** Work under review, and the branch that it is meant for. */
+interface Proposal {
+  id: string;
+  target: string;
+  /** The branch's tip here and on remotes, and the last head that was reviewed: the first that this clone has. */
+  heads: string[];
+  /** False if only uncommitted work was recorded. Then a tip in the target's history proves nothing. */
+  committed: boolean;
+}
+
+/** Tells what each review proposes. One of a patch, or of its base branch itself, proposes nothing. */
+function proposals(
+  repo: Repository,
+  tips: Map<string, string[]>,
+): (review: Summary) => Proposal | null {
+  const targetOf = (named?: string) => named && (withoutRemote(repo, named) ?? named);
+  const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
+  return ({ id, state, source, reviewed }) => {
+    const [branch, base] = source.kind === "branch" ? [source.branch, source.base] : [];
+    const target = targetOf(base) ?? usual;
+    if (!target || target === branch) return null;
+    // A closed review's branch may have gone on to other work, and an open one's may lag behind.
+    const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
+    const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
+    const heads = [...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)];
+    return heads.length === 0 ? null : { id, target, heads, committed: reviewed.length > 0 };
+  };
+}
+
+/** The ids of those that were merged, squashed or rebased into their target. It takes up to three git processes. */
+export async function findLanded(
+  repo: Repository,
+  reviews: readonly Summary[],
+): Promise<Set<string>> {
+  const branches = tipsByBranch(repo);
+  const all = reviews.map(proposals(repo, branches)).filter((proposal) => proposal !== null);
+  const byTarget = groupBy(all, ({ target }) => target);
+
+  const tipsOf = (target: string) => branches.get(target) ?? [];
+  const tips = [...byTarget.keys()].flatMap(tipsOf);
+  const graph = await readRecentCommits(
+    repo,
+    tips.length === 0 ? [] : unique([...tips, ...all.flatMap(({ heads }) => heads)]),
+    [],
+    MOST_COMMITS + COMMITS_PER_REVIEW * all.length,
+  );
+  const merged: string[] = [];
+  const searches: Search[] = [];
+  for (const [target, group] of byTarget) {
+    const history = reachable(graph, tipsOf(target));
+    const unmerged = group.flatMap(({ id, heads, committed }) => {
+      const head = heads.find((oid) => graph.has(oid));
+      if (head === undefined) return [];
+      if (!history.has(head)) return { id, head, commits: reachable(graph, [head], history) };
+      if (committed) merged.push(id);
+      return [];
+    });
+    for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
+  }
+  return new Set([...merged, ...(await findCopied(repo, graph, searches))]);
+}
+
+/** Each branch's tip here and then on remotes, in one pass however many branches are asked for. */
+function tipsByBranch({ refs, config }: Repository): Map<string, string[]> {
+  const folders = ["refs/heads/", ...config.remotes.map((remote) => `refs/remotes/${remote}/`)];
+  const tips = new Map<string, string[]>();
+  for (const [ref, oid] of refs.oids) {
+    const folder = folders.find((it) => ref.startsWith(it));
+    const name = folder && ref.slice(folder.length);
+    if (name) tips.set(name, unique([...(tips.get(name) ?? []), oid]));
+  }
+  return tips;
+}

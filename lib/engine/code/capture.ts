@@ -1,0 +1,171 @@
+import type { Source } from "../../core/changeset/changeset.ts";
+import { ReviewError } from "../../core/error.ts";
+import { once } from "../../core/memoize.ts";
+import type { Review } from "../../core/review/review.ts";
+import { shortId } from "../../core/text/wording.ts";
+import { branchTip, type Head, isMerging, readHead } from "../../io/git/head.ts";
+import { hasCommit, isAncestor } from "../../io/git/history.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { Snapshot } from "../../io/git/snapshot.ts";
+import { indexSnapshot, workTreeSnapshot } from "../../io/git/work-tree.ts";
+import { HeldVersions } from "../../io/store/held-versions.ts";
+import type { ReadOptions } from "../options.ts";
+import { commonBase, findBase, namedTarget, parentBase } from "./base.ts";
+import { type Branch, findBranch, remoteTips, tipOf } from "./branches.ts";
+import { type Code, compare, lacking, patchCode } from "./code.ts";
+
+/** Where the user stands: what one command needs to know, whichever review it turns to. */
+export interface Scene {
+  repo: Repository;
+  head: Head;
+  options: ReadOptions;
+  warn(message: string): void;
+  /** What is checked out, in the view that was asked for. */
+  checkout(): Promise<Snapshot>;
+}
+
+export async function readScene(repo: Repository, options: ReadOptions): Promise<Scene> {
+  const head = await readHead(repo);
+  const checkout = once(async () => {
+    const commit = head.kind === "rebasing" ? branchTip(repo, head.branch) : head.commit;
+    if (repo.workTree === null || options.view === "committed") return new Snapshot(repo, commit);
+    return (options.view === "staged" ? indexSnapshot : workTreeSnapshot)(repo, commit);
+  });
+  return { repo, head, options, checkout, warn: (message) => options.onWarning?.(message) };
+}
+
+export interface Subject {
+  source: Source;
+  review: Review | null;
+  /** The branch that holds the code of a branch's review. Null if the review has none here. */
+  branch: Branch | null;
+  /** The text of a patch that is not stored yet. */
+  patch?: string | undefined;
+}
+
+/** Reads the code that a review is about. */
+export async function capture(scene: Scene, subject: Subject): Promise<Code> {
+  return (await liveCode(scene, subject)) ?? lastVersion(scene.repo, subject.review);
+}
+
+async function liveCode(scene: Scene, subject: Subject): Promise<Code | null> {
+  const { repo, head } = scene;
+  const { source, review } = subject;
+  const at = (commit: string) => new Snapshot(repo, commit);
+  switch (source.kind) {
+    case "branch":
+      return branchCode(scene, subject, source.base);
+    case "commit":
+      if (!(await hasCommit(repo, source.commit))) return null;
+      return compare(
+        repo,
+        await parentBase(repo, source.commit),
+        at(source.commit),
+        review?.versions,
+      );
+    case "range": {
+      const [from, to] = await Promise.all([
+        namedTarget(repo, source.from),
+        rangeEnd(repo, source.to),
+      ]);
+      if (!from || !to) return null;
+      const base = await commonBase(repo, to, from.tips, from.name);
+      return base === to && review ? null : compare(repo, base, at(to), review?.versions);
+    }
+    case "staged": {
+      const here = head.kind === "branch" ? head.branch : null;
+      if (head.kind === "rebasing" || here !== source.branch || repo.workTree === null) return null;
+      if (source.base !== null && !(await hasCommit(repo, source.base))) return null;
+      return compare(repo, source.base, await indexSnapshot(repo, head.commit));
+    }
+    case "patch": {
+      const text = subject.patch ?? (await repo.objects.blob(source.blob))?.toString();
+      return text === undefined ? null : patchCode(text);
+    }
+  }
+}
+
+async function rangeEnd(repo: Repository, revision: string): Promise<string | null> {
+  const branch = findBranch(repo, revision);
+  if (branch) return tipOf(repo, branch);
+  return /^[0-9a-f]{40,64}$/.test(revision) && (await hasCommit(repo, revision)) ? revision : null;
+}
+
+async function branchCode(
+  scene: Scene,
+  { branch, review, source }: Subject,
+  chosen: string | undefined,
+): Promise<Code | null> {
+  const { repo, head } = scene;
+  const versions = review?.versions ?? [];
+  const tip = branch && tipOf(repo, branch);
+  const onBranch = head.kind === "branch" && head.branch === branch?.local;
+  const tips = [tip, ...(branch ? remoteTips(repo, branch.name) : [])].filter((it) => it !== null);
+  const detachedHere =
+    head.kind === "detached" && [...tips, ...versions.map((it) => it.head)].includes(head.commit);
+  const commit = onBranch || detachedHere ? head.commit : tip;
+  if (commit === null && !onBranch) return null;
+
+  const files =
+    onBranch || detachedHere ? scene.checkout() : Promise.resolve(new Snapshot(repo, commit));
+  const question = {
+    branch: branch ?? { name: source.kind === "branch" ? source.branch : "", local: null },
+    head: commit,
+    chosen,
+    versions,
+    hasTrackedEdits: async () => (await files).hasTrackedEdits,
+  };
+  const [base, snapshot] = await Promise.all([findBase(repo, question), files]);
+  const code = await compare(repo, base, snapshot, versions);
+  if (head.kind === "rebasing" && head.branch === branch?.local) {
+    scene.warn(
+      `${head.branch} is being rebased; lines are those of its tip from before the rebase`,
+    );
+    return { ...code, current: false };
+  }
+  if (onBranch && code.uncommitted && isMerging(repo)) {
+    scene.warn(
+      "a merge is under way; what it brings in counts as uncommitted work until it is committed",
+    );
+    return { ...code, current: false };
+  }
+  if (branch && !onBranch && !detachedHere) await warnIfBehind(scene, branch);
+  // An old commit that is checked out for a look is no new version.
+  return detachedHere && tips.length > 0 && !tips.includes(head.commit)
+    ? { ...code, current: false }
+    : code;
+}
+
+async function warnIfBehind(scene: Scene, { name, local }: Branch): Promise<void> {
+  const [mine, theirs] = [local && branchTip(scene.repo, local), remoteTips(scene.repo, name)[0]];
+  if (!mine || !theirs || (await isAncestor(scene.repo, theirs, mine))) return;
+  scene.warn(
+    `the local branch ${local} lacks commits that the remote's ${name} has; lines are those of the local one`,
+  );
+}
+
+async function lastVersion(repo: Repository, review: Review | null): Promise<Code> {
+  const version = review?.versions.at(-1);
+  const held =
+    review && version && (await new HeldVersions(repo, review.id).get(version.fingerprint));
+  if (held) return { ...(await compare(repo, held.old.commit, held.new)), current: false };
+  const commits = [version?.base, version?.head].flatMap((oid) => oid ?? []);
+  if (
+    version?.head &&
+    (await Promise.all(commits.map((oid) => hasCommit(repo, oid)))).every(Boolean)
+  ) {
+    const code = await compare(repo, version.base, new Snapshot(repo, version.head));
+    // Work that was uncommitted in another clone never came here.
+    if (code.fingerprint === version.fingerprint) return { ...code, current: false };
+  }
+  const what =
+    version?.head && !version.uncommitted ? `commit ${shortId(version.head)}` : "the code";
+  const gap = new ReviewError(
+    "code_unavailable",
+    `this clone does not have ${what} that the review is about`,
+    {
+      hint: "fetch its branch, or ask its author to commit and push",
+    },
+  );
+  return lacking(gap, version);
+}

@@ -1,0 +1,78 @@
+import type { Place } from "../../../core/anchor/anchor.ts";
+import { latestWording, type Saying } from "../../../core/forge/local-comments.ts";
+import type { ForgeDiff, Remark } from "../../../core/forge/model.ts";
+import { type Level, type Route, routePast, routeTo } from "../../../core/forge/route.ts";
+import type { Author } from "../../../core/review/event.ts";
+import type { Note } from "../../../core/review/review.ts";
+import type { AnchorView } from "../../../core/review/view.ts";
+import type { BodyParts } from "../../../formats/forge/body.ts";
+import {
+  placeHeading,
+  replyHeading,
+  sayingHeadings,
+  writeWords,
+} from "../../../formats/forge/words.ts";
+import { findingBehind } from "../vette-links.ts";
+
+const LOST = "its lines are not in the pull request's head";
+
+/** Says where a review's sayings go in a pull request's head, and how they read there. */
+export class Composer {
+  readonly #poster: Author;
+  readonly #head: string;
+  readonly #anchors: ReadonlyMap<string, AnchorView | null>;
+
+  /** @param anchors each note's place in `head`, by its id */
+  constructor(poster: Author, head: string, anchors: ReadonlyMap<string, AnchorView | null>) {
+    this.#poster = poster;
+    this.#head = head;
+    this.#anchors = anchors;
+  }
+
+  /** Where the note is in the head, else where it was put. */
+  place(note: Note): Place | null {
+    return this.#anchors.get(note.id)?.current ?? note.followed?.anchor ?? null;
+  }
+
+  route(note: Note, diff: ForgeDiff): Route {
+    const place = this.place(note);
+    if (!place) return { spots: [], reasons: [] };
+    return this.#anchors.get(note.id)?.current
+      ? routeTo(place, this.#head, diff)
+      : routePast(place, LOST, this.#head, diff);
+  }
+
+  /** A note that sits at `level` names the place that it could not have. */
+  note(saying: Saying, level: Level): BodyParts {
+    const place = this.place(saying.note);
+    const anchor = this.#anchors.get(saying.id);
+    const isThere = level === "line" || (level === "file" && place?.start === null);
+    const remark = anchor?.current ? "" : " (as it was when this was written)";
+    const headings = place && !isThere ? [placeHeading(place, remark)] : [];
+    return this.#parts(saying, headings, level === "line" && isIntact(saying.note, anchor));
+  }
+
+  /** @param first the first remark of its thread */
+  reply(saying: Saying, first: Remark | undefined): BodyParts {
+    return this.#parts(saying, first && !first.position ? [replyHeading(first.url)] : [], false);
+  }
+
+  #parts(saying: Saying, headings: string[], applicable: boolean): BodyParts {
+    const wording = latestWording(saying);
+    // What was pulled stands under its author's name already.
+    const more = saying.source === null ? sayingHeadings(saying, this.#poster) : [];
+    return {
+      heading: [...headings, ...more].join(" · ") || null,
+      text: writeWords(wording, applicable),
+      marker: { id: saying.id, version: wording.version, ...findingBehind(saying)?.marker },
+    };
+  }
+}
+
+/** Whether the lines are still those that a suggestion was made for. */
+function isIntact({ followed }: Note, anchor: AnchorView | null | undefined): boolean {
+  const { current, code } = anchor ?? {};
+  if (!current?.start || !current.end || !code) return false;
+  const lines = code.lines.slice(current.start - code.start, current.end + 1 - code.start);
+  return lines.join("\n") === followed?.anchor.text;
+}

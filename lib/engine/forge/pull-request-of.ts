@@ -1,0 +1,75 @@
+// Which review goes with which pull request.
+import { ReviewError } from "../../core/error.ts";
+import type { PullRequest } from "../../core/forge/model.ts";
+import { parseSelector, type Selector } from "../../formats/forge/address.ts";
+import { writeConfig } from "../../io/git/config.ts";
+import { type Repository, withRepository } from "../../io/git/repository.ts";
+import { catalogOf } from "../../io/store/tips.ts";
+import { localBranch } from "../code/branches.ts";
+import { readScene } from "../code/capture.ts";
+import { type OpenReview, openReview } from "../open/open.ts";
+import type { ReadOptions } from "../options.ts";
+import { connect, type Connection, type ForgeOptions } from "./connect.ts";
+
+const SETTING = "pullrequest";
+
+export interface Pair extends Connection {
+  open: OpenReview;
+  /** What `review` must be for a write to open the same review. */
+  choice: string | undefined;
+}
+
+/** What a pull request's head is called here, if it cannot go by its own branch's name. */
+export const standInBranch = ({ number }: PullRequest) => `pr/${number}`;
+
+function fullName({ forge, pullRequest }: Connection): string {
+  return `${forge.host}/${pullRequest.repository}#${pullRequest.number}`;
+}
+
+export function rememberPair(repo: Repository, id: string, connection: Connection): Promise<void> {
+  return writeConfig(repo, "--replace-all", `review.${id}.${SETTING}`, fullName(connection));
+}
+
+/** Finds the pull request from the review, or the review from the pull request. No lock is held. */
+export function withPair<Result>(
+  options: ReadOptions & ForgeOptions,
+  use: (pair: Pair) => Promise<Result>,
+): Promise<Result> {
+  const selector = options.pr === undefined ? null : parseSelector(String(options.pr));
+  return withRepository(options, async (repo) => {
+    const named = selector && (await connect(repo, selector, options));
+    const choice = options.review ?? (named ? startedFrom(repo, named) : undefined);
+    const open = await openReview(await readScene(repo, { ...options, review: choice }));
+    const connection = named ?? (await connect(repo, selectorFor(open), options));
+    return use({ ...connection, open, choice });
+  });
+}
+
+/** The review that `start --pr` made, unless the pull request's own branch is checked out. */
+function startedFrom(repo: Repository, connection: Connection): string | undefined {
+  const { current } = repo.refs;
+  const { pullRequest } = connection;
+  const here = current === null ? null : localBranch(repo, current).name;
+  if (here !== null && here === pullRequest.head.branch && here !== pullRequest.base.branch)
+    return undefined;
+  const { tips } = catalogOf(repo.refs);
+  return [...repo.config.bySubsection("review", SETTING)].findLast(
+    ([id, name]) => tips.has(id) && name.toLowerCase() === fullName(connection).toLowerCase(),
+  )?.[0];
+}
+
+function selectorFor({ repo, id, source, branch }: OpenReview): Selector {
+  const remembered = repo.config.get(`review.${id}.${SETTING}`);
+  if (remembered !== undefined) return parseSelector(remembered);
+  if (source.kind !== "branch") {
+    const message = `review ${id} is not of a branch, so it has no pull request of its own`;
+    throw new ReviewError("forge_lookup_failed", message, {
+      hint: "name one with --pr NUMBER|URL",
+    });
+  }
+  // `gh pr checkout` has a fork's branch track the pull request's ref.
+  const tracked = branch?.local && repo.config.get(`branch.${branch.local}.merge`);
+  const number =
+    /^refs\/pull\/(\d+)\/head$/.exec(tracked || "") ?? /^pr\/(\d+)$/.exec(source.branch);
+  return number ? { number: Number(number[1]), address: null } : { branch: source.branch };
+}

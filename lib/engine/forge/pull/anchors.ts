@@ -1,0 +1,52 @@
+import { type Anchor, createAnchor, detachedAnchor } from "../../../core/anchor/anchor.ts";
+import { excerptOf } from "../../../core/changeset/content.ts";
+import type { ForgeDiff, Position, Spot } from "../../../core/forge/model.ts";
+import { isRepositoryPath } from "../../../core/path.ts";
+import type { Repository } from "../../../io/git/repository.ts";
+import { Snapshot } from "../../../io/git/snapshot.ts";
+
+/** What the old side of a pull request is. */
+export interface OldSide {
+  base: string | null;
+  files: ForgeDiff["files"];
+}
+
+/**
+ * Anchors a thread on the code that it was written on, from where it is followed like any note.
+ * That is the commit if this clone has it, else the lines that the forge quotes.
+ */
+export async function anchorThread(
+  repo: Repository,
+  { original, current, excerpt }: Position,
+  { base, files }: OldSide,
+): Promise<Anchor | undefined> {
+  const oldPath = files.find(({ path }) => path === original.path)?.oldPath ?? original.path;
+  if (![original.path, oldPath].every(isRepositoryPath)) return undefined;
+  const inBase = (spot: Spot): Spot => ({
+    ...spot,
+    side: "old",
+    path: oldPath,
+    commit: base ?? "",
+  });
+  const onSide = (spot: Spot) => (spot.side === "old" ? inBase(spot) : spot);
+  const written = onSide(original);
+  const { start, end } = written;
+  const quote = { id: "", kind: "partial" as const, runs: excerpt ? [excerpt] : [] };
+  const quoted = start && end && excerptOf(quote, start, end)?.lines.join("\n");
+
+  const spots = [written, current && onSide(current), start === null && inBase(original)];
+  for (const spot of spots) {
+    if (!spot || spot.commit === "") continue;
+    const content = (await new Snapshot(repo, spot.commit).read([spot.path])).get(spot.path);
+    const anchor =
+      content && createAnchor(spot, content, { commit: spot.commit, hunkFingerprint: null });
+    // The base may have moved since, and then holds other lines at that place.
+    if (anchor && (spot.side === "new" || anchor.text === (quoted ?? anchor.text))) return anchor;
+  }
+  const known = {
+    commit: (original.side === "new" && original.commit) || null,
+    hunkFingerprint: null,
+  };
+  const fromQuote = createAnchor(written, quote, known);
+  return fromQuote ? { ...fromQuote, blob: null } : { ...detachedAnchor(written), ...known };
+}

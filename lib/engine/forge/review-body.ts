@@ -1,0 +1,81 @@
+// The text of the forge's review: our summary and verdict, each sent once.
+import { digest, digestOf } from "../../core/digest.ts";
+import { believed } from "../../core/forge/links.ts";
+import type { Marker, PullRequest, Submission } from "../../core/forge/model.ts";
+import type { Verdict } from "../../core/review/event.ts";
+import type { Review } from "../../core/review/review.ts";
+import { isPerson, type Speaker, speakerKey } from "../../core/review/speaker.ts";
+import { type Judged, latestVerdicts, type VerdictView } from "../../core/review/verdicts.ts";
+import { closeFence } from "../../core/text/fences.ts";
+import { plural } from "../../core/text/wording.ts";
+import type { BodyParts } from "../../formats/forge/body.ts";
+import type { Survey } from "./post/send-once.ts";
+
+const IN_WORDS: Record<Verdict, string> = {
+  approve: "**Approved**",
+  "request-changes": "**Changes requested**",
+};
+
+export interface Cover {
+  summary: string | null;
+  verdict: VerdictView | null;
+}
+
+export const summaryMark = (summary: string) => digest(summary).slice(0, 16);
+
+/** The poster's latest verdict, unless it is there already. A token speaks for one person only. */
+export function unsentVerdict(
+  review: Review,
+  poster: Speaker,
+  judged: Judged,
+  seen: Survey,
+): VerdictView | null {
+  const own = latestVerdicts(review.events, judged).find(
+    (it) => speakerKey(it) === speakerKey(poster) && it.provenance.kind !== "import",
+  );
+  if (!own || sent(seen, "verdict", own.id, "").length > 0) return null;
+  // The pull request may have another base than the review, and so another change id.
+  return own.head === judged.head ? { ...own, state: "standing" } : own;
+}
+
+export function unsentSummary({ summary }: Review, seen: Survey): string | null {
+  const isNew =
+    summary?.trim() && sent(seen, "summary", summaryMark(summary), summary).length === 0;
+  return isNew ? summary : null;
+}
+
+function sent({ submissions, viewer }: Survey, field: string, mark: string, text: string) {
+  const marked = submissions.filter(({ marker }) => marker[field] === mark);
+  // Someone else's review can carry our summary, but never our verdict.
+  const isPossible = ({ login }: Submission) => field !== "verdict" || login === (viewer ?? login);
+  return believed(marked.filter(isPossible), [text], viewer);
+}
+
+/** Why a verdict can only be stated in words, or null if the forge can count it. */
+export function whyOnlyWords(verdict: VerdictView, { author }: PullRequest, viewer: string | null) {
+  if (viewer !== null && viewer === author) return "nobody can judge their own pull request";
+  return verdict.verdict === "approve" && !isPerson(verdict)
+    ? "only a person's approval counts"
+    : null;
+}
+
+/** @param bodies those of the comments that go with it */
+export function coverParts(
+  { summary, verdict }: Cover,
+  bodies: readonly string[],
+  inWords: boolean,
+): BodyParts {
+  const texts = [summary, verdict?.body].flatMap((it) => (it?.trim() ? closeFence(it) : []));
+  const marker: Marker = {
+    batch: digestOf(bodies).slice(0, 16),
+    ...(summary !== null && { summary: summaryMark(summary) }),
+    ...(verdict && { verdict: verdict.id }),
+  };
+  // A review must say something.
+  if (texts.length === 0) {
+    const text = verdict ? IN_WORDS[verdict.verdict] : `${plural(bodies.length, "comment")}.`;
+    return { heading: null, text, marker: { ...marker, filler: "1" } };
+  }
+  const heading = verdict && inWords ? IN_WORDS[verdict.verdict] : null;
+  return { heading, text: texts.join("\n\n"), marker };
+}

@@ -1,0 +1,184 @@
+import type { Source } from "../../core/changeset/changeset.ts";
+import { unique } from "../../core/collections.ts";
+import { ReviewError } from "../../core/error.ts";
+import { generations, type Lineage } from "../../core/review/ids.ts";
+import type { Review } from "../../core/review/review.ts";
+import { type Repository, withRepository } from "../../io/git/repository.ts";
+import { emptyStoredReview, type StoredReview } from "../../io/store/read.ts";
+import { catalogOf } from "../../io/store/tips.ts";
+import { howToGetReviews, type Loaded, loadReview, skippedWarning } from "../catalog/load.ts";
+import {
+  bindingKey,
+  boundBranches,
+  type Branch,
+  branchNamed,
+  defaultBranch,
+  localBranch,
+} from "../code/branches.ts";
+import { capture, readScene, type Scene } from "../code/capture.ts";
+import type { Code } from "../code/code.ts";
+import type { ReadOptions } from "../options.ts";
+import { chooseTarget, reviewsRenamedTo } from "./choose.ts";
+import { checkSameRepository, isSameWork } from "./same-history.ts";
+
+/** Of a branch's earlier reviews, only this many of the latest can still be the one that it joins. */
+export const GENERATIONS_TRIED = 8;
+
+/** A review laid over its code. */
+export interface OpenReview {
+  repo: Repository;
+  id: string;
+  stored: StoredReview;
+  /** Null until the first write. */
+  review: Review | null;
+  /** What the review is about now. A write records it if it differs from the review's. */
+  source: Source;
+  branch: Branch | null;
+  code: Code;
+}
+
+export interface Intent {
+  /** Passes over a branch's closed review, to the one that a write would start. */
+  starts?: boolean;
+  /** Skips the check that the review belongs to this history. */
+  adopt?: boolean | undefined;
+}
+
+/** Opens the review that `options` choose, for as long as `use` runs. Nothing is written. */
+export function readReview<Result>(
+  options: ReadOptions,
+  use: (open: OpenReview) => Promise<Result>,
+): Promise<Result> {
+  return withRepository(options, async (repo) =>
+    use(await openReview(await readScene(repo, options))),
+  );
+}
+
+export async function openReview(scene: Scene, intent: Intent = {}): Promise<OpenReview> {
+  // The work tree is the slowest thing to read, so it starts while the review is being found.
+  if (scene.options.review === undefined && scene.head.kind === "branch")
+    scene.checkout().catch(() => {});
+  const target = await chooseTarget(scene);
+  const open =
+    "id" in target ? await openById(scene, target.id) : await openBranch(scene, target, intent);
+  return vetted(scene, open, intent);
+}
+
+export async function vetted(
+  scene: Scene,
+  open: OpenReview,
+  { adopt }: Intent = {},
+): Promise<OpenReview> {
+  const warning = skippedWarning(open.stored);
+  if (warning) scene.warn(warning);
+  if (open.review && !adopt) await checkSameRepository(scene.repo, open.review, open.code);
+  return open;
+}
+
+/** The review, for actions that make no sense before there is one. */
+export function requireReview({ repo, review, branch }: OpenReview): Review {
+  if (review) return review;
+  throw new ReviewError(
+    "review_not_found",
+    `${branch?.local ?? branch?.name ?? "this code"} has no review yet`,
+    {
+      hint:
+        howToGetReviews(repo).hint ??
+        "`git review add` starts one, and `git review list` shows the others",
+    },
+  );
+}
+
+async function openById(scene: Scene, id: string): Promise<OpenReview> {
+  const loaded = await loadReview(scene.repo, id);
+  const { review, stored } = loaded;
+  if (review) return layOver(scene, loaded, review.source, branchOf(scene.repo, review));
+  throw new ReviewError(
+    "review_not_found",
+    `review ${id} cannot be read: ${stored.problems[0] ?? "no event starts it"}`,
+    {
+      hint: "see `git review doctor`",
+    },
+  );
+}
+
+/** The branch that still belongs to a review. One that has gone on to another review does not. */
+export function branchOf(repo: Repository, { id, source }: Review): Branch | null {
+  if (source.kind !== "branch") return null;
+  const [bound] = boundBranches(repo, id);
+  if (bound !== undefined) return localBranch(repo, bound, source.base);
+  const branch = branchNamed(repo, source.branch);
+  const other = branch.local === null ? undefined : repo.config.get(bindingKey(branch.local));
+  return other !== undefined && catalogOf(repo.refs).tips.has(other) ? null : branch;
+}
+
+export async function openBranch(
+  scene: Scene,
+  branch: Branch,
+  { starts }: Intent,
+): Promise<OpenReview> {
+  const { repo } = scene;
+  const { tips } = catalogOf(repo.refs);
+  const bound = branch.local === null ? undefined : repo.config.get(bindingKey(branch.local));
+  let closed: OpenReview | undefined;
+  const consider = async (id: string) => {
+    const loaded = await loadReview(repo, id);
+    const { review } = loaded;
+    if (review?.source.kind !== "branch" || (review.state === "closed" && (starts || closed)))
+      return undefined;
+    const own =
+      branch.local === null ? branch : localBranch(repo, branch.local, review.source.base);
+    const open = await layOver(scene, loaded, { ...review.source, branch: own.name }, own);
+    const isDefault = branch.name === defaultBranch(repo)?.name;
+    if (id !== bound && !isDefault && !(await isSameWork(open, review))) return undefined;
+    if (review.state === "open") return open;
+    closed = open;
+    return undefined;
+  };
+  const firstOpen = async (ids: string[]) => {
+    for (const id of ids) {
+      const open = await consider(id);
+      if (open) return open;
+    }
+    return undefined;
+  };
+  const own = bound !== undefined && tips.has(bound) ? [bound] : [];
+  const others = async () => {
+    const { ids } = generations(branchLineage(branch), tips);
+    const renamed = (await reviewsRenamedTo(repo, branch)).filter((id) => !ids.includes(id));
+    return unique([...ids.slice(0, GENERATIONS_TRIED), ...renamed]).filter((id) => id !== bound);
+  };
+  return (
+    (await firstOpen(own)) ??
+    (await firstOpen(await others())) ??
+    closed ??
+    openNew(scene, branchLineage(branch), { kind: "branch", branch: branch.name }, branch)
+  );
+}
+
+export function branchLineage({ name }: Branch): Lineage {
+  return { label: name, name };
+}
+
+/** The lineage's next review, which the first write will start. */
+export function openNew(
+  scene: Scene,
+  lineage: Lineage,
+  source: Source,
+  branch: Branch | null,
+  patch?: string,
+): Promise<OpenReview> {
+  const { next } = generations(lineage, catalogOf(scene.repo.refs).tips);
+  return layOver(scene, { stored: emptyStoredReview(next), review: null }, source, branch, patch);
+}
+
+export async function layOver(
+  scene: Scene,
+  { stored, review }: Loaded,
+  source: Source,
+  branch: Branch | null,
+  patch?: string,
+): Promise<OpenReview> {
+  const code = await capture(scene, { source, review, branch, patch });
+  return { repo: scene.repo, id: stored.id, stored, review, source, branch, code };
+}

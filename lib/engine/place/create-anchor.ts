@@ -1,0 +1,115 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
+import { twinRecorder } from "../../core/anchor/twins.ts";
+import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changeset/changeset.ts";
+import { type FileContent, wholeText } from "../../core/changeset/content.ts";
+import { unique } from "../../core/collections.ts";
+import { chooseLines, LocationFault } from "../../core/review/choose-lines.ts";
+import type { LocationInput } from "../../core/review/note-input.ts";
+import { Snapshot } from "../../io/git/snapshot.ts";
+import type { Code } from "../code/code.ts";
+import type { OpenReview } from "../open/open.ts";
+import { twinFiles } from "./twin-files.ts";
+
+/** Makes a location's anchor: null for the whole review. Throws a `LocationFault` if there is no such place. */
+export type Locate = (location: LocationInput) => Anchor | null;
+
+/** Reads what all of `locations` need at once, whatever their number. */
+export async function locator(
+  open: OpenReview,
+  locations: readonly LocationInput[],
+): Promise<Locate> {
+  const { code } = open;
+  const paths = unique(locations.flatMap(({ path }) => path ?? []));
+  const [files, now, others] = await Promise.all([
+    code.gap ? [] : code.files({ paths }),
+    code.new?.read(paths),
+    twinFiles(open, paths),
+  ]);
+  const byPath = new Map<string | null, ChangedFile>([
+    ...files.map((file) => [file.oldPath, file] as const),
+    ...files.map((file) => [file.path, file] as const),
+  ]);
+  // A renamed file's old side is known by either of its names.
+  const oldPath = (path: string) => byPath.get(path)?.oldPath ?? path;
+  const wantsOld = locations.flatMap(({ path, side }) =>
+    path && (side === "old" || !now?.has(path)) ? oldPath(path) : [],
+  );
+  const contents = { new: now, old: await code.old?.read(wantsOld) };
+  for (const [path, content] of now ?? []) others.set(path, wholeText(content) ?? []);
+  const withTwins = twinRecorder(others);
+
+  return (location) => {
+    const { path: given, start, end, quote, side: chosen } = location;
+    if (!given) {
+      const stray = Object.entries({ start, end, quote, side: chosen === "old" || null }).find(
+        ([, value]) => (value ?? null) !== null,
+      );
+      if (stray)
+        throw new LocationFault(
+          "path",
+          "invalid_input",
+          `'${stray[0]}' needs a path`,
+          "name the file too",
+        );
+      return null;
+    }
+    const onlyOld = !contents.new?.has(given) && contents.old?.has(oldPath(given)) === true;
+    const side = chosen ?? (onlyOld && !start && !quote ? "old" : "new");
+    const path = side === "old" ? oldPath(given) : given;
+    if (!contents[side] && code.gap) throw code.gap;
+    const content = contents[side]?.get(path);
+    if (!content) throw noSuchFile(open, path, side, onlyOld);
+    const lines = chooseLines(path, content, location);
+    const file = byPath.get(given);
+    const hunk =
+      lines && file && pathOn(side, file) === path
+        ? hunkAt(file, side, lines.start, lines.end)
+        : undefined;
+    const place = { path, side, start: lines?.start ?? null, end: lines?.end ?? null };
+    const anchor = createAnchor(place, content, {
+      commit: commitOf(code, side, path, content),
+      hunkFingerprint: hunk?.fingerprint ?? null,
+    });
+    return anchor && side === "new" ? withTwins(anchor) : anchor;
+  };
+}
+
+function commitOf(code: Code, side: Side, path: string, content: FileContent): string | null {
+  const files = code[side];
+  const committed =
+    files instanceof Snapshot && !files.overlay.has(path) && files.unread.get(path) !== content;
+  return committed ? files.commit : null;
+}
+
+function noSuchFile(
+  { repo, source }: OpenReview,
+  path: string,
+  side: Side,
+  onlyOld: boolean,
+): LocationFault {
+  const fault = (message: string, hint: string) =>
+    new LocationFault("path", "location_not_found", message, hint);
+  if (side === "old")
+    return fault(
+      `the base has no file ${path}`,
+      "for a file that the change adds, leave out --side old",
+    );
+  if (onlyOld)
+    return fault(`the change removes ${path}`, "to note its lines as they were, pass --side old");
+  if (source.kind === "patch")
+    return fault(`the patch has no file ${path}`, "`git review diff --stat` lists its files");
+  const onDisk = repo.workTree === null ? "" : join(repo.workTree, path);
+  if (!existsSync(onDisk))
+    return fault(
+      `there is no file ${path}`,
+      "check the spelling; a location is relative to the current directory, a path in JSON to the root",
+    );
+  if (lstatSync(onDisk).isDirectory())
+    return fault(`${path} is a directory`, "name a file, or no location for the whole review");
+  return fault(
+    `${path} is on disk, but not in the code under review`,
+    "it may be ignored by git, uncommitted, or on another branch",
+  );
+}

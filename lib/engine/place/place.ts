@@ -1,0 +1,165 @@
+import {
+  type Anchor,
+  clipContext,
+  CONTEXT_LINES,
+  placed,
+  type Placement,
+  shifted,
+  unplaced,
+} from "../../core/anchor/anchor.ts";
+import { Side } from "../../core/changeset/changeset.ts";
+import { type Excerpt, excerptOf, type FileContent } from "../../core/changeset/content.ts";
+import { type Finding, type Followed, recordedFor } from "../../core/review/placements.ts";
+import type { Note } from "../../core/review/review.ts";
+import type { AnchorView, NoteView } from "../../core/review/view.ts";
+import type { OpenReview } from "../open/open.ts";
+
+/** Where an anchor is now, with the file that it is in, if this clone has it. */
+export interface Found extends Finding {
+  content: FileContent | undefined;
+}
+
+/** A write places the notes for its version, and its plan often asks again. */
+const foundSoFar = new WeakMap<OpenReview, Map<Followed, Found>>();
+
+/** Finds each note's followed anchor in today's code: as recorded if it can, else by working it out. */
+export async function findAnchors(
+  open: OpenReview,
+  notes: readonly Note[],
+): Promise<ReadonlyMap<Followed, Found>> {
+  const found = foundSoFar.get(open) ?? new Map<Followed, Found>();
+  foundSoFar.set(open, found);
+  const wanted: Record<Side, Followed[]> = { old: [], new: [] };
+  for (const { followed } of notes)
+    if (followed && !found.has(followed)) wanted[followed.anchor.side].push(followed);
+  await Promise.all(Side.options.map((side) => findOnSide(open, side, wanted[side], found)));
+  return found;
+}
+
+/** The notes as every front end shows them. */
+export async function placeNotes(
+  open: OpenReview,
+  notes: readonly Note[] = open.review?.notes ?? [],
+): Promise<NoteView[]> {
+  const found = await findAnchors(open, notes);
+  return notes.map((note) => {
+    const { origin, followed } = note;
+    const finding = followed && found.get(followed);
+    return noteView(note, origin && finding ? anchorView(origin, followed.anchor, finding) : null);
+  });
+}
+
+/** Field by field, which for thousands of notes is several times faster than a rest pattern. */
+function noteView(note: Note, anchor: AnchorView | null): NoteView {
+  const { id, key, author, provenance, body, createdAt, foreign } = note;
+  const { suggestion, status, proposed, severity, kind, replies, events } = note;
+  const view = {
+    id,
+    key,
+    author,
+    provenance,
+    body,
+    createdAt,
+    suggestion,
+    status,
+    proposed,
+    severity,
+    kind,
+    replies,
+    events,
+    anchor,
+  };
+  return foreign ? { ...view, foreign } : view;
+}
+
+async function findOnSide(
+  open: OpenReview,
+  side: Side,
+  all: Followed[],
+  found: Map<Followed, Found>,
+): Promise<void> {
+  const { review, code } = open;
+  if (!review || all.length === 0) return;
+  const records = all.map(recordedFor(review, code.fingerprint));
+  const files = code[side];
+  const contents =
+    (await files?.read([...all.map(({ anchor }) => anchor.path), ...placedIn(records)])) ??
+    new Map<string, FileContent>();
+  const settle = (it: Followed, { placement, partial }: Finding) =>
+    found.set(it, { placement, partial, content: contents.get(placement.current?.path ?? "") });
+  const pending: Followed[] = [];
+  all.forEach((it, at) => {
+    const known = files
+      ? (evident(it.anchor, contents) ?? trusted(records[at], contents))
+      : (records[at] ?? withoutCode(open, it.anchor));
+    if (known) settle(it, known);
+    else pending.push(it);
+  });
+  if (!files || pending.length === 0) return;
+  const { followAnchors } = await import("./follow.ts");
+  const worked = await followAnchors(open, files, contents, pending);
+  const further = placedIn([...worked.values()]).filter((path) => !contents.has(path));
+  for (const [path, content] of await files.read(further)) contents.set(path, content);
+  for (const it of pending) settle(it, worked.get(it) as Finding);
+}
+
+function placedIn(findings: readonly (Finding | undefined)[]): string[] {
+  return findings.map((it) => it?.placement.current?.path).filter((path) => path !== undefined);
+}
+
+/** What needs no search: the file is as it was, or the note is on a whole file that is still there. */
+function evident(anchor: Anchor, contents: Map<string, FileContent>): Finding | undefined {
+  if (anchor.detached) return { placement: unplaced("detached"), partial: false };
+  const content = contents.get(anchor.path);
+  if (!content || (anchor.start !== null && content.id !== anchor.blob)) return undefined;
+  return trusted({ placement: shifted(anchor), partial: false }, contents);
+}
+
+/** Another clone's record is believed only as far as it fits the code. */
+function trusted(
+  finding: Finding | undefined,
+  contents: Map<string, FileContent>,
+): Finding | undefined {
+  if (!finding || finding.partial) return undefined;
+  const { current } = finding.placement;
+  if (!current) return finding;
+  const content = contents.get(current.path);
+  const fits =
+    content &&
+    (current.start === null || excerptOf(content, current.start, current.end ?? current.start));
+  return fits ? finding : undefined;
+}
+
+function withoutCode({ code, review }: OpenReview, anchor: Anchor): Finding {
+  const commit = anchor.side === "old" ? code.base : code.head;
+  const writtenOnIt =
+    anchor.commit === null ? review?.versions.length === 1 : anchor.commit === commit;
+  return {
+    placement: writtenOnIt && !anchor.detached ? shifted(anchor) : unplaced("code-unavailable"),
+    partial: true,
+  };
+}
+
+function anchorView(origin: Anchor, followed: Anchor, { placement, content }: Found): AnchorView {
+  const { state, edited, current, candidates, evidence } =
+    followed === origin ? placement : afterMove(origin, followed, placement);
+  return { state, edited, origin, current, candidates, evidence, code: codeAt(current, content) };
+}
+
+/** A state is always against the original anchor, though the one set by hand is followed. */
+function afterMove(origin: Anchor, followed: Anchor, placement: Placement): Placement {
+  if (!placement.current) return placement;
+  const edited = placement.edited || followed.text !== origin.text;
+  return placed(origin, placement.current, edited, { ...placement.evidence, method: "by-hand" });
+}
+
+function codeAt(current: Placement["current"], content: FileContent | undefined): Excerpt | null {
+  if (!content || !current?.start || !current.end) return null;
+  const { start, end } = current;
+  const excerpt = excerptOf(content, start, end, CONTEXT_LINES);
+  if (!excerpt) return null;
+  const { lines } = excerpt;
+  for (let at = 0, number = excerpt.start; at < lines.length; at++, number++)
+    if (number < start || number > end) lines[at] = clipContext(lines[at] ?? "");
+  return excerpt;
+}

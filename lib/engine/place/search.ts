@@ -1,0 +1,94 @@
+import type { Anchor, Placement } from "../../core/anchor/anchor.ts";
+import { OtherFiles } from "../../core/anchor/other-files.ts";
+import { renamed } from "../../core/anchor/outcome.ts";
+import { type Reanchorer, reanchorer } from "../../core/anchor/reanchor.ts";
+import { type FileContent, wholeText } from "../../core/changeset/content.ts";
+import { groupBy } from "../../core/collections.ts";
+import { memoize } from "../../core/memoize.ts";
+import { pathHash } from "../../core/review/ids.ts";
+import type { Finding } from "../../core/review/placements.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { type Change, type Files, readBlob, Snapshot } from "../../io/git/snapshot.ts";
+import { changedTexts } from "./changed-texts.ts";
+import type { Origin } from "./written-on.ts";
+
+export interface Sought {
+  anchor: Anchor;
+  origin: () => Promise<Origin>;
+}
+
+interface Searched extends Finding {
+  /** The note's own file left no doubt. */
+  settled: boolean;
+}
+
+/** Re-anchors into one set of files, and reads the others only for a note that its own does not settle. */
+export class Search {
+  readonly #repo: Repository;
+  readonly #files: Files;
+
+  constructor(repo: Repository, files: Files) {
+    this.#repo = repo;
+    this.#files = files;
+  }
+
+  /** @param now the content at each anchor's own path */
+  async find<Item extends Sought>(
+    all: readonly Item[],
+    now: ReadonlyMap<string, FileContent>,
+  ): Promise<Map<Item, Searched>> {
+    const found = new Map<Item, Searched>();
+    const findInFile = async (group: Item[]) => {
+      const { path, blob } = (group[0] as Item).anchor;
+      const before =
+        blob === null ? null : wholeText((await readBlob(this.#repo, blob)) ?? undefined);
+      const file = reanchorer({ path, before, after: wholeText(now.get(path)) });
+      const unsettled = group.filter((item) => {
+        const placement = file.nearby(item.anchor);
+        if (placement) found.set(item, { placement, partial: !before, settled: true });
+        return !placement;
+      });
+      const searches = unsettled.map(async (item) => {
+        const origin = await item.origin();
+        const placement = await this.#anywhere(item.anchor, origin, file);
+        const partial = origin.unseen !== null || (!before && item.anchor.text !== null);
+        found.set(item, { placement, partial, settled: false });
+      });
+      await Promise.all(searches);
+    };
+    const groups = groupBy(all, ({ anchor }) => `${anchor.blob} ${anchor.path}`);
+    await Promise.all([...groups.values()].map(findInFile));
+    return found;
+  }
+
+  async #anywhere(anchor: Anchor, origin: Origin, file: Reanchorer): Promise<Placement> {
+    // A whole file is known again by its id, text or not.
+    const copies = (anchor.text === null ? await this.#changes(origin) : [])
+      .filter((change) => !change.old && change.new?.oid === anchor.blob)
+      .flatMap(({ path }) => (origin.unseen?.has(pathHash(path)) ? [] : path));
+    return copies.length > 0
+      ? renamed(anchor, copies)
+      : file.anywhere(anchor, await this.#others(origin));
+  }
+
+  readonly #since = memoize((before: Snapshot): Promise<Change[]> =>
+    this.#files instanceof Snapshot ? this.#files.changesSince(before) : Promise.resolve([]),
+  );
+
+  readonly #changes = memoize(async ({ files, searched }: Origin) => {
+    const [changes, recent] = await Promise.all([
+      this.#since(files),
+      searched && this.#since(searched.files),
+    ]);
+    if (!searched || !recent) return changes;
+    const open = new Set([...searched.hits, ...recent.map(({ path }) => path)]);
+    return changes.filter((change) => !change.new || open.has(change.path));
+  });
+
+  readonly #others = memoize(async (origin: Origin) => {
+    const [files, changes] = [this.#files, await this.#changes(origin)];
+    return new OtherFiles(
+      files instanceof Snapshot ? await changedTexts(this.#repo, origin, files, changes) : [],
+    );
+  });
+}

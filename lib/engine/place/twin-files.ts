@@ -1,0 +1,33 @@
+import { extname } from "node:path";
+import { wholeText } from "../../core/changeset/content.ts";
+import { Snapshot } from "../../io/git/snapshot.ts";
+import type { OpenReview } from "../open/open.ts";
+import { sizer } from "./changed-texts.ts";
+
+/** Adding a note must stay quick however large the change, so only this much of it is read. */
+const MOST_FILES = 64;
+const MOST_BYTES = 512 * 1024;
+
+/** The other changed files in which noted lines may have twins, those of the same kind first. */
+export async function twinFiles(
+  { repo, code }: OpenReview,
+  noted: readonly string[],
+): Promise<Map<string, string[]>> {
+  const files = code.new;
+  if (!(files instanceof Snapshot) || noted.length === 0) return new Map();
+  const [own, kinds] = [new Set(noted), new Set(noted.map((path) => extname(path)))];
+  const paths = code.changedPaths
+    .filter((path) => !own.has(path))
+    .sort((a, b) => Number(kinds.has(extname(b))) - Number(kinds.has(extname(a))))
+    .slice(0, MOST_FILES);
+  const entries = await Promise.all(paths.map((path) => files.entry(path)));
+  const sizeOf = await sizer(repo, files, entries);
+  let left = MOST_BYTES;
+  const fitting = paths.filter((_, at) => {
+    const size = sizeOf(entries[at] ?? null);
+    return size <= left && (left -= size) >= 0;
+  });
+  return new Map(
+    [...(await files.read(fitting))].map(([path, content]) => [path, wholeText(content) ?? []]),
+  );
+}

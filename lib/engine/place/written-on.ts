@@ -1,0 +1,119 @@
+import type { Side } from "../../core/changeset/changeset.ts";
+import { once } from "../../core/memoize.ts";
+import type { EventOf } from "../../core/review/event.ts";
+import { type Followed, lastRecorded, recordedFor } from "../../core/review/placements.ts";
+import { hasCommit } from "../../io/git/history.ts";
+import { Snapshot } from "../../io/git/snapshot.ts";
+import { HeldVersions } from "../../io/store/held-versions.ts";
+import type { OpenReview } from "../open/open.ts";
+
+type VersionEvent = EventOf<"version">;
+
+/** All the files as they stood when an anchor was made, or the nearest that this clone has. */
+export interface Origin {
+  files: Snapshot;
+  /** If `files` is only an earlier state: the hashed paths known to have differed from it. Else null. */
+  unseen: ReadonlySet<string> | null;
+  /** A later state that was searched already: of its files, only `hits` held any noted code. */
+  searched?: { files: Snapshot; hits: readonly string[] };
+}
+
+/** Looks up earlier states of a review's code. The same state is always the same object. */
+export class Origins {
+  readonly #open: OpenReview;
+  readonly #known = new Map<string, Promise<Origin | null>>();
+  readonly #versionAt = once(() => {
+    const versions = new Map<string, VersionEvent>();
+    let latest: VersionEvent | undefined;
+    for (const event of this.#open.review?.events ?? []) {
+      if (event.type === "version") latest = event;
+      else if (latest) versions.set(event.id, latest);
+    }
+    return versions;
+  });
+
+  /** An anchor's latest record in a version other than today's. */
+  readonly lastRecord: ReturnType<typeof lastRecorded>;
+
+  constructor(open: OpenReview) {
+    this.#open = open;
+    this.lastRecord = lastRecorded(open.review?.events ?? [], open.code.fingerprint);
+  }
+
+  /** A note that has left its file is not sought again in files that are as they were at its last record. */
+  async ofAnchor(followed: Followed): Promise<Origin> {
+    const { path, side } = followed.anchor;
+    const origin = await this.#whenWritten(followed);
+    const { version, finding } = this.lastRecord(followed) ?? {};
+    if (
+      origin.unseen ||
+      !version ||
+      !finding ||
+      finding.partial ||
+      finding.placement.current?.path === path
+    )
+      return origin;
+    const name = `${this.#versionAt().get(followed.id)?.id} ${origin.files.commit} ${version.id} ${side}`;
+    return this.#remember(name, () => this.#narrowed(origin, version, side));
+  }
+
+  async #narrowed(origin: Origin, version: VersionEvent, side: Side): Promise<Origin> {
+    const { review } = this.#open;
+    const later = await this.ofVersion(version, side);
+    if (!later || !review) return origin;
+    const recorded = recordedFor(review, version.fingerprint);
+    const hits = review.notes
+      .flatMap(({ followed }) => (followed && recorded(followed)?.placement) ?? [])
+      .flatMap(({ current, candidates }) => current ?? candidates)
+      .map(({ path }) => path);
+    return { ...origin, searched: { files: later.files, hits } };
+  }
+
+  /** At worst, the base of today. */
+  async #whenWritten({ id, anchor: { side, commit } }: Followed): Promise<Origin> {
+    const version = this.#versionAt().get(id);
+    const isIt = side === "new" && version && (commit === null || commit === version.head);
+    const exact = await (isIt ? this.ofVersion(version, side) : this.#ofCommit(commit));
+    return (
+      exact ??
+      this.#remember(`near ${version?.id} ${side}`, () =>
+        this.#nearest(side === "new" ? version : undefined),
+      )
+    );
+  }
+
+  /** Null unless this clone has that side of the version whole. */
+  ofVersion(version: VersionEvent, side: Side): Promise<Origin | null> {
+    if (side === "old") return this.#ofCommit(version.base);
+    if (!version.uncommitted) return this.#ofCommit(version.head);
+    return this.#remember(version.fingerprint, async () => {
+      const held = await new HeldVersions(this.#open.repo, this.#open.id).get(version.fingerprint);
+      return held && { files: held.new, unseen: null };
+    });
+  }
+
+  #ofCommit(commit: string | null): Promise<Origin | null> {
+    const { repo } = this.#open;
+    return this.#remember(`${commit}`, async () =>
+      commit !== null && (await hasCommit(repo, commit))
+        ? { files: new Snapshot(repo, commit), unseen: null }
+        : null,
+    );
+  }
+
+  async #nearest(version: VersionEvent | undefined): Promise<Origin> {
+    const { repo, code } = this.#open;
+    const earlier =
+      (await this.#ofCommit(version?.head ?? null)) ??
+      (await this.#ofCommit(version?.base ?? null));
+    return {
+      files: earlier?.files ?? new Snapshot(repo, code.old ? code.base : null),
+      unseen: new Set(version?.pathHashes),
+    };
+  }
+
+  #remember<Found extends Origin | null>(name: string, find: () => Promise<Found>): Promise<Found> {
+    if (!this.#known.has(name)) this.#known.set(name, find());
+    return this.#known.get(name) as Promise<Found>;
+  }
+}

@@ -1,0 +1,130 @@
+import { splitLines } from "../../core/changeset/content.ts";
+import { replaceLines, type Replacement } from "../../core/changeset/replace-lines.ts";
+import { groupBy } from "../../core/collections.ts";
+import { ReviewError } from "../../core/error.ts";
+import { findComment, type FoundComment } from "../../core/review/find-note.ts";
+import { checkSuggestion } from "../../core/review/note-input.ts";
+import { fencedSuggestions } from "../../core/review/suggestion.ts";
+import type { NoteView } from "../../core/review/view.ts";
+import { placeName, shortId } from "../../core/text/wording.ts";
+import { readWorkFile, type Rewrite } from "../../io/git/work-files.ts";
+import { type OpenReview, requireReview } from "../open/open.ts";
+import { placeNotes } from "../place/place.ts";
+
+export interface PlacedSuggestion extends Replacement {
+  /** The note's id. */
+  id: string;
+  path: string;
+  /** The lines that it was made for. */
+  replaces: string;
+  /** Whether its note is resolved, or proposed to be. */
+  done: boolean;
+}
+
+/** What the named notes or replies suggest, and where. Any that does not fit today's code is refused. */
+export async function placeSuggestions(
+  open: OpenReview,
+  names: readonly string[],
+): Promise<PlacedSuggestion[]> {
+  const review = requireReview(open);
+  const named = names.map((name) => findComment(review, name));
+  const comments = [...new Map(named.map((it) => [it.reply ?? it.note, it])).values()];
+  const texts = comments.map(suggestedText);
+  const views = await placeNotes(
+    open,
+    comments.map(({ note }) => note),
+  );
+  return views.map((view, at) => place(view, texts[at] ?? ""));
+}
+
+/** The files as they are on disk, and as the suggestions would leave them. */
+export function planRewrites(
+  workTree: string,
+  suggestions: readonly PlacedSuggestion[],
+): Rewrite[] {
+  return [...groupBy(suggestions, ({ path }) => path)].map(([path, inFile]) => {
+    checkApart(inFile);
+    const before = readWorkFile(workTree, path);
+    const lines = splitLines(before.toString());
+    // A filter, or an encoding for the work tree, makes the file on disk another text than git's.
+    const misfit = inFile.find(
+      (it) => lines.slice(it.start - 1, it.end).join("\n") !== it.replaces,
+    );
+    if (misfit)
+      throw outdated(misfit.id, `${placeName(misfit)} on disk is not what it was made for`);
+    const repeated = inFile.find((it) => it.done && isThere(lines, it));
+    if (repeated) throw outdated(repeated.id, "it is applied already");
+    return { path, before, after: replaceLines(before, inFile) };
+  });
+}
+
+function suggestedText({ note, reply }: FoundComment): string {
+  const { id, body } = reply ?? note;
+  const texts = reply || note.suggestion === null ? fencedSuggestions(body) : [note.suggestion];
+  const [text] = texts;
+  if (text === undefined) {
+    const answer = note.replies.findLast((it) => fencedSuggestions(it.body).length > 0);
+    throw new ReviewError("invalid_input", `${shortId(id)} holds no suggestion`, {
+      hint: answer
+        ? `a reply does: \`git review apply ${shortId(answer.id)}\``
+        : `give it one with \`git review edit ${shortId(note.id)} --suggest\``,
+    });
+  }
+  if (texts.length > 1) {
+    throw new ReviewError("invalid_input", `${shortId(id)} holds ${texts.length} suggestions`, {
+      hint: `keep one with \`git review edit ${shortId(id)}\`, or make the change by hand`,
+    });
+  }
+  checkSuggestion(text, note.followed?.anchor ?? null);
+  return text;
+}
+
+function place({ id, anchor, status, proposed }: NoteView, text: string): PlacedSuggestion {
+  const { path, start, end } = anchor?.current ?? {};
+  if (!anchor || !path || !start || !end)
+    throw outdated(
+      id,
+      anchor?.state === "ambiguous" ? "its code is in several places" : "its code is gone",
+    );
+  if (anchor.edited) throw outdated(id, `${placeName({ path, start, end })} was edited since`);
+  return {
+    id,
+    path,
+    start,
+    end,
+    text,
+    replaces: anchor.origin.text ?? "",
+    done: (proposed ?? status) === "resolved",
+  };
+}
+
+/** A suggestion that only adds lines leaves the noted ones as they were, and would fit again and again. */
+function isThere(lines: readonly string[], { start, end, text }: Replacement): boolean {
+  const suggested = splitLines(text);
+  for (let first = end - suggested.length; first < start; first++)
+    if (suggested.every((line, at) => lines[first + at] === line)) return true;
+  return false;
+}
+
+function checkApart(inFile: readonly PlacedSuggestion[]): void {
+  const ordered = inFile.toSorted((a, b) => a.start - b.start);
+  ordered.forEach((later, at) => {
+    const earlier = ordered[at - 1];
+    if (!earlier || earlier.end < later.start) return;
+    throw new ReviewError(
+      "invalid_input",
+      `suggestions ${shortId(earlier.id)} and ${shortId(later.id)} overlap at ${later.path}:${later.start}`,
+      { hint: "nothing was written; apply one of the two" },
+    );
+  });
+}
+
+function outdated(id: string, reason: string): ReviewError {
+  return new ReviewError(
+    "suggestion_outdated",
+    `suggestion ${shortId(id)} is outdated: ${reason}`,
+    {
+      hint: `nothing was written; \`git review show ${shortId(id)}\` shows it, to make the change by hand`,
+    },
+  );
+}

@@ -1,0 +1,114 @@
+import { ReviewError } from "../../core/error.ts";
+import { isWithin } from "../../core/path.ts";
+import type { Speaker } from "../../core/review/speaker.ts";
+import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
+import { MODES } from "../../io/git/object-reader.ts";
+import { replay, type Replayed } from "../../io/git/replay.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { withScratch } from "../../io/git/scratch.ts";
+import { sameEntry, Snapshot } from "../../io/git/snapshot.ts";
+import type { Code } from "../code/code.ts";
+import type { OpenReview } from "../open/open.ts";
+import { fromRoot } from "../typed-path.ts";
+import { type Earlier, earlierAsViewed, earlierVersion } from "./earlier.ts";
+import { checkMarks } from "./viewed.ts";
+
+/** A version's number, or each file as the reader last viewed it. */
+export type Since = number | "viewed";
+
+/** Two sets of files: the base and the change, or an earlier version on today's base and the change. */
+export interface Comparison extends Pick<Code, "old" | "new" | "changedPaths" | "patch"> {
+  /** Files where the earlier version conflicts with today's base. Their old side has git's markers. */
+  conflicts: string[];
+  /** Files whose earlier text this clone does not have. They are compared with the base. */
+  lacking: string[];
+}
+
+/** The comparison can be read only while `use` runs. */
+export async function withComparison<Result>(
+  open: OpenReview,
+  { since, reader }: { since: Since | undefined; reader: Speaker | null },
+  use: (comparison: Comparison) => Promise<Result>,
+): Promise<Result> {
+  const { repo, code } = open;
+  if (code.gap) throw code.gap;
+  if (since === undefined) return use({ ...code, conflicts: [], lacking: [] });
+  if (!(code.old instanceof Snapshot && code.new instanceof Snapshot)) {
+    throw new ReviewError("invalid_input", "a patch has no earlier version to compare with", {
+      hint: "leave out --since",
+    });
+  }
+  const now = { old: code.old, new: code.new };
+  const earlier = await withoutUnheld(
+    repo,
+    now.new,
+    since === "viewed"
+      ? await earlierAsViewed(open, now, await checkMarks(open, reader))
+      : await earlierVersion(open, now, since),
+  );
+  return withScratch(repo, async (scratch) => {
+    const { files, conflicts, labels } = await replay(scratch, earlier, code.base);
+    await Promise.all(
+      earlier.same.map(async (path) => files.overlay.set(path, await now.new.entry(path))),
+    );
+    const changes = await now.new.changesSince(files);
+    const patch = async (options?: PatchOptions) => {
+      const bytes = await patchBetween(scratch, [files, now.new], changes, options);
+      return labels && conflicts.length > 0 ? relabel(bytes, labels, since) : bytes;
+    };
+    const changedPaths = changes.map(({ path }) => path);
+    return use({
+      old: files,
+      new: now.new,
+      changedPaths,
+      patch,
+      conflicts,
+      lacking: earlier.lacking,
+    });
+  });
+}
+
+/** The changed files at or below each of the typed paths. One that has none is refused. */
+export function choosePaths(
+  repo: Repository,
+  changed: readonly string[],
+  typed: readonly string[],
+): Set<string> {
+  const chosen = typed.flatMap((text) => {
+    const prefix = fromRoot(repo, text);
+    const found = changed.filter((path) => isWithin(path, prefix));
+    if (found.length > 0 || prefix === "") return found;
+    throw new ReviewError("location_not_found", `'${text}' is not in the change`, {
+      hint: "`git review diff --stat` lists its files",
+    });
+  });
+  return new Set(chosen);
+}
+
+/** Of an untracked file that had no note or mark, only the id was kept. That tells if it changed, not how. */
+async function withoutUnheld(repo: Repository, now: Snapshot, earlier: Earlier): Promise<Earlier> {
+  const uncommitted = new Set(earlier.uncommitted);
+  const loose = earlier.changes.flatMap(({ path, new: entry }) =>
+    uncommitted.has(path) && entry && entry.mode !== MODES.submodule ? [{ path, entry }] : [],
+  );
+  const stored = await Promise.all(loose.map(({ entry }) => repo.objects.read(entry.oid, 0)));
+  const unheld = loose.filter((_, at) => !stored[at]);
+  const entries = await Promise.all(unheld.map(({ path }) => now.entry(path)));
+  const paths = (isSame: boolean) =>
+    unheld.filter(({ entry }, at) => sameEntry(entry, entries[at]) === isSame).map((it) => it.path);
+  const dropped = new Set(unheld.map(({ path }) => path));
+  return {
+    ...earlier,
+    changes: earlier.changes.filter(({ path }) => !dropped.has(path)),
+    same: [...earlier.same, ...paths(true)],
+    lacking: [...earlier.lacking, ...paths(false)],
+  };
+}
+
+function relabel(patch: Buffer, labels: NonNullable<Replayed["labels"]>, since: Since): Buffer {
+  const text = patch
+    .toString("latin1")
+    .replaceAll(`< ${labels.onto}`, "< the new base")
+    .replaceAll(`> ${labels.edit}`, `> ${since === "viewed" ? "as viewed" : `version ${since}`}`);
+  return Buffer.from(text, "latin1");
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { checkLimit } from "../../core/limits.ts";
+import type { Decider } from "../../core/review/decision.ts";
+import type { Draft, Stamp } from "../../core/review/event.ts";
+import { latest } from "../../core/review/order.ts";
+import { encodeEvent, schemaFor, type StoredEntry } from "../../formats/store/stored-review.ts";
+import { validate } from "../../formats/text/validate.ts";
+import type { OpenReview } from "../open/open.ts";
+
+const FULL_REVIEW_HINT = "close this review and go on in a new one, with `git review start --new`";
+
+/** The events of one write. Nothing is stored until the plan has returned, and nothing if it adds none. */
+export class Transaction {
+  readonly open: OpenReview;
+  readonly stamp: Stamp;
+  readonly entries: StoredEntry[] = [];
+  /** Content to store and share with the review, beyond the committed files that anchors name. */
+  readonly attachments: (string | Uint8Array)[] = [];
+  /** Paths whose content this clone keeps though they are untracked, as it does that of noted files. */
+  readonly heldPaths: string[] = [];
+  /** What a new review starts with, besides its source. */
+  heading: Partial<
+    Pick<Extract<Draft, { type: "start" }>, "title" | "summary" | "foreign" | keyof Stamp>
+  > = {};
+  readonly #version: Draft | null;
+  #begun = false;
+  #parents: string[];
+  #bytes: number;
+  #notes: number;
+
+  constructor(open: OpenReview, stamp: Stamp, version: Draft | null) {
+    this.open = open;
+    this.stamp = stamp;
+    this.#version = version;
+    this.#parents = latest(open.stored.entries).sort();
+    this.#bytes = open.stored.bytes;
+    this.#notes = open.review?.notes.length ?? 0;
+  }
+
+  get decider(): Decider {
+    return {
+      provenance: this.stamp.provenance,
+      agentsDecide: this.open.repo.config.isTrue("review.agentsdecide"),
+    };
+  }
+
+  /** Adds what comes first in any write: the review's start or new source, and a version that is new. */
+  begin(): void {
+    if (this.#begun) return;
+    this.#begun = true;
+    const { review, source, code, repo } = this.open;
+    // A shallow clone can take notes without its base. Elsewhere the user can name one, and should.
+    if (!review && code.gap && !repo.shallow) throw code.gap;
+    if (!review) this.append({ type: "start", source, ...this.heading });
+    else if (!isDeepStrictEqual(source, review.source)) this.append({ type: "describe", source });
+    if (this.#version) this.append(this.#version);
+  }
+
+  /** Refuses notes that would not fit, before any work is spent on them. */
+  checkRoomFor(notes: number): void {
+    checkLimit("notes", this.#notes + notes, "the review", FULL_REVIEW_HINT);
+  }
+
+  /** Adds an event after those before it, and gives its id. */
+  append(draft: Draft): string {
+    this.begin();
+    // Validated as a reader will, so that nothing is acknowledged that could not be read back.
+    const data = { ...this.stamp, ...draft, parents: this.#parents };
+    const entry = encodeEvent(validate(schemaFor(data), data, `the ${draft.type} event`));
+    this.#bytes += entry.bytes;
+    checkLimit("eventBytes", this.#bytes, "the review", FULL_REVIEW_HINT);
+    if (draft.type === "note") this.#notes++;
+    this.checkRoomFor(0);
+    this.entries.push(entry);
+    this.#parents = [entry.id];
+    return entry.id;
+  }
+}

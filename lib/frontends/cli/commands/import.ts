@@ -1,0 +1,72 @@
+import { ReviewError } from "../../../core/error.ts";
+import { FILE_FORMATS } from "../../../formats/names.ts";
+import { command } from "../command.ts";
+import { writeOptions, WRITING } from "../options.ts";
+
+export const importCommand = command({
+  name: "import",
+  operands: "[FILE|-]",
+  summary: "Bring in comments from another tool, or an analyzer's findings",
+  description: [
+    "The format is found by content. A file is checked whole and written all or none, and importing it again changes nothing. A file that brings its own patch goes to the review that it came from or that has its change, and otherwise starts a review of the patch.",
+    "An analyzer's finding is resolved when its next report lacks it, and reopened if it returns. A person's dismissal stands. `--format appraise` takes no file, and imports every review under `refs/notes/devtools`.",
+  ].join("\n\n"),
+  examples: [
+    "ruff check --output-format sarif | git review import -",
+    "git review import answers.review.json",
+    "git review import --format appraise",
+  ],
+  options: {
+    format: {
+      type: "string",
+      value: "FORMAT",
+      choices: [...FILE_FORMATS, "appraise"],
+      describe: "The format, if not what the content shows",
+    },
+    all: { type: "boolean", describe: "Take an analyzer's findings outside the change too" },
+    root: {
+      type: "string",
+      value: "DIRECTORY",
+      describe: "Where the checkout was when the report was made",
+    },
+    ...WRITING,
+  },
+  async run(args, console) {
+    const {
+      operands: [file],
+      format,
+      all,
+      root,
+    } = args;
+    const options = writeOptions(args, console);
+    const { drawAppraiseImported, drawImported } = await import("../views/import.ts");
+    if (format === "appraise") {
+      if (file !== undefined || args.review !== undefined || args.revision !== undefined)
+        throw new ReviewError(
+          "usage",
+          "--format appraise imports every review under refs/notes/devtools",
+          { hint: "give no file, --review or --revision" },
+        );
+      const { importAppraise } = await import("../../../actions/import-appraise.ts");
+      const onProgress = (done: number, total: number) =>
+        console.progress?.(`Reading reviews: ${done}/${total}${done < total ? "\r" : ", done.\n"}`);
+      return console.print(await importAppraise({ ...options, onProgress }), drawAppraiseImported);
+    }
+    if (file === undefined)
+      throw new ReviewError("usage", "import needs FILE", {
+        hint: "give a file, - for standard input, or --format appraise",
+      });
+    const [{ importFile }, { inputName, readBytes }] = await Promise.all([
+      import("../../../actions/import.ts"),
+      import("../input.ts"),
+    ]);
+    const imported = await importFile(await readBytes(file), {
+      ...options,
+      name: inputName(file),
+      format,
+      all,
+      root,
+    });
+    console.print(imported, drawImported);
+  },
+});

@@ -1,0 +1,35 @@
+import { isatty } from "node:tty";
+import { ReviewError } from "../../../core/error.ts";
+import { command } from "../command.ts";
+import { READING, writeOptions, WRITING } from "../options.ts";
+
+const { author, provenance, producer } = WRITING;
+
+export const ui = command({
+  name: "ui",
+  summary: "Read, comment and decide in a full-screen interface",
+  description:
+    "One scrolling diff of every file, with the threads under their lines. `?` lists the keys. Notes from agents and fetches appear as they arrive, and text that was not sent is kept for the next time.",
+  examples: ["git review ui", "git review ui --review login --split"],
+  options: {
+    split: { type: "boolean", describe: "Start side by side" },
+    ...READING,
+    author,
+    provenance,
+    producer,
+  },
+  async run(args, console) {
+    if (console.json || !isatty(0) || !isatty(1) || process.env.TERM === "dumb") {
+      throw new ReviewError(
+        "usage",
+        console.json ? "`git review ui` prints no JSON" : "`git review ui` needs a terminal",
+        { hint: "`git review show` prints the threads, and `git review diff` the change" },
+      );
+    }
+    const { runInterface } = await import("../../tui/run.ts");
+    return runInterface(writeOptions({ ...args, revision: undefined }, console), {
+      split: args.split ?? false,
+      look: () => console.look(),
+    });
+  },
+});

@@ -1,0 +1,99 @@
+import type { ChangedFile } from "../../core/changeset/changeset.ts";
+import { compareText, groupBy } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
+import { isPending } from "../../core/review/decision.ts";
+import type { NoteView } from "../../core/review/view.ts";
+import { codeRows, type Expansion, type Row } from "./rows.ts";
+import type { Sheet } from "./shown-review.ts";
+
+/** A part of the scrolling page. Its rows are made when they are first asked for. */
+export interface Section {
+  kind: "overview" | "file" | "unplaced";
+  /** Empty but for a file. */
+  path: string;
+  /** Null for a file that has notes and no change. */
+  file: ChangedFile | null;
+  notes: NoteView[];
+  /** How many of its threads are open. */
+  open: number;
+  viewed: boolean;
+  folded: boolean;
+  rows: () => Row[];
+}
+
+/** What the reader chose to see. */
+export interface Display {
+  split: boolean;
+  /** Files by path and threads by id, where they are not folded as they would be by themselves. */
+  folds: ReadonlyMap<string, boolean>;
+  expansions: ReadonlyMap<string, Expansion>;
+}
+
+/** A settled thread folds by itself. */
+export function isFolded({ folds }: Display, note: NoteView): boolean {
+  return folds.get(note.id) ?? !isPending(note);
+}
+
+/** The review's own notes, then each file that is changed or noted, then the notes without a place. */
+export function sectionsOf(sheet: Sheet, display: Display): Section[] {
+  const files = new Map(sheet.files.map((file) => [file.path, file]));
+  const renamed = new Map(sheet.files.map(({ oldPath, path }) => [oldPath, path]));
+  const byPath = groupBy(sheet.notes, ({ anchor }) => {
+    if (!anchor?.current) return anchor ? null : "";
+    const { side, path } = anchor.current;
+    return side === "old" && !files.has(path) ? (renamed.get(path) ?? path) : path;
+  });
+  const noted = [...byPath].flatMap(([path, notes]) =>
+    path && (!sheet.since || notes.some(isPending)) ? path : [],
+  );
+  const paths = [...new Set([...files.keys(), ...noted])].sort(compareText);
+  const [general = [], unplaced = []] = [byPath.get(""), byPath.get(null)];
+  return [
+    section("overview", general, () => [...introduction(sheet), ...general.map(alone)]),
+    ...paths.map((path) =>
+      fileSection(sheet, display, path, files.get(path) ?? null, byPath.get(path) ?? []),
+    ),
+    ...(unplaced.length > 0 ? [section("unplaced", unplaced, () => unplaced.map(alone))] : []),
+  ];
+}
+
+function section(kind: Section["kind"], notes: NoteView[], body: () => Row[]): Section {
+  const open = notes.filter(isPending).length;
+  const rows = once(() => [{ kind: "heading", at: 0 } as Row].concat(body()));
+  return { kind, path: "", file: null, notes, open, viewed: false, folded: false, rows };
+}
+
+function fileSection(
+  sheet: Sheet,
+  { split, folds, expansions }: Display,
+  path: string,
+  file: ChangedFile | null,
+  notes: NoteView[],
+): Section {
+  const viewed = sheet.viewed.has(path);
+  const folded = folds.get(path) ?? (viewed && !sheet.since);
+  // The old side of what changed since the last look is not the base, which notes count lines in.
+  const onLines = ({ id, anchor }: NoteView) =>
+    Boolean(anchor?.code) &&
+    !sheet.adrift.has(id) &&
+    !(sheet.since && anchor?.current?.side === "old");
+  const body = () => [
+    ...notes.filter((note) => !onLines(note)).map(alone),
+    ...(sheet.gap ? [] : codeRows(file, notes.filter(onLines), expansions.get(path), split)),
+    ...(sheet.gap ? notes.filter(onLines).map(alone) : []),
+  ];
+  return { ...section("file", notes, folded ? () => [] : body), path, file, viewed, folded };
+}
+
+function introduction({ review, files, since, gap, verdicts }: Sheet): Row[] {
+  const nothing = since ? "Nothing has changed since your last look." : "There are no changes.";
+  const texts = [review?.summary, gap ?? (files.length === 0 && nothing)];
+  return [
+    ...texts.flatMap((text): Row[] => (text ? [{ kind: "text", at: 0, text }] : [])),
+    ...verdicts.map((verdict): Row => ({ kind: "verdict", at: 0, verdict })),
+  ];
+}
+
+function alone(note: NoteView): Row {
+  return { kind: "thread", at: 0, note, alone: true };
+}

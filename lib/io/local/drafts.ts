@@ -1,0 +1,62 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../../core/digest.ts";
+import { Draft, targetKey } from "../../core/review/draft.ts";
+
+/** One review's drafts on disk, a file each, so that two windows do not undo each other's. */
+export class DraftFiles {
+  readonly #folder: string;
+  readonly #stored = new Map<string, Draft>();
+
+  constructor(gitDir: string, review: string) {
+    this.#folder = join(gitDir, "review-drafts", review);
+  }
+
+  /** A file that cannot be read is left as it is. */
+  read(): Draft[] {
+    const names = orElse(() => readdirSync(this.#folder), []);
+    for (const name of names) {
+      const text = orElse(() => readFileSync(join(this.#folder, name), "utf8"), "");
+      const draft = Draft.safeParse(orElse(() => JSON.parse(text) as unknown, null)).data;
+      if (draft && name === fileName(draft)) this.#stored.set(name, draft);
+    }
+    return [...this.#stored.values()];
+  }
+
+  /** Writes what has changed, and removes what has gone. Gives the drafts that could not be written. */
+  store(drafts: readonly Draft[]): Draft[] {
+    const wanted = new Map(drafts.map((draft) => [fileName(draft), draft]));
+    const failed = [...wanted].filter(
+      ([name, draft]) => this.#stored.get(name) !== draft && !this.#write(name, draft),
+    );
+    for (const name of this.#stored.keys()) {
+      if (wanted.has(name)) continue;
+      orElse(() => rmSync(join(this.#folder, name)), undefined);
+      this.#stored.delete(name);
+    }
+    return failed.map(([, draft]) => draft);
+  }
+
+  #write(name: string, draft: Draft): boolean {
+    const temporary = join(this.#folder, `${process.pid}.tmp`);
+    return orElse(() => {
+      mkdirSync(this.#folder, { recursive: true });
+      writeFileSync(temporary, JSON.stringify(draft), { mode: 0o600 });
+      renameSync(temporary, join(this.#folder, name));
+      this.#stored.set(name, draft);
+      return true;
+    }, false);
+  }
+}
+
+function fileName({ target }: Draft): string {
+  return `${digest(targetKey(target)).slice(0, 16)}.json`;
+}
+
+function orElse<Result>(attempt: () => Result, otherwise: Result): Result {
+  try {
+    return attempt();
+  } catch {
+    return otherwise;
+  }
+}

@@ -1,0 +1,73 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import lockfile from "proper-lockfile";
+import { digestOf } from "../../core/digest.ts";
+import { ReviewError } from "../../core/error.ts";
+import type { Receipts } from "../../core/forge/links.ts";
+import type { PullRequest } from "../../core/forge/model.ts";
+
+/** A post that was killed holds up the next for this long. */
+const STALE_MS = 5000;
+const PATIENCE = { retries: 1200, factor: 1, minTimeout: 250 };
+
+/**
+ * This clone's receipts for one pull request, a line each. Markers are what prevents duplicates.
+ * Receipts add what the forge cannot tell: whether a thread that is open there was ever resolved.
+ */
+export class Ledger implements Receipts {
+  readonly sayings = new Map<string, { remark: string; version: string }>();
+  readonly decisions = new Set<string>();
+  readonly #file: string;
+
+  constructor(commonDir: string, host: string, { repository, number }: PullRequest) {
+    const name = digestOf(host, repository.toLowerCase(), number).slice(0, 16);
+    this.#file = join(commonDir, "review-posts", name);
+    this.#load();
+  }
+
+  recordSaying(id: string, remark: string, version: string): void {
+    this.#append(`saying ${id} ${remark} ${version}`);
+  }
+
+  recordDecision(id: string): void {
+    this.#append(`decision ${id}`);
+  }
+
+  /** Two posts at once would each find a note missing. The review itself stays free for writers. */
+  async alone<Result>(post: () => Promise<Result>): Promise<Result> {
+    mkdirSync(dirname(this.#file), { recursive: true });
+    const options = { realpath: false, stale: STALE_MS, retries: PATIENCE, onCompromised() {} };
+    const release = await lockfile
+      .lock(this.#file, options)
+      .catch((cause: NodeJS.ErrnoException) => {
+        if (cause.code !== "ELOCKED") throw cause;
+        throw new ReviewError("post_failed", "another post to this pull request is still running", {
+          hint: "post again when it has finished",
+        });
+      });
+    try {
+      this.#load();
+      return await post();
+    } finally {
+      await release().catch(() => {});
+    }
+  }
+
+  #load(): void {
+    if (!existsSync(this.#file)) return;
+    for (const line of readFileSync(this.#file, "utf8").split("\n")) this.#take(line);
+  }
+
+  /** The line feed comes first, so that a line that a crash cut short spoils no other. */
+  #append(line: string): void {
+    mkdirSync(dirname(this.#file), { recursive: true });
+    appendFileSync(this.#file, `\n${line}`);
+    this.#take(line);
+  }
+
+  #take(line: string): void {
+    const [kind, id = "", remark, version] = line.split(" ");
+    if (kind === "decision") this.decisions.add(id);
+    else if (kind === "saying" && remark && version) this.sayings.set(id, { remark, version });
+  }
+}
