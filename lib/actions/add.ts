@@ -122,18 +122,18 @@ async function planNotes(transaction: Transaction, inputs: readonly (NoteInput |
     const known = input && existing(input);
     if (known) added.push({ id: known, changed: false });
     if (!input || known) return;
-    const draft = draftNote(input, locate, (field, error) =>
+    const newEvent = noteEvent(input, locate, (field, error) =>
       faults.push({ path: `notes[${index}].${field}`, error }),
     );
     if (faults.length > 0) return;
-    const id = commentId(review, { id: transaction.append(draft), key: draft.key });
+    const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
     ids.add(id);
     added.push({ id, changed: true });
   });
   return { added, faults };
 }
 
-function draftNote(
+function noteEvent(
   input: NoteInput,
   locate: Locate,
   report: (field: string, error: ReviewError) => void,

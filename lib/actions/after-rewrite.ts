@@ -1,5 +1,5 @@
 import { localBranch } from "../engine/code/branches.ts";
-import { openBranch, vetted } from "../engine/open/open.ts";
+import { openBranch, checkOpened } from "../engine/open/open.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
 import { branchName, pendingBranchMoves, readHead } from "../io/git/head.ts";
 import { withRepository } from "../io/git/repository.ts";
@@ -15,10 +15,10 @@ export async function afterRewrite(options: RepositoryOptions = {}): Promise<Ref
   const refreshed: Refreshed[] = [];
   for (const local of [head.branch, ...[...moves.keys()].map(branchName)]) {
     const result = await refreshWith(options, {
-      async open(scene) {
-        const { repo } = scene;
+      async open(workspace) {
+        const { repo } = workspace;
         for (const [ref, oid] of moves) repo.refs.oids.set(ref, oid);
-        return vetted(scene, await openBranch(scene, localBranch(repo, local), {}));
+        return checkOpened(workspace, await openBranch(workspace, localBranch(repo, local), {}));
       },
     });
     if (result.changed) refreshed.push(result);

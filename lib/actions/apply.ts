@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { readScene, type Scene } from "../engine/code/capture.ts";
+import { readWorkspace, type Workspace } from "../engine/code/capture.ts";
 import { type OpenReview, openReview } from "../engine/open/open.ts";
 import { placeSuggestions, planRewrites } from "../engine/rounds/apply.ts";
 import { checkGuards } from "../engine/write/write.ts";
@@ -45,10 +45,10 @@ export async function applySuggestions(
   const { dryRun = false, body = "Applied the suggestion." } = options;
   const onDisk = { ...options, view: undefined };
   const { workTree, review, suggestions, wasClean } = await withRepository(onDisk, async (repo) => {
-    const scene = await readScene(repo, onDisk);
-    const open = await openReview(scene);
+    const workspace = await readWorkspace(repo, onDisk);
+    const open = await openReview(workspace);
     checkGuards(open, options);
-    const suggestions = await placeSuggestions(await overWorkTree(scene, open), notes);
+    const suggestions = await placeSuggestions(await overWorkTree(workspace, open), notes);
     return {
       workTree: repo.cwd,
       wasClean: !open.code.uncommitted,
@@ -84,15 +84,15 @@ export async function applySuggestions(
 }
 
 /** A branch must be checked out. The notes of a range, a commit or a patch go wherever their code is on disk. */
-async function overWorkTree(scene: Scene, open: OpenReview): Promise<OpenReview> {
+async function overWorkTree(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
   const { repo, code, source, branch } = open;
-  const files = repo.workTree === null ? null : await scene.checkout();
+  const files = repo.workTree === null ? null : await workspace.checkout();
   if (files && code.new === files) return open;
   if (files && source.kind !== "branch")
     return { ...open, code: { ...code, new: files, fingerprint: null } };
   throw new ReviewError("invalid_input", `the code of review ${open.id} is not checked out here`, {
     hint:
-      scene.head.kind === "rebasing"
+      workspace.head.kind === "rebasing"
         ? "finish the rebase first"
         : `suggestions go into a work tree: ${branch ? `run \`git switch ${branch.local ?? branch.name}\`` : "check it out"} first`,
   });

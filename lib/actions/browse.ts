@@ -5,7 +5,7 @@ import type { VerdictView } from "../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../core/review/view.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { type OpenReview, readReview } from "../engine/open/open.ts";
-import { gapWarning, reviewView } from "../engine/open/view.ts";
+import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { findReader, type ReaderOptions } from "../engine/reader.ts";
@@ -33,7 +33,7 @@ export interface Browsed {
   fingerprint: string | null;
   since: boolean;
   /** Why there are no files, if this clone lacks the code. */
-  gap: string | null;
+  missing: string | null;
   /** Their hunks cost nothing until they are read. */
   files: ChangedFile[];
   notes: NoteView[];
@@ -49,9 +49,9 @@ export function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
     const { id, repo, review, source, code, branch } = open;
     const reader = await findReader(repo, options);
     const [files, notes, marks, verdicts] = await Promise.all([
-      code.gap ? [] : readFiles(open, reader, options),
+      code.missing ? [] : readFiles(open, reader, options),
       placeNotes(open),
-      code.gap ? null : checkMarks(open, reader),
+      code.missing ? null : checkMarks(open, reader),
       options.quick ? [] : readVerdicts(open),
     ]);
     return {
@@ -63,7 +63,7 @@ export function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
       review: review && reviewView(open, review),
       fingerprint: code.fingerprint,
       since: options.since ?? false,
-      gap: gapWarning(open),
+      missing: missingCodeWarning(open),
       files,
       notes,
       viewed: new Set(marks?.standing.map(({ path }) => path)),

@@ -7,12 +7,12 @@ import { shortId } from "../core/text/wording.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { findBase } from "../engine/code/base.ts";
 import { tipOf } from "../engine/code/branches.ts";
-import { readScene, type Scene } from "../engine/code/capture.ts";
+import { readWorkspace, type Workspace } from "../engine/code/capture.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { compare } from "../engine/code/code.ts";
 import { type OpenReview, openReview } from "../engine/open/open.ts";
-import { rivalReviews } from "../engine/open/siblings.ts";
-import { gapWarning, reviewView } from "../engine/open/view.ts";
+import { siblingReviews } from "../engine/open/siblings.ts";
+import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { isAncestor } from "../io/git/history.ts";
@@ -44,16 +44,16 @@ export type Checked = z.infer<typeof Checked>;
 export function checkReview(options: CheckOptions = {}): Promise<Checked> {
   const { severity = "high", approvals = 0 } = options;
   return withRepository(options, async (repo) => {
-    const scene = await readScene(repo, options);
-    const open = await atCheckout(scene, await openReview(scene));
+    const workspace = await readWorkspace(repo, options);
+    const open = await atCheckout(workspace, await openReview(workspace));
     const own = open.review?.notes ?? [];
-    const all = [...own, ...(await rivalReviews(open, options)).flatMap(({ notes }) => notes)];
+    const all = [...own, ...(await siblingReviews(open, options)).flatMap(({ notes }) => notes)];
     const [verdicts, notes] = await Promise.all([
       readVerdicts(open),
       placeNotes(open, blockingNotes(own, severity)),
     ]);
-    const gap = verdicts.some(({ state }) => state === "unknown") && gapWarning(open);
-    if (gap) scene.warn(`cannot tell whether every verdict stands: ${gap}`);
+    const missing = verdicts.some(({ state }) => state === "unknown") && missingCodeWarning(open);
+    if (missing) workspace.warn(`cannot tell whether every verdict stands: ${missing}`);
     const reasons = reasonsAgainst(all, verdicts, { severity, approvals });
     return {
       schema: SCHEMA,
@@ -73,15 +73,15 @@ export function checkReview(options: CheckOptions = {}): Promise<Checked> {
  * A CI job often has a commit and no branch. It is that commit that must be judged, never the
  * review's last version, whose approvals would let any later edit through.
  */
-async function atCheckout(scene: Scene, open: OpenReview): Promise<OpenReview> {
-  const { repo, head } = scene;
+async function atCheckout(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
+  const { repo, head } = workspace;
   const { source, branch, code, review } = open;
   if (head.kind !== "detached" || source.kind !== "branch" || code.head === head.commit)
     return open;
   if (!branch) return open;
   const tip = tipOf(repo, branch);
   if (tip !== null && !(await isAncestor(repo, tip, head.commit))) {
-    scene.warn(`HEAD is not on ${branch.name}, so that branch is judged, at ${shortId(tip)}`);
+    workspace.warn(`HEAD is not on ${branch.name}, so that branch is judged, at ${shortId(tip)}`);
     return open;
   }
   const base = await findBase(repo, {

@@ -4,9 +4,9 @@ import { checkLimit } from "../core/limits.ts";
 import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
-import { readScene } from "../engine/code/capture.ts";
+import { readWorkspace } from "../engine/code/capture.ts";
 import { type OpenReview, openReview, requireReview } from "../engine/open/open.ts";
-import { warnOfGap } from "../engine/open/view.ts";
+import { warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { fromRoot } from "../engine/typed-path.ts";
@@ -51,9 +51,9 @@ export function readManifest(options: ManifestOptions = {}): Promise<Manifest> {
 /** The change, or some of its files or hunks, with the line numbers of both sides. */
 export function readCode(options: CodeOptions): Promise<CodeContext> {
   return readContext(options, async (open, paths) => {
-    const { changedPaths, gap } = open.code;
+    const { changedPaths, missing } = open.code;
     const unchanged = paths.find((path) => !changedPaths.some((it) => isWithin(it, path)));
-    if (unchanged && !gap) throw notInChange(`the change does not touch ${unchanged}`);
+    if (unchanged && !missing) throw notInChange(`the change does not touch ${unchanged}`);
     const files = withHunks(await changedFiles(open, paths), options.hunks ?? []);
     return withinBudget(codeAnswer(guardsOf(open), files), options);
   });
@@ -63,7 +63,7 @@ export function readCode(options: CodeOptions): Promise<CodeContext> {
 export function readThreads(options: ThreadOptions): Promise<ThreadContext> {
   return readContext(options, async (open, paths) => {
     const all = open.review?.notes ?? [];
-    if (open.review) warnOfGap(open, options);
+    if (open.review) warnOfMissingCode(open, options);
     const asked = options.notes?.length
       ? options.notes.map((prefix) => findNote(requireReview(open), prefix))
       : all.filter(({ status }) => status === "open");
@@ -83,7 +83,7 @@ async function readContext<Answer>(
   return withRepository(options, async (repo) => {
     const origin = options.typed ? repo : { ...repo, prefix: "" };
     const paths = (options.paths ?? []).map((path) => fromRoot(origin, path));
-    return answer(await openReview(await readScene(repo, options), { starts: true }), paths);
+    return answer(await openReview(await readWorkspace(repo, options), { starts: true }), paths);
   });
 }
 

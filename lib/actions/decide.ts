@@ -25,13 +25,17 @@ export async function decideNotes(
     const decided = new Set<string>();
     return notes.map((prefix) => {
       const note = findNote(review, prefix);
-      const draft = decided.has(note.id)
+      const newEvent = decided.has(note.id)
         ? null
         : planDecision(note, decision, options.body, transaction.decider);
       decided.add(note.id);
-      if (draft) transaction.append(draft);
+      if (newEvent) transaction.append(newEvent);
       const awaited = isProposal(note, decision, transaction.decider);
-      return { id: note.id, changed: draft !== null, ...(awaited && { proposal: true as const }) };
+      return {
+        id: note.id,
+        changed: newEvent !== null,
+        ...(awaited && { proposal: true as const }),
+      };
     });
   });
   return notesWritten(written);

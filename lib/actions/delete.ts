@@ -3,7 +3,7 @@ import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { loadReview } from "../engine/catalog/load.ts";
 import { bindingKey, boundBranches } from "../engine/code/branches.ts";
-import { readScene } from "../engine/code/capture.ts";
+import { readWorkspace } from "../engine/code/capture.ts";
 import { chooseTarget } from "../engine/open/choose.ts";
 import { openBranch, requireReview } from "../engine/open/open.ts";
 import type { WriteOptions } from "../engine/options.ts";
@@ -35,9 +35,10 @@ export type Deleted = z.infer<typeof Deleted>;
 /** Removes a review's refs. A review that cannot be read can still be deleted by its id. */
 export function deleteReview(options: DeleteOptions = {}): Promise<Deleted> {
   return withRepository(options, async (opened) => {
-    const scene = await readScene(opened, options);
-    const target = await chooseTarget(scene);
-    const id = "id" in target ? target.id : requireReview(await openBranch(scene, target, {})).id;
+    const workspace = await readWorkspace(opened, options);
+    const target = await chooseTarget(workspace);
+    const id =
+      "id" in target ? target.id : requireReview(await openBranch(workspace, target, {})).id;
     const remote = options.remote === undefined ? null : chooseRemote(opened, options.remote);
     if (options.revision !== undefined)
       checkRevision((await loadReview(opened, id)).stored, options.revision);

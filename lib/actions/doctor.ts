@@ -11,28 +11,28 @@ import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
 import { catalogOf, fetchRefspec } from "../io/store/tips.ts";
 import { findWriter } from "../io/store/writer.ts";
 
-const Finding = z.object({
+const DoctorCheck = z.object({
   check: z.enum(["hook", "refspec", "command", "data"]),
   message: z.string(),
   /** How to mend it. Null if all is well. */
   fix: z.nullable(z.string()),
 });
-type Finding = z.infer<typeof Finding>;
+type DoctorCheck = z.infer<typeof DoctorCheck>;
 
 export const Diagnosis = z.object({
   schema: z.literal(SCHEMA),
   ok: z.boolean(),
-  findings: z.array(Finding),
+  findings: z.array(DoctorCheck),
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
-type Verdict = [message: string, fix: string | null];
+type Outcome = [message: string, fix: string | null];
 
 /** Checks the set-up and the stored reviews. It changes nothing. */
 export function diagnose(options: RepositoryOptions = {}): Promise<Diagnosis> {
   return withRepository(options, async (repo) => {
-    const under = (check: Finding["check"], verdicts: Verdict[]) =>
-      verdicts.map(([message, fix]) => ({ check, message, fix }));
+    const under = (check: DoctorCheck["check"], outcomes: Outcome[]) =>
+      outcomes.map(([message, fix]) => ({ check, message, fix }));
     const findings = [
       ...under("hook", [await checkHook(repo)]),
       ...under(
@@ -46,7 +46,7 @@ export function diagnose(options: RepositoryOptions = {}): Promise<Diagnosis> {
   });
 }
 
-async function checkHook(repo: Repository): Promise<Verdict> {
+async function checkHook(repo: Repository): Promise<Outcome> {
   const { path, installed, notOurs } = await inspectHook(repo);
   if (installed) return ["the post-rewrite hook is installed", null];
   const fix = notOurs
@@ -55,7 +55,7 @@ async function checkHook(repo: Repository): Promise<Verdict> {
   return [`the post-rewrite hook is not installed in ${dirname(path)}`, fix];
 }
 
-function checkRefspecs({ config }: Repository, remote: string): Verdict[] {
+function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
   const key = `remote.${remote}.fetch`;
   const refspecs = config.all(key);
   const destructive = refspecs.filter((refspec) => refspec.includes(":refs/reviews/"));
@@ -63,7 +63,7 @@ function checkRefspecs({ config }: Repository, remote: string): Verdict[] {
     refspecs.includes(fetchRefspec(remote))
       ? [`a fetch from ${remote} brings its reviews`, null]
       : [`a fetch from ${remote} does not bring its reviews`, "run `git review setup`"],
-    ...destructive.map((refspec): Verdict => [
+    ...destructive.map((refspec): Outcome => [
       `the refspec ${refspec} lets a fetch from ${remote} rewind or prune your own review refs`,
       `run \`git config --fixed-value --unset-all ${key} '${refspec}'\`, then \`git review setup\``,
     ]),
@@ -71,7 +71,7 @@ function checkRefspecs({ config }: Repository, remote: string): Verdict[] {
 }
 
 /** Gerrit's client is called `git-review` too. Ours is the one that lies beside `git-rv`. */
-function checkCommand({ env }: Repository): Verdict {
+function checkCommand({ env }: Repository): Outcome {
   const onPath = (name: string) =>
     (env.PATH ?? "")
       .split(delimiter)
@@ -91,8 +91,8 @@ function checkCommand({ env }: Repository): Verdict {
   ];
 }
 
-async function checkReviews(repo: Repository): Promise<Verdict[]> {
-  const faults = catalogOf(repo.refs).foreign.map((ref): Verdict => [
+async function checkReviews(repo: Repository): Promise<Outcome[]> {
+  const faults = catalogOf(repo.refs).foreign.map((ref): Outcome => [
     `${ref} is no review's ref, and is skipped`,
     `if no other tool needs it, run \`git update-ref -d ${ref}\``,
   ]);
@@ -101,7 +101,7 @@ async function checkReviews(repo: Repository): Promise<Verdict[]> {
     ({ stored, review }) => {
       const fix =
         "the rest of the review is unharmed; ask that ref's writer, or remove the ref with `git update-ref -d`";
-      faults.push(...[...new Set(stored.problems)].map((problem): Verdict => [problem, fix]));
+      faults.push(...[...new Set(stored.problems)].map((problem): Outcome => [problem, fix]));
       if (!review)
         faults.push([
           `review ${stored.id} has no readable start`,
@@ -114,7 +114,7 @@ async function checkReviews(repo: Repository): Promise<Verdict[]> {
   return [[`${plural(readable.length, "review")} can be read`, null], ...faults];
 }
 
-async function checkOwnTips(repo: Repository): Promise<Verdict[]> {
+async function checkOwnTips(repo: Repository): Promise<Outcome[]> {
   const writer = findWriter(repo.config);
   if (writer === null) return [];
   const ids = [...catalogOf(repo.refs).tips.keys()];
@@ -123,11 +123,11 @@ async function checkOwnTips(repo: Repository): Promise<Verdict[]> {
   const displaced = behind.filter((id) => isDisplaced(repo, id, writer));
   const copied = [...diverged, ...behind.filter((id) => !displaced.includes(id))];
   return [
-    ...displaced.map((id): Verdict => [
+    ...displaced.map((id): Outcome => [
       `a fetch rewound or pruned your ref for review ${id}; nothing is lost`,
       "`git review sync` puts it back",
     ]),
-    ...copied.map((id): Verdict => [
+    ...copied.map((id): Outcome => [
       `a copy of this clone has written to review ${id} under the same writer id`,
       "`git review sync` joins the two; `git config --unset review.writer` then gives this one an id of its own",
     ]),

@@ -9,7 +9,7 @@ import type { Review } from "../core/review/review.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { type OpenReview, readReview } from "../engine/open/open.ts";
-import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { Losses, type Outgoing } from "../formats/export.ts";
@@ -70,7 +70,7 @@ async function outgoing(
     notes: [],
     events: [],
   };
-  warnOfGap(open, options);
+  warnOfMissingCode(open, options);
   const notes = review.notes.filter((note) => {
     if (!passes(note, options)) return false;
     if (options.status || format !== "quickfix" || note.status === "open") return true;
@@ -122,7 +122,7 @@ async function write(
     case "html":
       return (await import("../formats/report/html/page.ts")).htmlReport(
         review,
-        open.code.gap ? [] : await open.code.files(),
+        open.code.missing ? [] : await open.code.files(),
       );
   }
 }

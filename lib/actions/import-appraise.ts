@@ -9,7 +9,7 @@ import { loadReview } from "../engine/catalog/load.ts";
 import { lacking } from "../engine/code/code.ts";
 import { stampFor } from "../engine/identity.ts";
 import { type AppraiseReview, importAppraiseReview } from "../engine/import/appraise-review.ts";
-import { readTips, subjectOf } from "../engine/import/appraise-source.ts";
+import { readTips, appraiseSourceOf } from "../engine/import/appraise-source.ts";
 import { ImportCounts, importerFor, noCounts } from "../engine/import/counts.ts";
 import type { OpenReview } from "../engine/open/open.ts";
 import type { WriteOptions } from "../engine/options.ts";
@@ -87,7 +87,7 @@ async function openWithoutCode(
   const { stored, review } = await loadReview(repo, id);
   const code = {
     ...lacking(new ReviewError("code_unavailable", "the code was not read"), undefined),
-    gap: null,
+    missing: null,
   };
   // A review that has gone on here, with versions of its own, keeps its subject.
   const kept = review && review.versions.length > 0 ? review.source : source;
@@ -127,7 +127,7 @@ async function readAppraise(repo: Repository, { onWarning }: AppraiseOptions) {
   );
   const reviews = read.map((it): AppraiseReview => ({
     ...it,
-    ...subjectOf(tipsOf, graph, it.commit, it.request, it.commented),
+    ...appraiseSourceOf(tipsOf, graph, it.commit, it.request, it.commented),
   }));
 
   const reported = unique(

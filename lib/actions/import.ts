@@ -4,7 +4,7 @@ import { digest } from "../core/digest.ts";
 import type { Incoming, Origin } from "../core/import/incoming.ts";
 import { patchKey } from "../core/import/patch-key.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import type { Scene } from "../engine/code/capture.ts";
+import type { Workspace } from "../engine/code/capture.ts";
 import { importBundle } from "../engine/import/bundle.ts";
 import { ImportCounts, importerFor } from "../engine/import/counts.ts";
 import { openDestination } from "../engine/import/destination.ts";
@@ -53,10 +53,10 @@ export async function importFile(
   const { incoming } = file;
   for (const warning of incoming.warnings) options.onWarning?.(warning);
   let origin: Origin | undefined;
-  const open = (scene: Scene) => {
-    origin = incoming.origin ?? lostOrigin(scene.repo, incoming, digest(content));
+  const open = (workspace: Workspace) => {
+    origin = incoming.origin ?? lostOrigin(workspace.repo, incoming, digest(content));
     return openDestination(
-      scene,
+      workspace,
       incoming,
       origin,
       options.name === undefined ? null : basename(options.name),

@@ -7,9 +7,9 @@ import { once } from "../core/memoize.ts";
 import { compare } from "../engine/code/code.ts";
 import { tryFetching } from "../engine/forge/commits.ts";
 import { connect, type Connection, type ForgeOptions } from "../engine/forge/connect.ts";
-import { Courier, type Survey, survey } from "../engine/forge/post/send-once.ts";
-import { deliverFinding } from "../engine/forge/post/send-vette.ts";
-import { findingOf, findPosted } from "../engine/forge/vette-links.ts";
+import { Sender, type PullRequestState, readPullRequest } from "../engine/forge/post/send-once.ts";
+import { sendVettePost } from "../engine/forge/post/send-vette.ts";
+import { vettePostOf, findPosted } from "../engine/forge/vette-links.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { readVette, type VetteComment } from "../formats/vette/payload.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
@@ -57,12 +57,12 @@ async function postAll(
   const reviewed = head.commit.startsWith(named)
     ? head.commit
     : ((repo && (await resolveCommit(repo, named))) ?? named);
-  const seen = await survey(connection);
-  const findings = comments.map((comment) => findingOf(comment, reviewed));
-  const posted = findPosted(findings, seen);
-  const courier = new Courier(forge, seen);
-  const errand = {
-    courier,
+  const seen = await readPullRequest(connection);
+  const vettePosts = comments.map((comment) => vettePostOf(comment, reviewed));
+  const posted = findPosted(vettePosts, seen);
+  const sender = new Sender(forge, seen);
+  const run = {
+    sender,
     reviewed,
     head: head.commit,
     diff: once(() => readDiff(seen)),
@@ -71,12 +71,12 @@ async function postAll(
 
   const results: FindingsPosted["results"] = [];
   const failures: ForgeError[] = [];
-  for (const [index, finding] of findings.entries()) {
+  for (const [index, vettePost] of vettePosts.entries()) {
     const fallbackReasons: string[] = [];
-    const earlier = posted.get(finding);
+    const earlier = posted.get(vettePost);
     const outcome = earlier
-      ? { remark: earlier, spot: earlier.position?.original }
-      : await deliverFinding(errand, finding, fallbackReasons).catch(forgeFailure);
+      ? { forgeComment: earlier, spot: earlier.position?.original }
+      : await sendVettePost(run, vettePost, fallbackReasons).catch(forgeFailure);
     if (outcome instanceof ForgeError) {
       failures.push(outcome);
       results.push({
@@ -87,7 +87,7 @@ async function postAll(
         error: outcome.message,
       });
     } else {
-      const [location, { url }] = [levelOf(outcome.spot), outcome.remark];
+      const [location, { url }] = [levelOf(outcome.spot), outcome.forgeComment];
       results.push({
         index,
         location,
@@ -97,7 +97,7 @@ async function postAll(
         ...(earlier && { existing: true }),
       });
     }
-    options.onProgress?.(index + 1, findings.length);
+    options.onProgress?.(index + 1, vettePosts.length);
   }
   const [cause] = failures;
   return {
@@ -109,13 +109,13 @@ async function postAll(
     },
     results,
     ...(cause && {
-      error: postFailure(failures.length, results.length, courier.obstacle ?? cause),
+      error: postFailure(failures.length, results.length, sender.blockedBy ?? cause),
     }),
   };
 }
 
 /** Without the diff, the forge's own answers tell where a comment can go. */
-async function readDiff({ discussion }: Survey): Promise<ForgeDiff> {
+async function readDiff({ discussion }: PullRequestState): Promise<ForgeDiff> {
   const diff = await discussion.diff().catch(forgeFailure);
   return diff instanceof ForgeError ? { files: [], complete: false } : diff;
 }

@@ -1,55 +1,55 @@
 import { ReviewError } from "../core/error.ts";
-import { pullRequestView, type Remark, type Resolution } from "../core/forge/model.ts";
+import { pullRequestView, type ForgeComment, type Resolution } from "../core/forge/model.ts";
 import type { Pulled } from "../core/forge/results.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { baseOf, tryFetching } from "../engine/forge/commits.ts";
 import type { ForgeOptions } from "../engine/forge/connect.ts";
-import { type Survey, survey } from "../engine/forge/post/send-once.ts";
-import { type Pair, withPair } from "../engine/forge/pull-request-of.ts";
+import { type PullRequestState, readPullRequest } from "../engine/forge/post/send-once.ts";
+import { type ReviewAndPullRequest, withPullRequest } from "../engine/forge/pull-request-of.ts";
 import { anchorThread, type OldSide } from "../engine/forge/pull/anchors.ts";
-import { Intake } from "../engine/forge/pull/threads.ts";
+import { ThreadPuller } from "../engine/forge/pull/threads.ts";
 import { commentingReviews, takeVerdicts } from "../engine/forge/pull/verdicts.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
-import { Ledger } from "../io/local/post-receipts.ts";
+import { PostReceipts } from "../io/local/post-receipts.ts";
 
 export interface PullOptions extends WriteOptions, ForgeOptions {}
 
 /** Brings a pull request's threads, resolutions and verdicts into the review, all or none. */
 export function pullReview(options: PullOptions = {}): Promise<Pulled> {
-  return withPair(options, async (pair) => {
+  return withPullRequest(options, async (pair) => {
     const { forge, pullRequest, open } = pair;
     checkBranch(pair);
-    const seen = await survey(pair);
+    const seen = await readPullRequest(pair);
     const resolutions = await readResolutions(seen, options);
     const oldSide = await fetchCode(pair, seen);
-    const ledger = new Ledger(open.repo.commonDir, forge.host, pullRequest);
+    const receipts = new PostReceipts(open.repo.commonDir, forge.host, pullRequest);
 
     // All that needs the network is done by now, as other writers wait for this.
     const writing = { ...options, review: pair.choice };
     const { result, review, changed } = await writeReview(writing, {}, async (transaction) => {
       const { repo, review: before } = transaction.open;
       transaction.heading = { title: pullRequest.title ?? undefined };
-      const anchorOf = async ({ position }: Remark) =>
+      const anchorOf = async ({ position }: ForgeComment) =>
         position ? anchorThread(repo, position, oldSide) : undefined;
-      const remarks = [
-        ...seen.remarks,
-        ...commentingReviews(seen.submissions, before?.events ?? []),
+      const forgeComments = [
+        ...seen.forgeComments,
+        ...commentingReviews(seen.forgeReviews, before?.events ?? []),
       ];
-      const intake = new Intake(transaction, forge.name, ledger);
-      await intake.take(remarks, resolutions, seen.viewer, anchorOf);
-      const verdicts = await takeVerdicts(transaction, forge.name, pullRequest, seen.submissions);
-      return { added: { ...intake.counts, verdicts }, agreed: intake.agreed };
+      const puller = new ThreadPuller(transaction, forge.name, receipts);
+      await puller.take(forgeComments, resolutions, seen.viewer, anchorOf);
+      const verdicts = await takeVerdicts(transaction, forge.name, pullRequest, seen.forgeReviews);
+      return { added: { ...puller.counts, verdicts }, agreed: puller.agreed };
     });
-    for (const id of result.agreed) ledger.recordDecision(id);
+    for (const id of result.agreed) receipts.recordDecision(id);
     const { added } = result;
     return { schema: SCHEMA, review, pullRequest: pullRequestView(pullRequest), changed, added };
   });
 }
 
 /** Standing on the branch that a pull request is for is no way to begin its review. */
-function checkBranch({ open: { review, branch, code }, pullRequest }: Pair): void {
+function checkBranch({ open: { review, branch, code }, pullRequest }: ReviewAndPullRequest): void {
   const { number, base, head } = pullRequest;
   if (review || branch?.name !== base.branch || code.head === head.commit) return;
   throw new ReviewError("review_not_found", `pull request ${number} has no review here yet`, {
@@ -57,9 +57,12 @@ function checkBranch({ open: { review, branch, code }, pullRequest }: Pair): voi
   });
 }
 
-async function readResolutions({ remarks, discussion }: Survey, { onWarning }: PullOptions) {
+async function readResolutions(
+  { forgeComments, discussion }: PullRequestState,
+  { onWarning }: PullOptions,
+) {
   const none = new Map<string, Resolution>();
-  if (!remarks.some(({ position }) => position)) return none;
+  if (!forgeComments.some(({ position }) => position)) return none;
   const resolutions = await discussion.resolutions().catch(forgeFailure);
   if (!(resolutions instanceof ForgeError)) return resolutions;
   onWarning?.(`cannot tell which threads are resolved: ${resolutions.message}`);
@@ -68,13 +71,13 @@ async function readResolutions({ remarks, discussion }: Survey, { onWarning }: P
 
 /** Asks for the commits that were commented on or judged. The pull goes on without them. */
 async function fetchCode(
-  pair: Pair,
-  { remarks, submissions, discussion }: Survey,
+  pair: ReviewAndPullRequest,
+  { forgeComments, forgeReviews, discussion }: PullRequestState,
 ): Promise<OldSide> {
   const { open, pullRequest } = pair;
   const { head, base } = pullRequest;
-  const spots = remarks.flatMap(({ position }) => position?.original ?? []);
-  const judged = submissions.filter(({ verdict }) => verdict);
+  const spots = forgeComments.flatMap(({ position }) => position?.original ?? []);
+  const judged = forgeReviews.filter(({ verdict }) => verdict);
   if (spots.length + judged.length === 0) return { base: null, files: [] };
   // One commit that is gone fails a whole fetch, so those that are sure to be there go on their own.
   await tryFetching(open.repo, pair, [head.commit, base.commit]);

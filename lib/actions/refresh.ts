@@ -4,7 +4,7 @@ import { countBy } from "../core/collections.ts";
 import { recordedFor } from "../core/review/placements.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import type { OpenReview } from "../engine/open/open.ts";
-import { warnOfGap } from "../engine/open/view.ts";
+import { warnOfMissingCode } from "../engine/open/view.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { type WriteIntent, writeReview } from "../engine/write/write.ts";
@@ -33,7 +33,7 @@ export function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> 
 export async function refreshWith(options: WriteOptions, intent: WriteIntent): Promise<Refreshed> {
   const { result, review, changed } = await writeReview(options, intent, (transaction) => {
     const { open } = transaction;
-    if (open.review) warnOfGap(open, options);
+    if (open.review) warnOfMissingCode(open, options);
     if (open.review && (open.review.state === "open" || options.review !== undefined))
       transaction.begin();
     return tally(open);
@@ -47,9 +47,9 @@ async function tally(open: OpenReview): Promise<Pick<Refreshed, "counts" | "sinc
   const recorded = review && recordedFor(review, review.versions.at(-1)?.fingerprint ?? null);
   const changes = review?.notes.map(({ followed, status }, index) => {
     if (!followed || status !== "open") return undefined;
-    const finding = recorded?.(followed);
+    const known = recorded?.(followed);
     const [before, now = null] = [
-      finding ? finding.placement.current : followed.anchor,
+      known ? known.placement.current : followed.anchor,
       notes[index]?.anchor?.current,
     ];
     return samePlace(before, now) ? undefined : now ? "moved" : "lost";

@@ -7,7 +7,7 @@ import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { type OpenReview, readReview, requireReview } from "../engine/open/open.ts";
-import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
@@ -28,7 +28,7 @@ export function showReview(options: ShowOptions = {}): Promise<Shown> {
     if (!review && !only.some(looksLikeId))
       return { schema: SCHEMA, review: null, notes: [], ...howToGetReviews(open.repo) };
     const existing = requireReview(open);
-    warnOfGap(open, options);
+    warnOfMissingCode(open, options);
     const wanted = existing.notes.filter((note) => passes(note, options));
     const placed = await placeNotes(open, wanted);
     const tests = await Promise.all(only.map((text) => selector(open, existing, text)));
@@ -82,7 +82,7 @@ async function formerNames(
   { notes }: Review,
   location: TypedLocation,
 ): Promise<TypedLocation[]> {
-  if (code.gap || !notes.some(({ origin }) => origin?.side === "old")) return [];
+  if (code.missing || !notes.some(({ origin }) => origin?.side === "old")) return [];
   const files = await code.files({ paths: [location.path] });
   return files.flatMap(({ oldPath }) => (oldPath === null ? [] : { ...location, path: oldPath }));
 }

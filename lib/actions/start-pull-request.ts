@@ -5,8 +5,8 @@ import { commonBase, namedTarget } from "../engine/code/base.ts";
 import { branchNamed, defaultBranch } from "../engine/code/branches.ts";
 import { baseOf, fetchHead, remoteFor, tryFetching } from "../engine/forge/commits.ts";
 import { connect, type ForgeOptions, sameRepository } from "../engine/forge/connect.ts";
-import { rememberPair, standInBranch } from "../engine/forge/pull-request-of.ts";
-import { branchLineage } from "../engine/open/open.ts";
+import { rememberPullRequest, pullRequestBranch } from "../engine/forge/pull-request-of.ts";
+import { branchReviewName } from "../engine/open/open.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { branchTip } from "../io/git/head.ts";
 import { isAncestor } from "../io/git/history.ts";
@@ -31,8 +31,8 @@ export async function startPullRequest(options: StartPullRequestOptions): Promis
   return withRepository(options, async (repo) => {
     const connection = await connect(repo, selector, options);
     const { pullRequest } = connection;
-    const gap = await fetchHead(repo, pullRequest);
-    if (gap) throw gap;
+    const missing = await fetchHead(repo, pullRequest);
+    if (missing) throw missing;
     await tryFetching(repo, connection, [pullRequest.base.commit]);
 
     const remote = remoteFor(repo, pullRequest) ?? "origin";
@@ -51,14 +51,14 @@ export async function startPullRequest(options: StartPullRequestOptions): Promis
       title:
         options.title ?? (hasReview(repo, name) ? undefined : (pullRequest.title ?? undefined)),
     });
-    await rememberPair(repo, started.review.id, connection);
+    await rememberPullRequest(repo, started.review.id, connection);
     return started;
   });
 }
 
 function hasReview(repo: Repository, name: string): boolean {
   return (
-    generations(branchLineage({ name, local: null }), catalogOf(repo.refs).tips).ids.length > 0
+    generations(branchReviewName({ name, local: null }), catalogOf(repo.refs).tips).ids.length > 0
   );
 }
 
@@ -74,7 +74,7 @@ async function isBranchName(repo: Repository, name: string): Promise<boolean> {
  */
 async function branchFor(repo: Repository, pullRequest: PullRequest): Promise<string> {
   const { head, repository } = pullRequest;
-  const standIn = standInBranch(pullRequest);
+  const standIn = pullRequestBranch(pullRequest);
   const { branch } = head;
   if (branch === null || !sameRepository(head.repository, repository)) return standIn;
   if (hasReview(repo, standIn) || !(await isBranchName(repo, branch))) return standIn;

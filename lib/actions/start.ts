@@ -5,23 +5,23 @@ import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { type Branch, findBranch, localBranch } from "../engine/code/branches.ts";
-import type { Scene } from "../engine/code/capture.ts";
+import type { Workspace } from "../engine/code/capture.ts";
 import {
-  branchLineage,
-  layOver,
+  branchReviewName,
+  withCode,
   openBranch,
   openNew,
   type OpenReview,
   openReview,
-  vetted,
+  checkOpened,
 } from "../engine/open/open.ts";
 import {
-  type FixedSubject,
+  type FixedSource,
   lasting,
-  openSubject,
-  patchSubject,
-  revisionSubject,
-  stagedSubject,
+  openSource,
+  patchSource,
+  revisionSource,
+  stagedSource,
 } from "../engine/open/source.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
@@ -60,7 +60,7 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   const patch =
     options.patch && decodePatch(options.patch.content, options.patch.label ?? "the patch");
   for (const warning of patch?.warnings ?? []) options.onWarning?.(warning);
-  const open = (scene: Scene) => openStart(scene, options, patch?.text);
+  const open = (workspace: Workspace) => openStart(workspace, options, patch?.text);
   // Closing first leaves no moment at which two are open. The guard is spent on the review that closes.
   if (options.fresh) {
     await writeReview(options, { open }, (transaction) => {
@@ -70,7 +70,8 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   const guarded = options.fresh ? { ...options, revision: undefined } : options;
   const { result, review, changed } = await writeReview(guarded, { open }, (transaction) => {
     const { review: existing, source, branch, repo, code } = transaction.open;
-    if (code.gap && (options.base !== undefined || source.kind !== "branch")) throw code.gap;
+    if (code.missing && (options.base !== undefined || source.kind !== "branch"))
+      throw code.missing;
     transaction.heading = { title, summary };
     transaction.begin();
     if (patch) transaction.attachments.push(patch.text);
@@ -115,45 +116,45 @@ function checkOptions({
 }
 
 async function openStart(
-  scene: Scene,
+  workspace: Workspace,
   options: StartOptions,
   patch: string | undefined,
 ): Promise<OpenReview> {
-  const base = options.base === undefined ? undefined : await lasting(scene.repo, options.base);
-  const subject = await subjectOf(scene, options, base, patch);
-  if (subject && "source" in subject && base !== undefined) {
+  const base = options.base === undefined ? undefined : await lasting(workspace.repo, options.base);
+  const wanted = await wantedSource(workspace, options, base, patch);
+  if (wanted && "source" in wanted && base !== undefined) {
     throw new ReviewError("usage", "--base goes with a branch", {
       hint: "for other commits, give a range: BASE..COMMIT",
     });
   }
-  if (options.review !== undefined || !subject)
-    return turnTo(scene, await openReview(scene, { starts: true }), subject, base);
-  if ("source" in subject) return vetted(scene, await openSubject(scene, subject));
+  if (options.review !== undefined || !wanted)
+    return turnTo(workspace, await openReview(workspace, { starts: true }), wanted, base);
+  if ("source" in wanted) return checkOpened(workspace, await openSource(workspace, wanted));
   const open = await turnTo(
-    scene,
-    await openBranch(scene, subject, { starts: true }),
-    subject,
+    workspace,
+    await openBranch(workspace, wanted, { starts: true }),
+    wanted,
     base,
   );
   // A review of another history is the very reason to start anew, and is not ours to close.
-  return vetted(scene, open).catch((error: unknown) => {
+  return checkOpened(workspace, open).catch((error: unknown) => {
     if (!options.fresh || !(error instanceof ReviewError) || error.code !== "repository_mismatch")
       throw error;
-    return openNew(scene, branchLineage(subject), open.source, subject);
+    return openNew(workspace, branchReviewName(wanted), open.source, wanted);
   });
 }
 
-async function subjectOf(
-  scene: Scene,
+async function wantedSource(
+  workspace: Workspace,
   options: StartOptions,
   base: string | undefined,
   patch: string | undefined,
-): Promise<FixedSubject | Branch | null> {
-  const { repo, head } = scene;
-  if (patch !== undefined) return patchSubject(repo, patch, options.patch?.label ?? null);
-  if (options.staged) return stagedSubject(scene);
+): Promise<FixedSource | Branch | null> {
+  const { repo, head } = workspace;
+  if (patch !== undefined) return patchSource(repo, patch, options.patch?.label ?? null);
+  if (options.staged) return stagedSource(workspace);
   if (options.target !== undefined)
-    return findBranch(repo, options.target, base) ?? revisionSubject(repo, options.target);
+    return findBranch(repo, options.target, base) ?? revisionSource(repo, options.target);
   return options.review !== undefined || head.kind === "detached"
     ? null
     : localBranch(repo, head.branch, base);
@@ -161,18 +162,18 @@ async function subjectOf(
 
 /** The same review, about another subject or from another base. */
 function turnTo(
-  scene: Scene,
+  workspace: Workspace,
   open: OpenReview,
-  subject: FixedSubject | Branch | null,
+  wanted: FixedSource | Branch | null,
   base: string | undefined,
 ): Promise<OpenReview> | OpenReview {
-  if (subject && "source" in subject)
-    return layOver(scene, open, subject.source, null, subject.patch);
-  const branch = subject ?? open.branch;
+  if (wanted && "source" in wanted)
+    return withCode(workspace, open, wanted.source, null, wanted.patch);
+  const branch = wanted ?? open.branch;
   if (!branch || (base === undefined && branch.name === open.branch?.name)) return open;
   const kept = base ?? (open.source.kind === "branch" ? open.source.base : undefined);
-  return layOver(
-    scene,
+  return withCode(
+    workspace,
     open,
     { kind: "branch", branch: branch.name, ...(kept !== undefined && { base: kept }) },
     branch,

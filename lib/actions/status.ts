@@ -4,14 +4,14 @@ import { countBy } from "../core/collections.ts";
 import { isPending } from "../core/review/decision.ts";
 import { type Note, Status, STATUSES } from "../core/review/review.ts";
 import type { Speaker } from "../core/review/speaker.ts";
-import { Call, callOn, newsFor } from "../core/review/turn.ts";
+import { TurnReason, turnOn, newsFor } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { type OpenReview, readReview } from "../engine/open/open.ts";
-import { rivalReviews } from "../engine/open/siblings.ts";
-import { reviewView, warnOfGap } from "../engine/open/view.ts";
+import { siblingReviews } from "../engine/open/siblings.ts";
+import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { findReader, type ReaderOptions } from "../engine/reader.ts";
 import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
@@ -33,7 +33,7 @@ export const ReviewStatus = z.object({
   /** What others did that this reader had not seen when they last wrote. */
   news: z.array(LoggedEvent),
   /** The threads where it is this reader's turn, agents' proposals first. */
-  awaiting: z.array(z.object({ reason: Call, note: NoteView })),
+  awaiting: z.array(z.object({ reason: TurnReason, note: NoteView })),
   hint: z.optional(z.string()),
 });
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
@@ -43,17 +43,17 @@ export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus>
   return readReview(options, async (open) => {
     const { repo, review, branch, stored } = open;
     const notes = review?.notes ?? [];
-    if (review) warnOfGap(open, options);
-    await rivalReviews(open, options);
+    if (review) warnOfMissingCode(open, options);
+    await siblingReviews(open, options);
     const reader = review && (await findReader(repo, options));
-    const [placed, verdicts, files, calls] = await Promise.all([
+    const [placed, verdicts, files, turns] = await Promise.all([
       placeNotes(open, notes.filter(isPending)),
       readVerdicts(open),
-      review && !open.code.gap ? filesByState(open, reader) : null,
-      callsOn(open, notes, reader),
+      review && !open.code.missing ? filesByState(open, reader) : null,
+      turnsOn(open, notes, reader),
     ]);
     const awaiting = placed.flatMap((note) => {
-      const reason = calls.get(note.id);
+      const reason = turns.get(note.id);
       return reason ? { reason, note } : [];
     });
     return {
@@ -71,7 +71,9 @@ export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus>
       verdicts,
       files,
       news: reader ? newsFor(stored.entries, reader).map((it) => loggedEvent(open.id, it)) : [],
-      awaiting: Call.options.flatMap((call) => awaiting.filter(({ reason }) => reason === call)),
+      awaiting: TurnReason.options.flatMap((turn) =>
+        awaiting.filter(({ reason }) => reason === turn),
+      ),
       ...howToGetReviews(repo),
     };
   });
@@ -87,13 +89,13 @@ async function filesByState(open: OpenReview, reader: Speaker | null) {
   return files;
 }
 
-async function callsOn({ repo, code }: OpenReview, notes: readonly Note[], reader: Speaker | null) {
-  if (!reader) return new Map<string, Call | null>();
+async function turnsOn({ repo, code }: OpenReview, notes: readonly Note[], reader: Speaker | null) {
+  if (!reader) return new Map<string, TurnReason | null>();
   const email =
     code.head === code.base || code.head === null ? null : await authorEmail(repo, code.head);
   const wroteTheChange =
     email === null
       ? code.uncommitted && code.current
       : email.toLowerCase() === reader.author.email.toLowerCase();
-  return new Map(notes.map((note) => [note.id, callOn(note, reader, wroteTheChange)]));
+  return new Map(notes.map((note) => [note.id, turnOn(note, reader, wroteTheChange)]));
 }

@@ -30,7 +30,7 @@ export async function giveVerdict(
   if (body !== undefined) checkBody(body);
   const written = await writeReview(options, { starts: true }, async (transaction) => {
     const { open, stamp } = transaction;
-    if (open.code.gap) throw open.code.gap;
+    if (open.code.missing) throw open.code.missing;
     const judged = await judgedChange(open);
     if (verdict === "approve" && judged.changeId === changeId([])) {
       throw new ReviewError("invalid_input", "there is no committed change to approve", {

@@ -27,7 +27,7 @@ export async function markViewed(
   const viewed = !options.undo;
   const { result, review } = await writeReview(options, { starts: true }, async (transaction) => {
     const { repo, code, review } = transaction.open;
-    if (code.gap) throw code.gap;
+    if (code.missing) throw code.missing;
     const chosen = choosePaths(repo, code.changedPaths, paths);
     const marks = marksOf(review?.events ?? [], transaction.stamp);
     const files = exactFiles(await code.patch({ paths: [...chosen] }))

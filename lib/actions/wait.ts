@@ -5,7 +5,7 @@ import { Review } from "../core/review/review.ts";
 import { entriesSince } from "../core/review/since.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { type Loaded, loadReview } from "../engine/catalog/load.ts";
-import { readScene } from "../engine/code/capture.ts";
+import { readWorkspace } from "../engine/code/capture.ts";
 import { openReview } from "../engine/open/open.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { ContextTooLarge } from "../formats/context/budget.ts";
@@ -81,9 +81,9 @@ function follow(revision: number, options: ReadOptions) {
   let id: string | undefined;
   let seen: string[] = [];
   const find = async (repo: Repository): Promise<Loaded> => {
-    const scene = await readScene(repo, { ...options, review: name });
+    const workspace = await readWorkspace(repo, { ...options, review: name });
     // Revision 0 is that of the review to come, not of one that was closed.
-    const open = await openReview(scene, { starts: revision === 0 });
+    const open = await openReview(workspace, { starts: revision === 0 });
     name ??= open.branch?.local ?? undefined;
     id = open.review?.id;
     return open;

@@ -1,7 +1,7 @@
 import type { Author, Provenance } from "../core/review/event.ts";
-import type { Whereabouts } from "../io/git/repository.ts";
+import type { RepositoryLocation } from "../io/git/repository.ts";
 
-export interface RepositoryOptions extends Whereabouts {
+export interface RepositoryOptions extends RepositoryLocation {
   /** Hears of whatever was skipped or assumed on the way. */
   onWarning?: ((message: string) => void) | undefined;
 }

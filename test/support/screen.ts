@@ -4,7 +4,7 @@ import { palette } from "../../lib/frontends/terminal/palette.ts";
 import { Controller } from "../../lib/frontends/tui/controller.ts";
 import { drawScreen } from "../../lib/frontends/tui/draw/screen.ts";
 import { decodeInput } from "../../lib/frontends/tui/io/input.ts";
-import { sheetOf } from "../../lib/frontends/model/shown-review.ts";
+import { shownReview } from "../../lib/frontends/model/shown-review.ts";
 import { initialState } from "../../lib/frontends/tui/model/state.ts";
 
 export const [ESC, SEND] = ["\x1b", "\x13"];
@@ -12,8 +12,8 @@ export const [ESC, SEND] = ["\x1b", "\x13"];
 export function stateOf(browsed, { columns = 80, rows = 24, colour = false } = {}) {
   const look = { paint: palette(colour), columns, now: Date.now(), prefix: "" };
   const colours = { highlight: noHighlighting, theme: null };
-  const sheet = sheetOf(browsed);
-  return initialState({ size: { columns, rows }, look, colours, sheet, drafts: [] }, false);
+  const shown = shownReview(browsed);
+  return initialState({ size: { columns, rows }, look, colours, shown, drafts: [] }, false);
 }
 
 /** The interface on a real repository, with no terminal. */

@@ -11,7 +11,7 @@ import { quotedLength } from "./twins.ts";
 /** As in git, a file is renamed when half of it is found under the new name. */
 const RENAME_SHARE = 0.5;
 /** Of two new files, one is the successor only if the other has less than this share of what it has. */
-const RIVAL_SHARE = 0.9;
+const TIE_SHARE = 0.9;
 /** One file's code is sought in this many others, and a new file's past in this many removed ones. */
 const MOST_DESTINATIONS = 48;
 const MOST_SOURCES = 3;
@@ -70,8 +70,8 @@ export class OtherFiles {
         this.#sources(file).every((it) => it.file.path === old.path || it.share <= share),
       );
     const most = Math.max(...scored.map(({ share }) => share));
-    const isRival = (share: number) => (most === 1 ? share === 1 : share >= RIVAL_SHARE * most);
-    return scored.filter(({ share }) => isRival(share)).map(({ file }) => file);
+    const isTied = (share: number) => (most === 1 ? share === 1 : share >= TIE_SHARE * most);
+    return scored.filter(({ share }) => isTied(share)).map(({ file }) => file);
   }
 
   /** A file's lines that continue none of its own, nor of the file it was renamed from, unless that is `asker`. */

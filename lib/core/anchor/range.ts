@@ -7,9 +7,9 @@ const SURVIVING_SHARE = 1 / 3;
 /** Less will do if its first and last lines are among them. */
 const FRAMED_SHARE = 0.1;
 /** If a range was torn apart, a part with this share of the largest is as good as it. */
-const RIVAL_SHARE = 0.8;
+const TIE_SHARE = 0.8;
 /** Parts with more lines of other old code between them are apart. */
-const MOST_STRANGERS = 2;
+const MOST_OTHER_LINES = 2;
 /** So are parts that moved, with more new lines between them. */
 const MOST_INSERTED = 30;
 
@@ -24,16 +24,16 @@ export function deriveRange(trace: Trace, lines: readonly Line[]): Span[] {
     weight: weigh(part.map(({ old }) => old)),
   }));
   const most = parts.reduce((best, { weight }) => Math.max(best, weight), 0);
-  const contested = lines.filter((line) => trace.rivals.has(line));
+  const contested = lines.filter((line) => trace.ties.has(line));
   if (contested.length > 0 && weigh(contested) >= Math.max(needed, most))
-    return rivalSpans(trace, contested);
+    return tiedSpans(trace, contested);
   const said = lines.filter(saysSomething);
   const isFramed = (part: Part) =>
     [said[0], said.at(-1)].every((end) => part.some(({ old }) => old === end));
   return parts
     .filter(
       ({ part, weight }) =>
-        weight >= RIVAL_SHARE * most &&
+        weight >= TIE_SHARE * most &&
         weight >= (isFramed(part) ? FRAMED_SHARE * weigh(lines) : needed),
     )
     .map(({ part }) => extend(trace, part, lines));
@@ -49,7 +49,7 @@ function byPosition({ first: a }: Span, { first: b }: Span): number {
 
 function partsOf(trace: Trace, lines: readonly Line[]): Part[] {
   const own = new Set(lines);
-  const isStranger = (line: Line) =>
+  const isOtherCode = (line: Line) =>
     saysSomething(line) && !trace.isFree(line) && !own.has(trace.owners.get(line) as Line);
   const survivors = lines.flatMap((old) => {
     const link = trace.links.get(old);
@@ -60,7 +60,7 @@ function partsOf(trace: Trace, lines: readonly Line[]): Part[] {
     const between = above.last.file.lines.slice(above.last.at + 1, below.first.at);
     const stayed = above.method === "diff" && below.method === "diff";
     return (
-      between.filter(isStranger).length <= MOST_STRANGERS &&
+      between.filter(isOtherCode).length <= MOST_OTHER_LINES &&
       (stayed || between.length <= MOST_INSERTED)
     );
   });
@@ -89,13 +89,13 @@ function extend(trace: Trace, part: Part, lines: readonly Line[]): Span {
 }
 
 /** One span for each place of the line that says most, with the other lines that stand there too. */
-function rivalSpans({ rivals }: Trace, contested: readonly Line[]): Span[] {
+function tiedSpans({ ties }: Trace, contested: readonly Line[]): Span[] {
   const lead = contested.reduce((a, b) => (b.letters.length > a.letters.length ? b : a));
-  return (rivals.get(lead) ?? []).toSorted(byPosition).map((span) => {
+  return (ties.get(lead) ?? []).toSorted(byPosition).map((span) => {
     const offset = (line: Line) => span.first.at + line.at - lead.at;
     const together = contested.flatMap(
       (line) =>
-        rivals
+        ties
           .get(line)
           ?.find(({ first }) => first.file === span.first.file && first.at === offset(line)) ?? [],
     );

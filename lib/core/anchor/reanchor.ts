@@ -65,8 +65,8 @@ function search(
   );
   const traces = new Map([["", inFile]]);
   const traceInto = (files: FileChange[]) => {
-    const [heir, ...rivals] = successors.filter((file) => files.includes(file));
-    const successor = heir && rivals.length === 0 ? others.textOf(heir) : now;
+    const [renamedTo, ...ties] = successors.filter((file) => files.includes(file));
+    const successor = renamedTo && ties.length === 0 ? others.textOf(renamedTo) : now;
     const elsewhere = files.flatMap((file) =>
       others.textOf(file) === successor ? [] : others.freshLines(file, old.path),
     );

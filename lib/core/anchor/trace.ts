@@ -23,7 +23,7 @@ export class Trace {
   readonly old: Text;
   readonly links = new Map<Line, Link>();
   /** For an old line with several equally good places, all of them. */
-  readonly rivals = new Map<Line, Span[]>();
+  readonly ties = new Map<Line, Span[]>();
   /** For each new line that is spoken for, an old line that it continues. */
   readonly owners = new Map<Line, Line>();
   /** New lines that are still to be had. A line that continues other code is a twin, and never here. */
@@ -63,7 +63,7 @@ export class Trace {
 
   link(old: Line, { first, last }: Span, method: Link["method"], score = 1): void {
     this.links.set(old, { first, last, method, score });
-    this.rivals.delete(old);
+    this.ties.delete(old);
     for (const line of first.file.lines.slice(first.at, last.at + 1)) {
       this.free.delete(line);
       this.owners.set(line, old);

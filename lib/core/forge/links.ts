@@ -2,8 +2,8 @@ import { groupBy } from "../collections.ts";
 import { standingDecision } from "../review/decision.ts";
 import type { Note } from "../review/review.ts";
 import { plainText } from "../text/wording.ts";
-import { isPulled, type Saying } from "./local-comments.ts";
-import type { Remark } from "./model.ts";
+import { isPulled, type LocalComment } from "./local-comments.ts";
+import type { ForgeComment } from "./model.ts";
 
 /** So much of a text fits in a comment, though the rest was cut. */
 const COMPARED_LENGTH = 10_000;
@@ -11,14 +11,14 @@ const COMPARED_LENGTH = 10_000;
 /** What this clone has seen arrive on one pull request. */
 export interface Receipts {
   /** The remarks that it wrote, by the id of the saying. */
-  sayings: ReadonlyMap<string, { remark: string; version: string }>;
+  localComments: ReadonlyMap<string, { forgeComment: string; version: string }>;
   /** The ids of decisions that the forge has once agreed with. */
   decisions: ReadonlySet<string>;
 }
 
 /** Where a saying is on the forge. */
 export interface Link {
-  remark: Remark;
+  forgeComment: ForgeComment;
   /** The wording that was last sent there, or undefined if none was. */
   version: string | undefined;
   /** Whether the token's owner wrote the remark, and so may edit it. */
@@ -31,46 +31,51 @@ export interface Link {
  * remark, on one that does carry the words, and on one that a member of the team has reworded since.
  * Where neither the viewer nor the team is known, any reworded one may be the viewer's own, and is the last resort.
  */
-export function believed<Marked extends Remark>(
+export function believed<Marked extends ForgeComment>(
   marked: readonly Marked[],
   texts: readonly string[],
   viewer: string | null,
 ): Marked[] {
   const grounds = [
-    (remark: Remark) => viewer !== null && remark.login === viewer,
-    (remark: Remark) => carries(remark, texts),
-    (remark: Remark) => remark.insider === true && remark.editedAt !== null,
-    (remark: Remark) => viewer === null && remark.insider === null && remark.editedAt !== null,
+    (forgeComment: ForgeComment) => viewer !== null && forgeComment.login === viewer,
+    (forgeComment: ForgeComment) => carries(forgeComment, texts),
+    (forgeComment: ForgeComment) =>
+      forgeComment.isMember === true && forgeComment.editedAt !== null,
+    (forgeComment: ForgeComment) =>
+      viewer === null && forgeComment.isMember === null && forgeComment.editedAt !== null,
   ];
   const oldestFirst = marked.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
   return [...new Set(grounds.flatMap((ground) => oldestFirst.filter(ground)))];
 }
 
-function carries({ text }: Remark, texts: readonly string[]): boolean {
+function carries({ text }: ForgeComment, texts: readonly string[]): boolean {
   return texts.some((it) => text.startsWith(plainText(it).slice(0, COMPARED_LENGTH)));
 }
 
 /** Finds each saying among the remarks. By the id of the saying. */
-export function linkSayings(
-  sayings: Iterable<Saying>,
-  remarks: readonly Remark[],
+export function linkComments(
+  localComments: Iterable<LocalComment>,
+  forgeComments: readonly ForgeComment[],
   receipts: Receipts,
   viewer: string | null,
 ): Map<string, Link> {
-  const byId = new Map<string | undefined, Remark>(remarks.map((it) => [it.id, it]));
-  const byMarker = groupBy(remarks, ({ marker }) => marker.id);
+  const byId = new Map<string | undefined, ForgeComment>(forgeComments.map((it) => [it.id, it]));
+  const byMarker = groupBy(forgeComments, ({ marker }) => marker.id);
   const links = new Map<string, Link>();
-  for (const { id, source, wordings } of sayings) {
-    const receipt = receipts.sayings.get(id);
+  for (const { id, source, wordings } of localComments) {
+    const receipt = receipts.localComments.get(id);
     const texts = wordings.map(({ body }) => body);
-    const remark =
-      byId.get(source ?? receipt?.remark) ?? believed(byMarker.get(id) ?? [], texts, viewer)[0];
-    if (!remark) continue;
-    const seemsMine = remark.id === receipt?.remark || (source === null && carries(remark, texts));
+    const forgeComment =
+      byId.get(source ?? receipt?.forgeComment) ??
+      believed(byMarker.get(id) ?? [], texts, viewer)[0];
+    if (!forgeComment) continue;
+    const seemsMine =
+      forgeComment.id === receipt?.forgeComment ||
+      (source === null && carries(forgeComment, texts));
     links.set(id, {
-      remark,
-      version: remark.marker.id === id ? remark.marker.version : receipt?.version,
-      mine: viewer === null ? seemsMine : remark.login === viewer,
+      forgeComment,
+      version: forgeComment.marker.id === id ? forgeComment.marker.version : receipt?.version,
+      mine: viewer === null ? seemsMine : forgeComment.login === viewer,
     });
   }
   return links;

@@ -17,7 +17,7 @@ export interface Wording extends Words {
 }
 
 /** Whatever makes one comment on a forge: a note, a reply, or the reason for a decision. */
-export interface Saying extends Pick<Stamp, "author" | "provenance"> {
+export interface LocalComment extends Pick<Stamp, "author" | "provenance"> {
   id: string;
   note: Note;
   decision: EventOf<Decision> | null;
@@ -28,28 +28,28 @@ export interface Saying extends Pick<Stamp, "author" | "provenance"> {
 }
 
 /** The key that makes a remark the same note or reply in every clone that pulls it. */
-export const pulledKey = (forge: string, remark: string) => `${forge}:${remark}`;
+export const pulledKey = (forge: string, forgeComment: string) => `${forge}:${forgeComment}`;
 
 export function isPulled({ provenance }: Pick<Stamp, "provenance">, forge: string): boolean {
   return provenance.kind === "import" && provenance.producer === forge;
 }
 
-export function latestWording({ wordings }: Saying): Wording {
+export function latestWording({ wordings }: LocalComment): Wording {
   return wordings.at(-1) ?? wordings[0];
 }
 
 /** By id, in the order in which they were said. */
-export function sayingsOf(review: Review | null, forge: string): Map<string, Saying> {
-  const sayings = new Map<string, Saying>();
-  if (!review) return sayings;
+export function localCommentsOf(review: Review | null, forge: string): Map<string, LocalComment> {
+  const localComments = new Map<string, LocalComment>();
+  if (!review) return localComments;
   const notes = new Map(review.notes.map((note) => [note.id, note]));
   const add = (id: string, noteId: string, event: Event, words: Words) => {
     const note = notes.get(noteId);
-    if (!note || sayings.has(id)) return;
+    if (!note || localComments.has(id)) return;
     const pulled = isPulled(event, forge);
     const key = ("key" in event && event.key) || "";
     const prefix = pulledKey(forge, "");
-    sayings.set(id, {
+    localComments.set(id, {
       id,
       note,
       author: event.author,
@@ -66,13 +66,13 @@ export function sayingsOf(review: Review | null, forge: string): Map<string, Say
     } else if (event.type === "reply") {
       add(commentId(event.note, event), event.note, event, { body: event.body, suggestion: null });
     } else if (event.type === "edit") {
-      const saying = sayings.get(event.reply ?? event.note);
-      saying?.wordings.push(reworded(latestWording(saying), event, forge));
+      const local = localComments.get(event.reply ?? event.note);
+      local?.wordings.push(reworded(latestWording(local), event, forge));
     } else if (isDecision(event) && event.body) {
       add(event.id, event.note, event, { body: event.body, suggestion: null });
     }
   }
-  return sayings;
+  return localComments;
 }
 
 function isDecision(event: Event): event is EventOf<Decision> {

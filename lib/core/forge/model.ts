@@ -41,7 +41,7 @@ export interface ForgeDiff {
 }
 
 /** Lines or a file, in the pull request as it was at `commit`. A renamed file goes by its new path. */
-export interface Spot extends Place {
+export interface ForgePlace extends Place {
   commit: string;
 }
 
@@ -49,7 +49,7 @@ export interface Spot extends Place {
 export type Marker = Readonly<Record<string, string>>;
 
 /** A comment, or the text of a submitted review. */
-export interface Remark {
+export interface ForgeComment {
   /** Unique on its forge. */
   id: string;
   url: string;
@@ -57,7 +57,7 @@ export interface Remark {
   login: string | null;
   author: Author;
   /** Whether its author belongs to the repository's team. Null if the forge does not say. */
-  insider: boolean | null;
+  isMember: boolean | null;
   /** The line that we put above the words, which names a place or a speaker. */
   heading: string | null;
   /** Without heading and marker. */
@@ -73,14 +73,14 @@ export interface Remark {
 
 export interface Position {
   /** Where it was written. */
-  original: Spot;
+  original: ForgePlace;
   /** Null once it is outdated. */
-  current: Spot | null;
+  current: ForgePlace | null;
   /** The code that it was written on, as far as the forge quotes it. */
   excerpt: Excerpt | null;
 }
 
-export interface Submission extends Remark {
+export interface ForgeReview extends ForgeComment {
   state: "pending" | "submitted" | "dismissed";
   verdict: Verdict | null;
   commit: string | null;

@@ -1,29 +1,29 @@
 // What a review has that its pull request lacks.
 import type { Note } from "../review/review.ts";
 import { type Link, type Receipts, unsentDecision } from "./links.ts";
-import { latestWording, type Saying } from "./local-comments.ts";
-import type { Remark, Resolution } from "./model.ts";
+import { latestWording, type LocalComment } from "./local-comments.ts";
+import type { ForgeComment, Resolution } from "./model.ts";
 
-export interface Outbox {
+export interface PostPlan {
   /** Notes that open a thread. */
-  notes: Saying[];
-  replies: Saying[];
-  edits: { saying: Saying; remark: Remark }[];
+  notes: LocalComment[];
+  replies: LocalComment[];
+  edits: { local: LocalComment; forgeComment: ForgeComment }[];
   /** Notes whose decision has not been sent, with its id. */
   decisions: { note: Note; id: string }[];
   /** What cannot be sent, and why. */
-  held: { saying: Saying; action: "reply" | "edit"; reason: string }[];
+  held: { local: LocalComment; action: "reply" | "edit"; reason: string }[];
   /** How many sayings are there as they should be. */
   unchanged: number;
 }
 
-export function fillOutbox(
-  sayings: ReadonlyMap<string, Saying>,
+export function planPost(
+  localComments: ReadonlyMap<string, LocalComment>,
   links: ReadonlyMap<string, Link>,
   receipts: Receipts,
   forge: string,
-): Outbox {
-  const outbox: Outbox = {
+): PostPlan {
+  const plan: PostPlan = {
     notes: [],
     replies: [],
     edits: [],
@@ -31,39 +31,43 @@ export function fillOutbox(
     held: [],
     unchanged: 0,
   };
-  for (const saying of sayings.values()) {
-    const { id, note, source } = saying;
+  for (const local of localComments.values()) {
+    const { id, note, source } = local;
     const link = links.get(id);
     const isFirst = id === note.id;
     const hasThread = links.has(note.id);
     if (!hasThread && note.status === "dismissed") continue;
     // What was pulled, and is not there now, was deleted or is from another pull request.
     if (!link && source !== null) continue;
-    if (link) sortLinked(outbox, saying, link);
-    else if (isFirst) outbox.notes.push(saying);
-    else if (hasThread || sayings.get(note.id)?.source === null) outbox.replies.push(saying);
+    if (link) sortLinked(plan, local, link);
+    else if (isFirst) plan.notes.push(local);
+    else if (hasThread || localComments.get(note.id)?.source === null) plan.replies.push(local);
     else
-      outbox.held.push({
-        saying,
+      plan.held.push({
+        local,
         action: "reply",
         reason: "its thread is not on this pull request",
       });
     const decision = isFirst ? unsentDecision(note, receipts, forge) : null;
-    if (decision !== null) outbox.decisions.push({ note, id: decision });
+    if (decision !== null) plan.decisions.push({ note, id: decision });
   }
-  return outbox;
+  return plan;
 }
 
-function sortLinked(outbox: Outbox, saying: Saying, { remark, version, mine }: Link): void {
-  const latest = latestWording(saying);
+function sortLinked(
+  plan: PostPlan,
+  local: LocalComment,
+  { forgeComment, version, mine }: Link,
+): void {
+  const latest = latestWording(local);
   // A wording that this clone has not heard of may be newer than its own.
-  const isBehind = version === undefined || saying.wordings.some((it) => it.version === version);
-  const hold = (reason: string) => outbox.held.push({ saying, action: "edit", reason });
-  if (latest.pulled || latest.version === version || !isBehind) outbox.unchanged++;
-  else if (!mine) hold(`the comment is ${remark.author.name}'s`);
-  else if ((remark.marker.id ?? saying.id) !== saying.id)
+  const isBehind = version === undefined || local.wordings.some((it) => it.version === version);
+  const hold = (reason: string) => plan.held.push({ local, action: "edit", reason });
+  if (latest.pulled || latest.version === version || !isBehind) plan.unchanged++;
+  else if (!mine) hold(`the comment is ${forgeComment.author.name}'s`);
+  else if ((forgeComment.marker.id ?? local.id) !== local.id)
     hold("the comment is that of another note");
-  else outbox.edits.push({ saying, remark });
+  else plan.edits.push({ local, forgeComment });
 }
 
 /** Whether the forge has the thread as the note's status would have it. */

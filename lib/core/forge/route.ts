@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Place } from "../anchor/anchor.ts";
 import { placeName } from "../text/wording.ts";
-import type { ForgeDiff, Spot } from "./model.ts";
+import type { ForgeDiff, ForgePlace } from "./model.ts";
 
 /** Where a comment sits, from best to worst. */
 export const Level = z.enum(["line", "file", "general"]);
@@ -9,7 +9,7 @@ export type Level = z.infer<typeof Level>;
 
 /** The ways to post a comment that are worth trying. The last resort, a general comment, is implied. */
 export interface Route {
-  spots: Spot[];
+  spots: ForgePlace[];
   /** Why better ways are left out. */
   reasons: string[];
 }

@@ -1,10 +1,16 @@
 import type { Anchor } from "../anchor/anchor.ts";
 import { type Decider, DECISION_FOR } from "../review/decision.ts";
-import type { Decision, Draft, Foreign, Provenance, Stamp } from "../review/event.ts";
+import type { Decision, NewEvent, Foreign, Provenance, Stamp } from "../review/event.ts";
 import { keyedId } from "../review/ids.ts";
 import type { Status } from "../review/review.ts";
 import { defaultKind } from "../review/suggestion.ts";
-import type { Fields, Incoming, IncomingComment, IncomingThread, Voice } from "./incoming.ts";
+import type {
+  Fields,
+  Incoming,
+  IncomingComment,
+  IncomingThread,
+  NamedSpeaker,
+} from "./incoming.ts";
 import { keyMaker } from "./match.ts";
 
 export interface Importer extends Pick<Incoming, "format" | "blur"> {
@@ -23,7 +29,7 @@ export function addThread(
   thread: IncomingThread,
   key: string,
   anchor: Anchor | null,
-): Draft[] {
+): NewEvent[] {
   const note = keyedId(importer.review, key);
   const { severity = "note", status = "open" } = thread;
   const suggestion = thread.suggestion ?? undefined;
@@ -50,8 +56,8 @@ export function decide(
   importer: Importer,
   note: string,
   id: string | null,
-  decision: Voice & { status: Status; body?: string | undefined },
-): Extract<Draft, { type: Decision }> {
+  decision: NamedSpeaker & { status: Status; body?: string | undefined },
+): Extract<NewEvent, { type: Decision }> {
   const { status, body } = decision;
   const foreign = { format: importer.format, id };
   return { type: DECISION_FOR[status], note, body, ...stamp(importer, decision), foreign };
@@ -62,7 +68,7 @@ export function addReply(
   reply: IncomingComment,
   note: string,
   nextKey: ReturnType<typeof keyMaker>,
-): Draft[] {
+): NewEvent[] {
   const key = nextKey(reply.id ?? [reply.author?.name, reply.at, reply.body]);
   return [
     { type: "reply", note, key, ...firstSaid(importer, reply) },
@@ -84,7 +90,7 @@ function rewordings(
 ) {
   return wordings
     .slice(1)
-    .map((it): Draft => ({ type: "edit", note, reply, body: it.body, ...stamp(importer, it) }));
+    .map((it): NewEvent => ({ type: "edit", note, reply, body: it.body, ...stamp(importer, it) }));
 }
 
 /** A tool may drop the fields that it does not know, so one that a file lacks is not removed. */
@@ -95,7 +101,7 @@ export function withFields(foreign: Foreign, more: Fields | undefined): Foreign 
 
 export function stamp(
   importer: Pick<Importer, "provenance">,
-  { author, at, provenance }: Voice,
+  { author, at, provenance }: NamedSpeaker,
 ): Partial<Stamp> {
   return {
     ...(author && { author }),

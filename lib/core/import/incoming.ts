@@ -8,7 +8,7 @@ import type { NoteView } from "../review/view.ts";
 export type Fields = Record<string, unknown>;
 
 /** Who said something, as far as the file tells. The importer stands in for the rest. */
-export interface Voice {
+export interface NamedSpeaker {
   author?: Author | undefined;
   at?: string | undefined;
   provenance?: Provenance | undefined;
@@ -23,13 +23,13 @@ export interface Said {
   status?: Status | undefined;
 }
 
-export interface IncomingComment extends Voice {
+export interface IncomingComment extends NamedSpeaker {
   /** What the other tool knows it by. */
   id: string | null;
   /** Its latest text. */
   body: string;
   /** Each text that it has had, oldest first, if the file keeps them. */
-  wordings?: (Voice & { body: string })[] | undefined;
+  wordings?: (NamedSpeaker & { body: string })[] | undefined;
   /** The fields that this project does not know. A later file may change them. */
   fields?: Fields | undefined;
   /** What an export needs, besides, to give the comment back as it came. */
@@ -46,7 +46,7 @@ export interface IncomingThread extends IncomingComment, Said {
   /** Tells whether these are the lines that the comment was written on. */
   fits?: ((lines: string[]) => boolean) | undefined;
   /** How it came by its status, oldest first, if the file says. */
-  decisions?: (Voice & { status: Status; body?: string | undefined })[] | undefined;
+  decisions?: (NamedSpeaker & { status: Status; body?: string | undefined })[] | undefined;
   replies: IncomingComment[];
 }
 

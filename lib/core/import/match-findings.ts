@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Anchor, Place } from "../anchor/anchor.ts";
 import type { NoteView } from "../review/view.ts";
 import { type Finding, NOTE_FINGERPRINT, type Run } from "./finding.ts";
-import { keyOf, Pairing } from "./matcher.ts";
+import { keyOf, Matcher } from "./matcher.ts";
 
 export const REPORT_FORMATS = ["sarif", "rdjson"];
 
@@ -40,11 +40,11 @@ export interface Located {
 export function matchFindings<Item extends Located>(
   located: readonly Item[],
   notes: readonly NoteView[],
-): Pairing<Item, NoteView> {
+): Matcher<Item, NoteView> {
   const kept = new Map(notes.map((note) => [note, keptFinding(note)]));
   const spot = (place: Place | null | undefined) => [place?.path, place?.start];
   const inOrder = notes.toSorted((a, b) => lineOf(a) - lineOf(b));
-  const pairing = new Pairing(
+  const pairing = new Matcher(
     located.toSorted((a, b) => (a.anchor?.start ?? 0) - (b.anchor?.start ?? 0)),
     inOrder,
   )

@@ -6,7 +6,7 @@ import type { NoteView } from "../review/view.ts";
 import { plainText } from "../text/wording.ts";
 import { textsOf } from "./history.ts";
 import type { Incoming, IncomingComment, IncomingThread } from "./incoming.ts";
-import { keyOf, Pairing } from "./matcher.ts";
+import { keyOf, Matcher } from "./matcher.ts";
 
 /** Gives out keys for new notes or replies: the same ones in every clone, and none that is in use. */
 export function keyMaker(prefix: string, existing: readonly Pick<Reply, "key">[]) {
@@ -60,7 +60,7 @@ export function matchThreads(
   ];
   const hasAuthor = ({ author }: IncomingThread, note: NoteView) =>
     (!author && exported.has(note.id)) || isSamePerson(author ?? importer, note.author);
-  return new Pairing(threads, notes)
+  return new Matcher(threads, notes)
     .by(
       ({ id }) => id,
       ({ id }) => id,
@@ -111,7 +111,7 @@ export function matchReplies(
   note: Note,
 ): Map<IncomingComment, Reply> {
   const second = (time: string) => Math.floor(Date.parse(time) / 1000);
-  return new Pairing(replies, note.replies)
+  return new Matcher(replies, note.replies)
     .by(
       ({ id }) => id,
       ({ foreign }) => foreign?.id,

@@ -3,7 +3,7 @@ import { groupBy } from "../collections.ts";
 type Keys = string | null | undefined | readonly (string | null | undefined)[];
 
 /** Pairs what a file holds with what a review has, each at most once, by one kind of evidence after another. */
-export class Pairing<Theirs, Ours> {
+export class Matcher<Theirs, Ours> {
   readonly pairs = new Map<Theirs, Ours>();
   readonly #theirs: readonly Theirs[];
   readonly #free: Set<Ours>;

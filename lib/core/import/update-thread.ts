@@ -1,6 +1,6 @@
 import { digestOf } from "../digest.ts";
 import { DECISION_FOR, mayEdit, planDecision } from "../review/decision.ts";
-import type { Draft } from "../review/event.ts";
+import type { NewEvent } from "../review/event.ts";
 import type { Note, Reply, Status } from "../review/review.ts";
 import { plainText, shortId } from "../text/wording.ts";
 import { addReply, decide, type Importer, stamp, withFields } from "./add-thread.ts";
@@ -20,7 +20,7 @@ export function updateThread(
   note: Note,
   known: Note,
   exported?: Note,
-): Draft[] {
+): NewEvent[] {
   const { status, ...edit } = changesTo(importer, thread, { note, known, exported });
   const paired = matchReplies(thread.replies, note);
   const nextKey = keyMaker(importer.format, note.replies);
@@ -58,7 +58,7 @@ function editComment(
   note: Note,
   reply: Reply | undefined,
   changes: Partial<Omit<Said, "status">>,
-): Draft[] {
+): NewEvent[] {
   const { format } = importer;
   const { foreign: old = { format, id: theirs.id } } = reply ?? note;
   // A comment keeps the fields of one tool: the one that it came from.
@@ -89,10 +89,10 @@ function changeStatus(
   thread: IncomingThread,
   note: Note,
   status: Status,
-): Draft[] {
+): NewEvent[] {
   const last = thread.decisions?.at(-1) ?? { status };
   const planned = planDecision(note, DECISION_FOR[status], undefined, importer.decider);
   if (!planned) return [];
-  const draft = decide(importer, note.id, thread.id, { ...last, status });
-  return ["proposal" in planned && planned.proposal ? { ...draft, proposal: true } : draft];
+  const newEvent = decide(importer, note.id, thread.id, { ...last, status });
+  return ["proposal" in planned && planned.proposal ? { ...newEvent, proposal: true } : newEvent];
 }

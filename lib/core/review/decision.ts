@@ -1,4 +1,4 @@
-import type { Decision, Draft, Provenance } from "./event.ts";
+import type { Decision, NewEvent, Provenance } from "./event.ts";
 import type { Note, NoteEvent, Reply, Status } from "./review.ts";
 import { isPerson } from "./speaker.ts";
 
@@ -55,7 +55,7 @@ export function planDecision(
   decision: Decision,
   body: string | undefined,
   decider: Decider,
-): Draft | null {
+): NewEvent | null {
   const status = STATUS_AFTER[decision];
   const proposal = mayOnlyPropose(note, decider);
   const standing = proposal

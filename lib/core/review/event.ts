@@ -133,7 +133,7 @@ export type EventOf<Type extends Event["type"]> = Event & { type: Type };
 type Without<Union, Key extends PropertyKey> = Union extends unknown ? Omit<Union, Key> : never;
 
 /** An event before the writer stamps it. An import brings the time and author of its own. */
-export type Draft = Without<EventData, "parents" | keyof Stamp> & Partial<Stamp>;
+export type NewEvent = Without<EventData, "parents" | keyof Stamp> & Partial<Stamp>;
 
 /** An event's place in the graph. `event` is null for one that this release cannot read. */
 export interface Entry {

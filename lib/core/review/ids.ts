@@ -15,7 +15,7 @@ export function keyedId(scope: string, key: string): string {
 }
 
 /** What reviews of one thing have in common: `label` makes the id readable, `name` makes it distinct. */
-export interface Lineage {
+export interface ReviewName {
   label: string;
   name: string;
 }
@@ -29,7 +29,7 @@ export function slug(label: string): string {
   return (words ?? ["review"]).join("-").slice(0, SLUG_LENGTH).replace(/-$/, "");
 }
 
-export function reviewId({ label, name }: Lineage, generation: number): string {
+export function reviewId({ label, name }: ReviewName, generation: number): string {
   return `${slug(label)}-${digestOf(name, generation).slice(0, 6)}`;
 }
 
@@ -39,18 +39,18 @@ export function isReviewId(text: string): boolean {
 
 /** The lineage's reviews among `existing`, newest first, and the id that the next one gets. */
 export function generations(
-  lineage: Lineage,
+  reviewName: ReviewName,
   existing: { has(id: string): boolean },
 ): { ids: string[]; next: string } {
   const ids: string[] = [];
   let last = 0;
   for (let generation = 1; generation <= last + GENERATION_GAP; generation++) {
-    const id = reviewId(lineage, generation);
+    const id = reviewId(reviewName, generation);
     if (!existing.has(id)) continue;
     ids.unshift(id);
     last = generation;
   }
-  return { ids, next: reviewId(lineage, last + 1) };
+  return { ids, next: reviewId(reviewName, last + 1) };
 }
 
 /** Tells whether two changes touch the same file, without publishing its name. */

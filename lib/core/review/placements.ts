@@ -13,12 +13,12 @@ type Recorded = z.infer<typeof Recorded>;
 /** An anchor, with the id of the event that set it. */
 export type Followed = NonNullable<Note["followed"]>;
 
-export interface Finding {
+export interface KnownPlacement {
   placement: Placement;
   partial: boolean;
 }
 
-export function encodeFinding(anchor: Anchor, { placement, partial }: Finding): Recorded {
+export function encodePlacement(anchor: Anchor, { placement, partial }: KnownPlacement): Recorded {
   if (partial) return { ...placement, partial };
   const { current, edited, evidence } = placement;
   const isShift =
@@ -31,12 +31,12 @@ export function recordedFor(review: Review, fingerprint: string | null) {
   const tables = eventsOf(review.events, "version")
     .filter((version) => version.fingerprint === fingerprint)
     .map(({ placements }) => placements);
-  return (followed: Followed): Finding | undefined => {
-    let partial: Finding | undefined;
+  return (followed: Followed): KnownPlacement | undefined => {
+    let partial: KnownPlacement | undefined;
     for (const table of tables) {
-      const finding = decode(followed.anchor, table[followed.id]);
-      if (finding && !finding.partial) return finding;
-      partial ??= finding;
+      const known = decode(followed.anchor, table[followed.id]);
+      if (known && !known.partial) return known;
+      partial ??= known;
     }
     return partial;
   };
@@ -47,11 +47,11 @@ export function lastRecorded(events: Review["events"], today: string | null) {
   const versions = eventsOf(events, "version").filter(({ fingerprint }) => fingerprint !== today);
   return ({ id, anchor }: Followed) => {
     const version = versions.findLast(({ placements }) => id in placements);
-    return version && { version, finding: decode(anchor, version.placements[id]) };
+    return version && { version, known: decode(anchor, version.placements[id]) };
   };
 }
 
-function decode(anchor: Anchor, stored: unknown): Finding | undefined {
+function decode(anchor: Anchor, stored: unknown): KnownPlacement | undefined {
   const recorded = stored === undefined ? undefined : Recorded.safeParse(stored).data;
   if (recorded === undefined) return undefined;
   if (typeof recorded === "number") {

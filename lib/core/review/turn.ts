@@ -12,20 +12,20 @@ const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version"];
 export function newsFor(entries: readonly Entry[], reader: Speaker): Event[] {
   const ordered = inFoldOrder(entries);
   const key = speakerKey(reader);
-  const deeds = ordered.flatMap(({ event }) =>
+  const actions = ordered.flatMap(({ event }) =>
     event && !BOOKKEEPING.includes(event.type) ? event : [],
   );
-  const own = deeds.filter((event) => speakerKey(event) === key).map(({ id }) => id);
+  const own = actions.filter((event) => speakerKey(event) === key).map(({ id }) => id);
   const seen = ancestry(ordered, own);
-  return deeds.filter(({ id, type }) => !seen.has(id) && type !== "viewed");
+  return actions.filter(({ id, type }) => !seen.has(id) && type !== "viewed");
 }
 
 /** `proposal`: an agent's decision to confirm. `reply`: an answer in one's thread. `note`: one on one's change. */
-export const Call = z.enum(["proposal", "reply", "note"]);
-export type Call = z.infer<typeof Call>;
+export const TurnReason = z.enum(["proposal", "reply", "note"]);
+export type TurnReason = z.infer<typeof TurnReason>;
 
 /** Why a thread awaits the reader, or null if it does not. */
-export function callOn(note: Note, reader: Speaker, wroteTheChange: boolean): Call | null {
+export function turnOn(note: Note, reader: Speaker, wroteTheChange: boolean): TurnReason | null {
   if (note.proposed !== null) return isPerson(reader) ? "proposal" : null;
   if (note.status !== "open") return null;
   const isReader = (speaker: Speaker) => speakerKey(speaker) === speakerKey(reader);

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../core/collections.ts";
 import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
-import { findCopied, type Search } from "./squashed.ts";
+import { findSquashed, type SquashSearch } from "./squashed.ts";
 import type { Summary } from "./summaries.ts";
 
 /** How far back history is read, besides a share for each review's own commits. */
@@ -10,7 +10,7 @@ const MOST_COMMITS = 3000;
 const COMMITS_PER_REVIEW = 10;
 
 /** Work under review, and the branch that it is meant for. */
-interface Proposal {
+interface ChangeForTarget {
   id: string;
   target: string;
   /** The branch's tip here and on remotes, and the last head that was reviewed: the first that this clone has. */
@@ -20,10 +20,10 @@ interface Proposal {
 }
 
 /** Tells what each review proposes. One of a patch, or of its base branch itself, proposes nothing. */
-function proposals(
+function changeForTarget(
   repo: Repository,
   tips: Map<string, string[]>,
-): (review: Summary) => Proposal | null {
+): (review: Summary) => ChangeForTarget | null {
   const targetOf = (named?: string) => named && (withoutRemote(repo, named) ?? named);
   const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
   return ({ id, state, source, reviewed }) => {
@@ -44,7 +44,7 @@ export async function findLanded(
   reviews: readonly Summary[],
 ): Promise<Set<string>> {
   const branches = tipsByBranch(repo);
-  const all = reviews.map(proposals(repo, branches)).filter((proposal) => proposal !== null);
+  const all = reviews.map(changeForTarget(repo, branches)).filter((change) => change !== null);
   const byTarget = groupBy(all, ({ target }) => target);
 
   const tipsOf = (target: string) => branches.get(target) ?? [];
@@ -56,7 +56,7 @@ export async function findLanded(
     MOST_COMMITS + COMMITS_PER_REVIEW * all.length,
   );
   const merged: string[] = [];
-  const searches: Search[] = [];
+  const searches: SquashSearch[] = [];
   for (const [target, group] of byTarget) {
     const history = reachable(graph, tipsOf(target));
     const unmerged = group.flatMap(({ id, heads, committed }) => {
@@ -68,7 +68,7 @@ export async function findLanded(
     });
     for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
   }
-  return new Set([...merged, ...(await findCopied(repo, graph, searches))]);
+  return new Set([...merged, ...(await findSquashed(repo, graph, searches))]);
 }
 
 /** Each branch's tip here and then on remotes, in one pass however many branches are asked for. */

@@ -6,7 +6,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import { exactFiles } from "../code/change-id.ts";
 
 /** Commits that are not in the history of `tip`, whose change may be there all the same. */
-export interface Search {
+export interface SquashSearch {
   tip: string;
   works: { id: string; head: string; commits: ReadonlySet<string> }[];
 }
@@ -26,7 +26,7 @@ interface Work {
 }
 
 /** Works and runs that touch the same paths, and so may be the same change. */
-interface Suspects {
+interface Candidates {
   works: Work[];
   runs: Run[];
 }
@@ -35,21 +35,21 @@ interface Suspects {
  * The ids of the works that were squashed into one commit of the tip's line, or rebased into a run of
  * them. Patches are the dearest evidence, and are read only where paths and blob ids leave it open.
  */
-export async function findCopied(
+export async function findSquashed(
   repo: Repository,
   graph: RecentCommits,
-  searches: readonly Search[],
+  searches: readonly SquashSearch[],
 ): Promise<string[]> {
-  const lines = searches.map((search) => survey(graph, search));
+  const lines = searches.map((search) => firstParentLine(graph, search));
   const outlineOf = await outlinesOfRanges(
     repo,
     lines.flatMap(({ steps, works }) => [...steps, ...works.flatMap((it) => [it.whole, it.last])]),
   );
-  const suspects = lines.flatMap((line) => suspectsOn(line, (range) => outlineOf(range).paths));
+  const candidates = lines.flatMap((line) => candidatesOn(line, (range) => outlineOf(range).paths));
   const identical = new Set(
-    suspects.flatMap((it) => matches(it, (range) => outlineOf(range).files)),
+    candidates.flatMap((it) => matches(it, (range) => outlineOf(range).files)),
   );
-  const open = suspects
+  const open = candidates
     .map(({ works, runs }) => ({ works: works.filter(({ id }) => !identical.has(id)), runs }))
     .filter(({ works }) => works.length > 0);
   const patchOf = await patchesOfRanges(
@@ -64,10 +64,10 @@ export async function findCopied(
 }
 
 /** A squash touches the paths of the whole work, and a rebase ends with those of its last commit. */
-function suspectsOn(
-  { steps, works, run }: ReturnType<typeof survey>,
+function candidatesOn(
+  { steps, works, run }: ReturnType<typeof firstParentLine>,
   pathsOf: (range: Range) => string,
-): Suspects[] {
+): Candidates[] {
   const positions = groupBy(steps.keys(), (at) => pathsOf(steps[at] as Range));
   const shapes = works.flatMap((work) => [
     { work, length: 1, paths: pathsOf(work.whole) },
@@ -83,7 +83,7 @@ function suspectsOn(
 }
 
 /** The ids of the works that have the key of a run after their fork. An empty key matches nothing. */
-function matches({ works, runs }: Suspects, keyOf: (range: Range) => string): string[] {
+function matches({ works, runs }: Candidates, keyOf: (range: Range) => string): string[] {
   const byKey = groupBy(runs, ({ range }) => keyOf(range));
   byKey.delete("");
   return works
@@ -92,7 +92,7 @@ function matches({ works, runs }: Suspects, keyOf: (range: Range) => string): st
 }
 
 /** Each work with the position where it forks from the line, and the line's commits since the earliest. */
-function survey(graph: RecentCommits, { tip, works }: Search) {
+function firstParentLine(graph: RecentCommits, { tip, works }: SquashSearch) {
   const line: string[] = [];
   for (let it = graph.get(tip); it; it = graph.get(it.parents[0] ?? "")) line.push(it.oid);
   const positions = new Map(line.map((oid, at) => [oid, at]));

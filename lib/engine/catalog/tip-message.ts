@@ -4,7 +4,7 @@ import type { Source } from "../../core/changeset/changeset.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Tip } from "../../io/store/tips.ts";
 
-export interface Labels {
+export interface TipTrailers {
   branch: string | undefined;
   head: string | undefined;
 }
@@ -21,7 +21,10 @@ export function tipMessage(
   return `Review ${review}: ${what}\n${trailers}`;
 }
 
-export async function readLabels(repo: Repository, { oid }: Pick<Tip, "oid">): Promise<Labels> {
+export async function readTrailers(
+  repo: Repository,
+  { oid }: Pick<Tip, "oid">,
+): Promise<TipTrailers> {
   const message = (await repo.objects.commit(oid))?.message ?? "";
   return { branch: /^Branch: (.*)$/m.exec(message)?.[1], head: /^Head: (.*)$/m.exec(message)?.[1] };
 }

@@ -34,7 +34,7 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
   const last = versions.at(-1);
   const recorded = last && (await recordedBase(repo, head, last));
   if (recorded !== undefined && !(recorded instanceof ReviewError)) return recorded;
-  if (repo.shallow) return shallowGap(repo, named);
+  if (repo.shallow) return shallowError(repo, named);
   if (named === undefined && localBranches(repo).length <= 1)
     return baseOnDefaultBranch(repo, head, question);
   const reason =
@@ -57,12 +57,12 @@ export async function commonBase(
   tips: string[],
   name?: string,
 ): Promise<Base> {
-  return (await mergeBase(repo, head, ...tips)) ?? (repo.shallow ? shallowGap(repo, name) : null);
+  return (await mergeBase(repo, head, ...tips)) ?? (repo.shallow ? shallowError(repo, name) : null);
 }
 
 export async function parentBase(repo: Repository, commit: string): Promise<Base> {
   const parent = await firstParent(repo, commit);
-  return parent === null || (await hasCommit(repo, parent)) ? parent : shallowGap(repo);
+  return parent === null || (await hasCommit(repo, parent)) ? parent : shallowError(repo);
 }
 
 interface Target {
@@ -113,13 +113,13 @@ async function recordedBase(repo: Repository, head: string, { base }: Version): 
   if (base === null) return null;
   if (await hasCommit(repo, base)) return commonBase(repo, head, [base]);
   return repo.shallow
-    ? shallowGap(repo)
+    ? shallowError(repo)
     : new ReviewError("base_not_found", `this clone lacks the review's base, commit ${base}`, {
         hint: "run `git fetch`",
       });
 }
 
-function shallowGap(repo: Repository, base?: string): ReviewError {
+function shallowError(repo: Repository, base?: string): ReviewError {
   const remote = repo.config.remotes[0] ?? "origin";
   const branches = base === undefined || /^[0-9a-f]{40,}$/.test(base) ? "*" : base;
   return new ReviewError(

@@ -15,7 +15,7 @@ import { type Branch, findBranch, remoteTips, tipOf } from "./branches.ts";
 import { type Code, compare, lacking, patchCode } from "./code.ts";
 
 /** Where the user stands: what one command needs to know, whichever review it turns to. */
-export interface Scene {
+export interface Workspace {
   repo: Repository;
   head: Head;
   options: ReadOptions;
@@ -24,7 +24,7 @@ export interface Scene {
   checkout(): Promise<Snapshot>;
 }
 
-export async function readScene(repo: Repository, options: ReadOptions): Promise<Scene> {
+export async function readWorkspace(repo: Repository, options: ReadOptions): Promise<Workspace> {
   const head = await readHead(repo);
   const checkout = once(async () => {
     const commit = head.kind === "rebasing" ? branchTip(repo, head.branch) : head.commit;
@@ -34,7 +34,7 @@ export async function readScene(repo: Repository, options: ReadOptions): Promise
   return { repo, head, options, checkout, warn: (message) => options.onWarning?.(message) };
 }
 
-export interface Subject {
+export interface WantedCode {
   source: Source;
   review: Review | null;
   /** The branch that holds the code of a branch's review. Null if the review has none here. */
@@ -44,17 +44,17 @@ export interface Subject {
 }
 
 /** Reads the code that a review is about. */
-export async function capture(scene: Scene, subject: Subject): Promise<Code> {
-  return (await liveCode(scene, subject)) ?? lastVersion(scene.repo, subject.review);
+export async function capture(workspace: Workspace, wanted: WantedCode): Promise<Code> {
+  return (await liveCode(workspace, wanted)) ?? lastVersion(workspace.repo, wanted.review);
 }
 
-async function liveCode(scene: Scene, subject: Subject): Promise<Code | null> {
-  const { repo, head } = scene;
-  const { source, review } = subject;
+async function liveCode(workspace: Workspace, wanted: WantedCode): Promise<Code | null> {
+  const { repo, head } = workspace;
+  const { source, review } = wanted;
   const at = (commit: string) => new Snapshot(repo, commit);
   switch (source.kind) {
     case "branch":
-      return branchCode(scene, subject, source.base);
+      return branchCode(workspace, wanted, source.base);
     case "commit":
       if (!(await hasCommit(repo, source.commit))) return null;
       return compare(
@@ -79,7 +79,7 @@ async function liveCode(scene: Scene, subject: Subject): Promise<Code | null> {
       return compare(repo, source.base, await indexSnapshot(repo, head.commit));
     }
     case "patch": {
-      const text = subject.patch ?? (await repo.objects.blob(source.blob))?.toString();
+      const text = wanted.patch ?? (await repo.objects.blob(source.blob))?.toString();
       return text === undefined ? null : patchCode(text);
     }
   }
@@ -92,11 +92,11 @@ async function rangeEnd(repo: Repository, revision: string): Promise<string | nu
 }
 
 async function branchCode(
-  scene: Scene,
-  { branch, review, source }: Subject,
+  workspace: Workspace,
+  { branch, review, source }: WantedCode,
   chosen: string | undefined,
 ): Promise<Code | null> {
-  const { repo, head } = scene;
+  const { repo, head } = workspace;
   const versions = review?.versions ?? [];
   const tip = branch && tipOf(repo, branch);
   const onBranch = head.kind === "branch" && head.branch === branch?.local;
@@ -107,7 +107,7 @@ async function branchCode(
   if (commit === null && !onBranch) return null;
 
   const files =
-    onBranch || detachedHere ? scene.checkout() : Promise.resolve(new Snapshot(repo, commit));
+    onBranch || detachedHere ? workspace.checkout() : Promise.resolve(new Snapshot(repo, commit));
   const question = {
     branch: branch ?? { name: source.kind === "branch" ? source.branch : "", local: null },
     head: commit,
@@ -118,28 +118,31 @@ async function branchCode(
   const [base, snapshot] = await Promise.all([findBase(repo, question), files]);
   const code = await compare(repo, base, snapshot, versions);
   if (head.kind === "rebasing" && head.branch === branch?.local) {
-    scene.warn(
+    workspace.warn(
       `${head.branch} is being rebased; lines are those of its tip from before the rebase`,
     );
     return { ...code, current: false };
   }
   if (onBranch && code.uncommitted && isMerging(repo)) {
-    scene.warn(
+    workspace.warn(
       "a merge is under way; what it brings in counts as uncommitted work until it is committed",
     );
     return { ...code, current: false };
   }
-  if (branch && !onBranch && !detachedHere) await warnIfBehind(scene, branch);
+  if (branch && !onBranch && !detachedHere) await warnIfBehind(workspace, branch);
   // An old commit that is checked out for a look is no new version.
   return detachedHere && tips.length > 0 && !tips.includes(head.commit)
     ? { ...code, current: false }
     : code;
 }
 
-async function warnIfBehind(scene: Scene, { name, local }: Branch): Promise<void> {
-  const [mine, theirs] = [local && branchTip(scene.repo, local), remoteTips(scene.repo, name)[0]];
-  if (!mine || !theirs || (await isAncestor(scene.repo, theirs, mine))) return;
-  scene.warn(
+async function warnIfBehind(workspace: Workspace, { name, local }: Branch): Promise<void> {
+  const [mine, theirs] = [
+    local && branchTip(workspace.repo, local),
+    remoteTips(workspace.repo, name)[0],
+  ];
+  if (!mine || !theirs || (await isAncestor(workspace.repo, theirs, mine))) return;
+  workspace.warn(
     `the local branch ${local} lacks commits that the remote's ${name} has; lines are those of the local one`,
   );
 }
@@ -160,12 +163,12 @@ async function lastVersion(repo: Repository, review: Review | null): Promise<Cod
   }
   const what =
     version?.head && !version.uncommitted ? `commit ${shortId(version.head)}` : "the code";
-  const gap = new ReviewError(
+  const missing = new ReviewError(
     "code_unavailable",
     `this clone does not have ${what} that the review is about`,
     {
       hint: "fetch its branch, or ask its author to commit and push",
     },
   );
-  return lacking(gap, version);
+  return lacking(missing, version);
 }

@@ -33,7 +33,7 @@ export async function changeIdOfRange(
 /** What a verdict is about: the committed work, or all of a review of the index or of a patch. */
 export async function judgedChange({ repo, source, code }: OpenReview): Promise<Judged> {
   const { base, head } = code;
-  if (code.gap) return { changeId: null, head };
+  if (code.missing) return { changeId: null, head };
   const whole = !code.uncommitted || source.kind === "staged";
   return { changeId: await (whole ? changeIdOf(code) : changeIdOfRange(repo, base, head)), head };
 }

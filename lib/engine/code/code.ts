@@ -20,7 +20,7 @@ export interface Code {
   old: Files | null;
   new: Files | null;
   /** Why a side is lacking. */
-  gap: ReviewError | null;
+  missing: ReviewError | null;
   /** Whether a write records this as the review's current version. */
   current: boolean;
   /** Both names of a renamed file are listed. */
@@ -59,7 +59,7 @@ export async function compare(
     fingerprint: fingerprintOf(baseCommit ? baseCommit.tree : null, changes),
     old,
     new: files,
-    gap: null,
+    missing: null,
     current: true,
     changedPaths: changes.map(({ path }) => path),
     patch,
@@ -76,9 +76,9 @@ function fingerprintOf(baseTree: string | null, changes: readonly Change[]): str
 }
 
 /** Code that this clone knows only by what a version says of it. */
-export function lacking(gap: ReviewError, version: Version | undefined): Code {
+export function lacking(missing: ReviewError, version: Version | undefined): Code {
   const { base = null, head = null, uncommitted = false, fingerprint = null } = version ?? {};
-  const fail = () => Promise.reject(gap);
+  const fail = () => Promise.reject(missing);
   return {
     base,
     head,
@@ -86,7 +86,7 @@ export function lacking(gap: ReviewError, version: Version | undefined): Code {
     fingerprint,
     old: null,
     new: null,
-    gap,
+    missing,
     current: false,
     changedPaths: [],
     files: fail,
@@ -112,7 +112,7 @@ export function patchCode(text: string): Code {
     fingerprint: digest(text),
     old: side("old"),
     new: side("new"),
-    gap: null,
+    missing: null,
     current: true,
     changedPaths: [...new Set(files.flatMap(({ path, oldPath }) => [oldPath ?? path, path]))],
     files: (options) => Promise.resolve(named(files, options)),

@@ -6,40 +6,44 @@ import { writeConfig } from "../../io/git/config.ts";
 import { type Repository, withRepository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { localBranch } from "../code/branches.ts";
-import { readScene } from "../code/capture.ts";
+import { readWorkspace } from "../code/capture.ts";
 import { type OpenReview, openReview } from "../open/open.ts";
 import type { ReadOptions } from "../options.ts";
 import { connect, type Connection, type ForgeOptions } from "./connect.ts";
 
 const SETTING = "pullrequest";
 
-export interface Pair extends Connection {
+export interface ReviewAndPullRequest extends Connection {
   open: OpenReview;
   /** What `review` must be for a write to open the same review. */
   choice: string | undefined;
 }
 
 /** What a pull request's head is called here, if it cannot go by its own branch's name. */
-export const standInBranch = ({ number }: PullRequest) => `pr/${number}`;
+export const pullRequestBranch = ({ number }: PullRequest) => `pr/${number}`;
 
 function fullName({ forge, pullRequest }: Connection): string {
   return `${forge.host}/${pullRequest.repository}#${pullRequest.number}`;
 }
 
-export function rememberPair(repo: Repository, id: string, connection: Connection): Promise<void> {
+export function rememberPullRequest(
+  repo: Repository,
+  id: string,
+  connection: Connection,
+): Promise<void> {
   return writeConfig(repo, "--replace-all", `review.${id}.${SETTING}`, fullName(connection));
 }
 
 /** Finds the pull request from the review, or the review from the pull request. No lock is held. */
-export function withPair<Result>(
+export function withPullRequest<Result>(
   options: ReadOptions & ForgeOptions,
-  use: (pair: Pair) => Promise<Result>,
+  use: (pair: ReviewAndPullRequest) => Promise<Result>,
 ): Promise<Result> {
   const selector = options.pr === undefined ? null : parseSelector(String(options.pr));
   return withRepository(options, async (repo) => {
     const named = selector && (await connect(repo, selector, options));
     const choice = options.review ?? (named ? startedFrom(repo, named) : undefined);
-    const open = await openReview(await readScene(repo, { ...options, review: choice }));
+    const open = await openReview(await readWorkspace(repo, { ...options, review: choice }));
     const connection = named ?? (await connect(repo, selectorFor(open), options));
     return use({ ...connection, open, choice });
   });

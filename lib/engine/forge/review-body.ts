@@ -1,7 +1,7 @@
 // The text of the forge's review: our summary and verdict, each sent once.
 import { digest, digestOf } from "../../core/digest.ts";
 import { believed } from "../../core/forge/links.ts";
-import type { Marker, PullRequest, Submission } from "../../core/forge/model.ts";
+import type { Marker, PullRequest, ForgeReview } from "../../core/forge/model.ts";
 import type { Verdict } from "../../core/review/event.ts";
 import type { Review } from "../../core/review/review.ts";
 import { isPerson, type Speaker, speakerKey } from "../../core/review/speaker.ts";
@@ -9,14 +9,14 @@ import { type Judged, latestVerdicts, type VerdictView } from "../../core/review
 import { closeFence } from "../../core/text/fences.ts";
 import { plural } from "../../core/text/wording.ts";
 import type { BodyParts } from "../../formats/forge/body.ts";
-import type { Survey } from "./post/send-once.ts";
+import type { PullRequestState } from "./post/send-once.ts";
 
 const IN_WORDS: Record<Verdict, string> = {
   approve: "**Approved**",
   "request-changes": "**Changes requested**",
 };
 
-export interface Cover {
+export interface ReviewBody {
   summary: string | null;
   verdict: VerdictView | null;
 }
@@ -28,7 +28,7 @@ export function unsentVerdict(
   review: Review,
   poster: Speaker,
   judged: Judged,
-  seen: Survey,
+  seen: PullRequestState,
 ): VerdictView | null {
   const own = latestVerdicts(review.events, judged).find(
     (it) => speakerKey(it) === speakerKey(poster) && it.provenance.kind !== "import",
@@ -38,16 +38,21 @@ export function unsentVerdict(
   return own.head === judged.head ? { ...own, state: "standing" } : own;
 }
 
-export function unsentSummary({ summary }: Review, seen: Survey): string | null {
+export function unsentSummary({ summary }: Review, seen: PullRequestState): string | null {
   const isNew =
     summary?.trim() && sent(seen, "summary", summaryMark(summary), summary).length === 0;
   return isNew ? summary : null;
 }
 
-function sent({ submissions, viewer }: Survey, field: string, mark: string, text: string) {
-  const marked = submissions.filter(({ marker }) => marker[field] === mark);
+function sent(
+  { forgeReviews, viewer }: PullRequestState,
+  field: string,
+  mark: string,
+  text: string,
+) {
+  const marked = forgeReviews.filter(({ marker }) => marker[field] === mark);
   // Someone else's review can carry our summary, but never our verdict.
-  const isPossible = ({ login }: Submission) => field !== "verdict" || login === (viewer ?? login);
+  const isPossible = ({ login }: ForgeReview) => field !== "verdict" || login === (viewer ?? login);
   return believed(marked.filter(isPossible), [text], viewer);
 }
 
@@ -60,8 +65,8 @@ export function whyOnlyWords(verdict: VerdictView, { author }: PullRequest, view
 }
 
 /** @param bodies those of the comments that go with it */
-export function coverParts(
-  { summary, verdict }: Cover,
+export function reviewBodyParts(
+  { summary, verdict }: ReviewBody,
   bodies: readonly string[],
   inWords: boolean,
 ): BodyParts {

@@ -2,9 +2,9 @@
 import type { Place } from "../../core/anchor/anchor.ts";
 import { groupBy } from "../../core/collections.ts";
 import { digestOf } from "../../core/digest.ts";
-import { believed, type Link, linkSayings, type Receipts } from "../../core/forge/links.ts";
-import type { Saying } from "../../core/forge/local-comments.ts";
-import type { Marker, Remark, Spot } from "../../core/forge/model.ts";
+import { believed, type Link, linkComments, type Receipts } from "../../core/forge/links.ts";
+import type { LocalComment } from "../../core/forge/local-comments.ts";
+import type { Marker, ForgeComment, ForgePlace } from "../../core/forge/model.ts";
 import { levelOf } from "../../core/forge/route.ts";
 import { SEVERITIES } from "../../core/review/event.ts";
 import { shortId } from "../../core/text/wording.ts";
@@ -13,9 +13,9 @@ import { placeHeading } from "../../formats/forge/words.ts";
 import { VETTE_SEVERITY, vetteCommentOf } from "../../formats/vette/note.ts";
 import type { VetteComment } from "../../formats/vette/payload.ts";
 import { renderVette, renderVetteNote } from "../../formats/vette/render.ts";
-import type { Survey } from "./post/send-once.ts";
+import type { PullRequestState } from "./post/send-once.ts";
 
-export interface Finding {
+export interface VettePost {
   text: string;
   /** How it reads if it was imported, and posted as a note. */
   noteText: string;
@@ -24,7 +24,7 @@ export interface Finding {
   marker: Marker;
 }
 
-export function findingOf(comment: VetteComment, commit: string): Finding {
+export function vettePostOf(comment: VetteComment, commit: string): VettePost {
   const { file = null, line = null } = comment;
   const text = renderVette(comment);
   return {
@@ -32,7 +32,7 @@ export function findingOf(comment: VetteComment, commit: string): Finding {
     noteText: renderVetteNote(comment),
     place: file === null ? null : { path: file, side: "new", start: line, end: line },
     marker: {
-      finding: digestOf(file, text).slice(0, 32),
+      vettePost: digestOf(file, text).slice(0, 32),
       line: `${line ?? 0}`,
       commit: shortId(commit),
     },
@@ -40,7 +40,7 @@ export function findingOf(comment: VetteComment, commit: string): Finding {
 }
 
 /** The finding that a note was imported from, as it was then. */
-export function findingBehind({ id, note, wordings }: Saying): Finding | null {
+export function vettePostBehind({ id, note, wordings }: LocalComment): VettePost | null {
   const given = note.foreign?.fields?.severity;
   const severity = SEVERITIES.find((it) => VETTE_SEVERITY[it] === given);
   if (id !== note.id || !severity) return null;
@@ -48,7 +48,7 @@ export function findingBehind({ id, note, wordings }: Saying): Finding | null {
   const { path, start, commit } = note.origin ?? {};
   return (
     comment &&
-    findingOf(
+    vettePostOf(
       { ...comment, ...(path && { file: path }), ...(start && { line: start }) },
       commit ?? "unknown",
     )
@@ -57,30 +57,30 @@ export function findingBehind({ id, note, wordings }: Saying): Finding | null {
 
 /** Finds each saying among the remarks, be it there as a note or as a payload's finding. */
 export function linkAll(
-  sayings: ReadonlyMap<string, Saying>,
-  remarks: readonly Remark[],
+  localComments: ReadonlyMap<string, LocalComment>,
+  forgeComments: readonly ForgeComment[],
   receipts: Receipts,
   viewer: string | null,
 ): Map<string, Link> {
-  const links = linkSayings(sayings.values(), remarks, receipts, viewer);
-  const unlinked = new Map<Finding, Saying>();
-  for (const saying of sayings.values()) {
-    const finding = !links.has(saying.id) && findingBehind(saying);
-    if (finding) unlinked.set(finding, saying);
+  const links = linkComments(localComments.values(), forgeComments, receipts, viewer);
+  const unlinked = new Map<VettePost, LocalComment>();
+  for (const local of localComments.values()) {
+    const vettePost = !links.has(local.id) && vettePostBehind(local);
+    if (vettePost) unlinked.set(vettePost, local);
   }
-  const free = remarks.filter(({ marker }) => !sayings.has(marker.id ?? ""));
-  const posted = findPosted([...unlinked.keys()], { remarks: free, viewer });
-  for (const [finding, { id, wordings }] of unlinked) {
-    const remark = posted.get(finding);
-    if (!remark) continue;
-    const mine = viewer === null ? remark.editedAt === null : remark.login === viewer;
-    links.set(id, { remark, version: wordings[0].version, mine });
+  const free = forgeComments.filter(({ marker }) => !localComments.has(marker.id ?? ""));
+  const posted = findPosted([...unlinked.keys()], { forgeComments: free, viewer });
+  for (const [vettePost, { id, wordings }] of unlinked) {
+    const forgeComment = posted.get(vettePost);
+    if (!forgeComment) continue;
+    const mine = viewer === null ? forgeComment.editedAt === null : forgeComment.login === viewer;
+    links.set(id, { forgeComment, version: wordings[0].version, mine });
   }
   return links;
 }
 
 /** A finding that falls back names its place, as the rendering itself does not. */
-export function findingParts({ text, place, marker }: Finding, spot: Spot | null): BodyParts {
+export function vetteParts({ text, place, marker }: VettePost, spot: ForgePlace | null): BodyParts {
   const heading = place && levelOf(spot) !== levelOf(place) ? placeHeading(place) : null;
   return { heading, text, marker };
 }
@@ -90,25 +90,27 @@ export function findingParts({ text, place, marker }: Finding, spot: Spot | null
  * they are on the same line, or were for another commit, in which that line may have been elsewhere.
  */
 export function findPosted(
-  findings: readonly Finding[],
-  { remarks, viewer }: Pick<Survey, "remarks" | "viewer">,
+  vettePosts: readonly VettePost[],
+  { forgeComments, viewer }: Pick<PullRequestState, "forgeComments" | "viewer">,
 ) {
-  const byWords = groupBy(remarks, ({ marker }) => marker.finding);
-  const posted = new Map<Finding, Remark>();
-  const taken = new Set<Remark>();
+  const byWords = groupBy(forgeComments, ({ marker }) => marker.vettePost);
+  const posted = new Map<VettePost, ForgeComment>();
+  const taken = new Set<ForgeComment>();
   const tests = [
     (ours: Marker, theirs: Marker) => ours.line === theirs.line,
     (ours: Marker, theirs: Marker) => ours.commit !== theirs.commit,
   ];
   for (const test of tests) {
-    for (const finding of findings.filter((it) => !posted.has(it))) {
-      const { marker, text, noteText } = finding;
-      const remark = believed(byWords.get(marker.finding) ?? [], [text, noteText], viewer).find(
-        (it) => !taken.has(it) && test(marker, it.marker),
-      );
-      if (!remark) continue;
-      taken.add(remark);
-      posted.set(finding, remark);
+    for (const vettePost of vettePosts.filter((it) => !posted.has(it))) {
+      const { marker, text, noteText } = vettePost;
+      const forgeComment = believed(
+        byWords.get(marker.vettePost) ?? [],
+        [text, noteText],
+        viewer,
+      ).find((it) => !taken.has(it) && test(marker, it.marker));
+      if (!forgeComment) continue;
+      taken.add(forgeComment);
+      posted.set(vettePost, forgeComment);
     }
   }
   return posted;

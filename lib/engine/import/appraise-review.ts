@@ -13,11 +13,11 @@ import type { CommitGraph } from "../../io/git/commit-graph.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Transaction } from "../write/transaction.ts";
-import type { AppraiseSubject } from "./appraise-source.ts";
+import type { AppraiseSource } from "./appraise-source.ts";
 import { type ImportCounts, noCounts, record } from "./counts.ts";
 import { notesById } from "./threads.ts";
 
-export interface AppraiseReview extends AppraiseSubject {
+export interface AppraiseReview extends AppraiseSource {
   /** Its first commit, which git-appraise knows it by. */
   commit: string;
   request: Request | undefined;
@@ -65,7 +65,7 @@ export async function importAppraiseReview(
   const given = new Set(
     eventsOf(review?.events ?? [], "verdict").map(({ foreign }) => foreign?.id),
   );
-  for (const { id: comment, verdict, commit, cleared, ...voice } of theirs.verdicts) {
+  for (const { id: comment, verdict, commit, cleared, ...speaker } of theirs.verdicts) {
     const foreign = { format, id: cleared ? `${comment} cleared` : comment };
     // A verdict stands while its commit is the head. One that a reply has cleared names none.
     const head = cleared ? null : commit === null ? theirs.head : graph.has(commit) ? commit : null;
@@ -76,7 +76,7 @@ export async function importAppraiseReview(
         changeId: null,
         head,
         foreign,
-        ...stamp(importer, voice),
+        ...stamp(importer, speaker),
       });
   }
   // A new note opens a review again, so the close is repeated after one.

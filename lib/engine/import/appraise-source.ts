@@ -5,7 +5,7 @@ import { listRefs } from "../../io/git/notes.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { remoteTips } from "../code/branches.ts";
 
-export interface AppraiseSubject {
+export interface AppraiseSource {
   source: Source;
   /** The latest commit under review. */
   head: string;
@@ -33,13 +33,13 @@ export async function readTips(repo: Repository): Promise<TipsOf> {
  * Which code a review is about, which git-appraise does not store but works out.
  * @param commented the commits that its comments name
  */
-export function subjectOf(
+export function appraiseSourceOf(
   tipsOf: TipsOf,
   graph: CommitGraph,
   commit: string,
   request: Request | undefined,
   commented: readonly string[],
-): AppraiseSubject {
+): AppraiseSource {
   const first = request?.alias && graph.has(request.alias) ? request.alias : commit;
   const targets = tipsOf(request?.targetref);
   const isMerged = targets.some((tip) => graph.contains(tip, first));

@@ -7,9 +7,9 @@ import { fieldFault } from "../../formats/foreign-values.ts";
 import { type Bundle, DAMAGED_BUNDLE_HINT } from "../../formats/store/review-bundle.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
 import { loadReview } from "../catalog/load.ts";
-import { readScene } from "../code/capture.ts";
+import { readWorkspace } from "../code/capture.ts";
 import { stampFor } from "../identity.ts";
-import { branchOf, layOver, type OpenReview, requireReview, vetted } from "../open/open.ts";
+import { branchOf, withCode, type OpenReview, requireReview, checkOpened } from "../open/open.ts";
 import type { WriteOptions } from "../options.ts";
 import { checkGuards } from "../write/write.ts";
 import { writeMany } from "../write/write-many.ts";
@@ -57,10 +57,16 @@ export function importBundle(
     if (hasGaps(entries, had)) options.onWarning?.(GAP_WARNING);
 
     const { source } = review;
-    const scene = await readScene(repo, options);
+    const workspace = await readWorkspace(repo, options);
     const patch = source.kind === "patch" ? blobs.get(source.blob)?.toString() : undefined;
-    const open = await layOver(scene, { stored, review }, source, branchOf(repo, review), patch);
-    checkGuards(await vetted(scene, open), options);
+    const open = await withCode(
+      workspace,
+      { stored, review },
+      source,
+      branchOf(repo, review),
+      patch,
+    );
+    checkGuards(await checkOpened(workspace, open), options);
 
     const counts = noCounts();
     const earlier = notesById(before);

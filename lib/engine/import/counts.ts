@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Importer } from "../../core/import/add-thread.ts";
-import type { Draft } from "../../core/review/event.ts";
+import type { NewEvent } from "../../core/review/event.ts";
 import type { WriteOptions } from "../options.ts";
 import type { Transaction } from "../write/transaction.ts";
 
@@ -26,10 +26,10 @@ export function noCounts(): ImportCounts {
 export function record(
   transaction: Transaction,
   counts: ImportCounts,
-  drafts: readonly Draft[],
+  newEvents: readonly NewEvent[],
 ): void {
-  for (const draft of drafts) transaction.append(draft);
-  const [first] = drafts;
+  for (const newEvent of newEvents) transaction.append(newEvent);
+  const [first] = newEvents;
   counts[!first ? "unchanged" : first.type === "note" ? "added" : "updated"]++;
   if (first?.type === "note" && first.anchor?.detached) counts.unplaced++;
 }

@@ -13,26 +13,28 @@ import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { mapReviews } from "../catalog/load.ts";
-import type { Scene } from "../code/capture.ts";
+import type { Workspace } from "../code/capture.ts";
 import { type OpenReview, openReview } from "../open/open.ts";
-import { openSubject, patchSubject } from "../open/source.ts";
+import { openSource, patchSource } from "../open/source.ts";
 
 /** The review that a file came from, else one that has its change, else a new one of its patch. */
 export async function openDestination(
-  scene: Scene,
+  workspace: Workspace,
   incoming: Incoming,
   origin: Origin | undefined,
   label: string | null,
 ): Promise<OpenReview> {
-  const { repo, options } = scene;
+  const { repo, options } = workspace;
   const { patch } = incoming;
-  if (options.review !== undefined || !patch) return openReview(scene, { starts: true });
-  const current = await openReview(scene, { starts: true }).catch((error: unknown) => {
+  if (options.review !== undefined || !patch) return openReview(workspace, { starts: true });
+  const current = await openReview(workspace, { starts: true }).catch((error: unknown) => {
     if (error instanceof ReviewError && error.code !== "git_failed") return null;
     throw error;
   });
   const open = (id: string) =>
-    id === current?.id ? current : openReview({ ...scene, options: { ...options, review: id } });
+    id === current?.id
+      ? current
+      : openReview({ ...workspace, options: { ...options, review: id } });
   const candidates = await surveyReviews(repo, incoming, patch.files, origin);
   const known = candidates.find((it) => it.isSource) ?? candidates.find((it) => it.hasNotes);
   if (known) return open(known.id);
@@ -46,7 +48,7 @@ export async function openDestination(
   if (current && (await isTheChange(current, patch.files))) return current;
   for (const { id, source, versions } of candidates)
     if (await hasChange(repo, source, versions, patch.files)) return open(id);
-  return openSubject(scene, patchSubject(repo, patch.text, label));
+  return openSource(workspace, patchSource(repo, patch.text, label));
 }
 
 /** What ties each review to the file. A branch of the same name elsewhere has the same id, so that is no tie. */
@@ -94,7 +96,7 @@ async function isTheChange(
   const paths = pathsOf(files);
   const isUncommitted = (path: string) =>
     code.new instanceof Snapshot && code.new.overlay.has(path);
-  if (code.gap || !code.changedPaths.every((path) => paths.has(path) || isUncommitted(path)))
+  if (code.missing || !code.changedPaths.every((path) => paths.has(path) || isUncommitted(path)))
     return false;
   const own = (await code.files({ paths: [...paths] })).filter(({ path }) => paths.has(path));
   if (patchKey(own) === patchKey(files)) return true;

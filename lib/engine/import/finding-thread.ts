@@ -1,16 +1,16 @@
 import { samePlace } from "../../core/anchor/anchor.ts";
 import { decide, type Importer, stamp } from "../../core/import/add-thread.ts";
-import type { IncomingThread, Voice } from "../../core/import/incoming.ts";
+import type { IncomingThread, NamedSpeaker } from "../../core/import/incoming.ts";
 import { type KeptFinding, keptFinding } from "../../core/import/match-findings.ts";
 import { updateThread } from "../../core/import/update-thread.ts";
 import { standingDecision } from "../../core/review/decision.ts";
-import type { Draft } from "../../core/review/event.ts";
+import type { NewEvent } from "../../core/review/event.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
 import type { Note } from "../../core/review/review.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import type { LocatedFinding } from "./locate-findings.ts";
 
-export function voiceOf(tool: string): Voice {
+export function speakerOf(tool: string): NamedSpeaker {
   return { author: { name: tool, email: "" }, provenance: { kind: "analyzer", producer: tool } };
 }
 
@@ -32,7 +32,7 @@ export function threadOf({
   return {
     item,
     id: null,
-    ...voiceOf(tool),
+    ...speakerOf(tool),
     body,
     severity,
     kind,
@@ -50,11 +50,11 @@ export function followFinding(
   view: NoteView,
   note: Note,
   known: Note,
-): Draft[] {
+): NewEvent[] {
   // A note of this review's own, back from an export.
   if (keptFinding(note)?.tool.toLowerCase() !== it.run.tool.toLowerCase()) return [];
   const { anchor } = it;
-  const voice = voiceOf(it.run.tool);
+  const speaker = speakerOf(it.run.tool);
   const isHere = samePlace(view.anchor?.current ?? null, anchor);
   // The first report again knows less of today's lines than the review does, and a person's move stands.
   const isOld = keptFinding(note)?.sighting === it.sighting && note.origin?.text !== anchor?.text;
@@ -65,9 +65,11 @@ export function followFinding(
   const { suggestion, ...thread } = threadOf(it);
   const decided = standingDecision(note);
   const returns = note.status === "resolved" && decided?.provenance.kind === "analyzer";
-  const again = { ...voice, status: "open", body: `Reported again by ${it.run.tool}` } as const;
+  const again = { ...speaker, status: "open", body: `Reported again by ${it.run.tool}` } as const;
   return [
-    ...(moves ? [{ type: "move" as const, note: note.id, anchor, ...stamp(importer, voice) }] : []),
+    ...(moves
+      ? [{ type: "move" as const, note: note.id, anchor, ...stamp(importer, speaker) }]
+      : []),
     ...updateThread(importer, isHere || moves ? { ...thread, suggestion } : thread, note, known),
     ...(returns ? [decide(importer, note.id, null, again)] : []),
   ];

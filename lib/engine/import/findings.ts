@@ -15,7 +15,7 @@ import { plural } from "../../core/text/wording.ts";
 import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "../write/transaction.ts";
 import { type ImportCounts, noCounts, record } from "./counts.ts";
-import { followFinding, threadOf, voiceOf } from "./finding-thread.ts";
+import { followFinding, threadOf, speakerOf } from "./finding-thread.ts";
 import { type LocatedFinding, locateFindings } from "./locate-findings.ts";
 import { notesById } from "./threads.ts";
 
@@ -68,7 +68,7 @@ export async function importFindings(
     // One that a person has resolved is marked too, so that it is reopened if it returns.
     if (!isGone || (view.status !== "open" && view.status !== "resolved")) continue;
     const gone = {
-      ...voiceOf(kept.tool),
+      ...speakerOf(kept.tool),
       status: "resolved",
       body: `No longer reported by ${kept.tool}`,
     } as const;

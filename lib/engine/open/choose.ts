@@ -5,7 +5,7 @@ import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { howToGetReviews, mapReviews } from "../catalog/load.ts";
-import { type Labels, readLabels } from "../catalog/tip-message.ts";
+import { type TipTrailers, readTrailers } from "../catalog/tip-message.ts";
 import {
   boundBranches,
   type Branch,
@@ -14,12 +14,12 @@ import {
   remoteTips,
   tipOf,
 } from "../code/branches.ts";
-import type { Scene } from "../code/capture.ts";
+import type { Workspace } from "../code/capture.ts";
 
 /** A review by its id, or whichever review a branch has. */
 export type Target = { id: string } | Branch;
 
-export async function chooseTarget({ repo, head, options }: Scene): Promise<Target> {
+export async function chooseTarget({ repo, head, options }: Workspace): Promise<Target> {
   if (options.review !== undefined) {
     const isCurrent = head.kind !== "detached" && head.branch === options.review;
     return isCurrent ? localBranch(repo, head.branch) : namedTarget(repo, options.review);
@@ -86,9 +86,9 @@ export async function reviewsRenamedTo(repo: Repository, branch: Branch): Promis
   const tips = [...catalogOf(repo.refs).tips.values()]
     .flat()
     .filter(({ ref }) => !ref.startsWith("refs/local-reviews/"));
-  const labels = await Promise.all(tips.map((tip) => readLabels(repo, tip)));
+  const trailers = await Promise.all(tips.map((tip) => readTrailers(repo, tip)));
   const head = tipOf(repo, branch);
-  const matches = (it: Labels | undefined) =>
+  const matches = (it: TipTrailers | undefined) =>
     it?.branch === branch.name || (it?.head === head && findBranch(repo, it.branch ?? "") === null);
-  return tips.filter((_, at) => matches(labels[at])).map(({ review }) => review);
+  return tips.filter((_, at) => matches(trailers[at])).map(({ review }) => review);
 }

@@ -1,7 +1,7 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
-import { generations, type Lineage } from "../../core/review/ids.ts";
+import { generations, type ReviewName } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
 import { type Repository, withRepository } from "../../io/git/repository.ts";
 import { emptyStoredReview, type StoredReview } from "../../io/store/read.ts";
@@ -15,7 +15,7 @@ import {
   defaultBranch,
   localBranch,
 } from "../code/branches.ts";
-import { capture, readScene, type Scene } from "../code/capture.ts";
+import { capture, readWorkspace, type Workspace } from "../code/capture.ts";
 import type { Code } from "../code/code.ts";
 import type { ReadOptions } from "../options.ts";
 import { chooseTarget, reviewsRenamedTo } from "./choose.ts";
@@ -50,28 +50,30 @@ export function readReview<Result>(
   use: (open: OpenReview) => Promise<Result>,
 ): Promise<Result> {
   return withRepository(options, async (repo) =>
-    use(await openReview(await readScene(repo, options))),
+    use(await openReview(await readWorkspace(repo, options))),
   );
 }
 
-export async function openReview(scene: Scene, intent: Intent = {}): Promise<OpenReview> {
+export async function openReview(workspace: Workspace, intent: Intent = {}): Promise<OpenReview> {
   // The work tree is the slowest thing to read, so it starts while the review is being found.
-  if (scene.options.review === undefined && scene.head.kind === "branch")
-    scene.checkout().catch(() => {});
-  const target = await chooseTarget(scene);
+  if (workspace.options.review === undefined && workspace.head.kind === "branch")
+    workspace.checkout().catch(() => {});
+  const target = await chooseTarget(workspace);
   const open =
-    "id" in target ? await openById(scene, target.id) : await openBranch(scene, target, intent);
-  return vetted(scene, open, intent);
+    "id" in target
+      ? await openById(workspace, target.id)
+      : await openBranch(workspace, target, intent);
+  return checkOpened(workspace, open, intent);
 }
 
-export async function vetted(
-  scene: Scene,
+export async function checkOpened(
+  workspace: Workspace,
   open: OpenReview,
   { adopt }: Intent = {},
 ): Promise<OpenReview> {
   const warning = skippedWarning(open.stored);
-  if (warning) scene.warn(warning);
-  if (open.review && !adopt) await checkSameRepository(scene.repo, open.review, open.code);
+  if (warning) workspace.warn(warning);
+  if (open.review && !adopt) await checkSameRepository(workspace.repo, open.review, open.code);
   return open;
 }
 
@@ -89,10 +91,10 @@ export function requireReview({ repo, review, branch }: OpenReview): Review {
   );
 }
 
-async function openById(scene: Scene, id: string): Promise<OpenReview> {
-  const loaded = await loadReview(scene.repo, id);
+async function openById(workspace: Workspace, id: string): Promise<OpenReview> {
+  const loaded = await loadReview(workspace.repo, id);
   const { review, stored } = loaded;
-  if (review) return layOver(scene, loaded, review.source, branchOf(scene.repo, review));
+  if (review) return withCode(workspace, loaded, review.source, branchOf(workspace.repo, review));
   throw new ReviewError(
     "review_not_found",
     `review ${id} cannot be read: ${stored.problems[0] ?? "no event starts it"}`,
@@ -113,11 +115,11 @@ export function branchOf(repo: Repository, { id, source }: Review): Branch | nul
 }
 
 export async function openBranch(
-  scene: Scene,
+  workspace: Workspace,
   branch: Branch,
   { starts }: Intent,
 ): Promise<OpenReview> {
-  const { repo } = scene;
+  const { repo } = workspace;
   const { tips } = catalogOf(repo.refs);
   const bound = branch.local === null ? undefined : repo.config.get(bindingKey(branch.local));
   let closed: OpenReview | undefined;
@@ -128,7 +130,7 @@ export async function openBranch(
       return undefined;
     const own =
       branch.local === null ? branch : localBranch(repo, branch.local, review.source.base);
-    const open = await layOver(scene, loaded, { ...review.source, branch: own.name }, own);
+    const open = await withCode(workspace, loaded, { ...review.source, branch: own.name }, own);
     const isDefault = branch.name === defaultBranch(repo)?.name;
     if (id !== bound && !isDefault && !(await isSameWork(open, review))) return undefined;
     if (review.state === "open") return open;
@@ -144,7 +146,7 @@ export async function openBranch(
   };
   const own = bound !== undefined && tips.has(bound) ? [bound] : [];
   const others = async () => {
-    const { ids } = generations(branchLineage(branch), tips);
+    const { ids } = generations(branchReviewName(branch), tips);
     const renamed = (await reviewsRenamedTo(repo, branch)).filter((id) => !ids.includes(id));
     return unique([...ids.slice(0, GENERATIONS_TRIED), ...renamed]).filter((id) => id !== bound);
   };
@@ -152,33 +154,39 @@ export async function openBranch(
     (await firstOpen(own)) ??
     (await firstOpen(await others())) ??
     closed ??
-    openNew(scene, branchLineage(branch), { kind: "branch", branch: branch.name }, branch)
+    openNew(workspace, branchReviewName(branch), { kind: "branch", branch: branch.name }, branch)
   );
 }
 
-export function branchLineage({ name }: Branch): Lineage {
+export function branchReviewName({ name }: Branch): ReviewName {
   return { label: name, name };
 }
 
 /** The lineage's next review, which the first write will start. */
 export function openNew(
-  scene: Scene,
-  lineage: Lineage,
+  workspace: Workspace,
+  reviewName: ReviewName,
   source: Source,
   branch: Branch | null,
   patch?: string,
 ): Promise<OpenReview> {
-  const { next } = generations(lineage, catalogOf(scene.repo.refs).tips);
-  return layOver(scene, { stored: emptyStoredReview(next), review: null }, source, branch, patch);
+  const { next } = generations(reviewName, catalogOf(workspace.repo.refs).tips);
+  return withCode(
+    workspace,
+    { stored: emptyStoredReview(next), review: null },
+    source,
+    branch,
+    patch,
+  );
 }
 
-export async function layOver(
-  scene: Scene,
+export async function withCode(
+  workspace: Workspace,
   { stored, review }: Loaded,
   source: Source,
   branch: Branch | null,
   patch?: string,
 ): Promise<OpenReview> {
-  const code = await capture(scene, { source, review, branch, patch });
-  return { repo: scene.repo, id: stored.id, stored, review, source, branch, code };
+  const code = await capture(workspace, { source, review, branch, patch });
+  return { repo: workspace.repo, id: stored.id, stored, review, source, branch, code };
 }

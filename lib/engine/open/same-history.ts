@@ -59,7 +59,7 @@ export async function checkSameRepository(
 export async function isSameWork(open: OpenReview, review: Review): Promise<boolean> {
   const { repo, code } = open;
   const versions = eventsOf(review.events, "version");
-  if (code.gap || versions.length === 0 || versions.some(({ head }) => head === code.head))
+  if (code.missing || versions.length === 0 || versions.some(({ head }) => head === code.head))
     return true;
   const noted = review.notes.flatMap(({ origin }) => (origin ? pathHash(origin.path) : []));
   const reviewed = new Set([...versions.flatMap(({ pathHashes }) => pathHashes), ...noted]);

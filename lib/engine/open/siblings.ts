@@ -3,20 +3,20 @@ import type { Review } from "../../core/review/review.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadReview } from "../catalog/load.ts";
 import type { RepositoryOptions } from "../options.ts";
-import { branchLineage, GENERATIONS_TRIED, type OpenReview } from "./open.ts";
+import { branchReviewName, GENERATIONS_TRIED, type OpenReview } from "./open.ts";
 import { isSameWork } from "./same-history.ts";
 
 /**
  * The branch's other open reviews of the same work, each with a warning. There is one when a note
  * reopened a review after someone else had closed it and gone on to the next.
  */
-export async function rivalReviews(
+export async function siblingReviews(
   open: OpenReview,
   { onWarning }: RepositoryOptions,
 ): Promise<Review[]> {
   const { repo, branch } = open;
-  const ids = branch ? generations(branchLineage(branch), catalogOf(repo.refs).tips).ids : [];
-  const rivals: Review[] = [];
+  const ids = branch ? generations(branchReviewName(branch), catalogOf(repo.refs).tips).ids : [];
+  const siblings: Review[] = [];
   for (const id of ids.slice(0, GENERATIONS_TRIED).filter((it) => it !== open.id)) {
     const { stored, review } = await loadReview(repo, id).catch(() => ({
       stored: open.stored,
@@ -25,7 +25,7 @@ export async function rivalReviews(
     if (review?.state !== "open" || !(await isSameWork({ ...open, id, stored, review }, review)))
       continue;
     onWarning?.(`review ${id} of this branch is open too; read or close it with --review ${id}`);
-    rivals.push(review);
+    siblings.push(review);
   }
-  return rivals;
+  return siblings;
 }

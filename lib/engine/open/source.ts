@@ -1,45 +1,45 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
-import { generations, type Lineage } from "../../core/review/ids.ts";
+import { generations, type ReviewName } from "../../core/review/ids.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { resolveCommit } from "../../io/git/history.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadReview } from "../catalog/load.ts";
 import { findBranch } from "../code/branches.ts";
-import type { Scene } from "../code/capture.ts";
-import { layOver, openNew, type OpenReview } from "./open.ts";
+import type { Workspace } from "../code/capture.ts";
+import { withCode, openNew, type OpenReview } from "./open.ts";
 
 /** Something other than a branch to review. Its lineage is the same in every clone. */
-export interface FixedSubject {
+export interface FixedSource {
   source: Source;
-  lineage: Lineage;
+  reviewName: ReviewName;
   /** The text of a patch. A review that starts on it must attach it. */
   patch?: string;
 }
 
 /** The subject's open review, or the one that a write would start. */
-export async function openSubject(
-  scene: Scene,
-  { source, lineage, patch }: FixedSubject,
+export async function openSource(
+  workspace: Workspace,
+  { source, reviewName, patch }: FixedSource,
 ): Promise<OpenReview> {
-  const [latest] = generations(lineage, catalogOf(scene.repo.refs).tips).ids;
-  const loaded = latest === undefined ? undefined : await loadReview(scene.repo, latest);
+  const [latest] = generations(reviewName, catalogOf(workspace.repo.refs).tips).ids;
+  const loaded = latest === undefined ? undefined : await loadReview(workspace.repo, latest);
   if (loaded?.review?.state === "open")
-    return layOver(scene, loaded, loaded.review.source, null, patch);
-  return openNew(scene, lineage, source, null, patch);
+    return withCode(workspace, loaded, loaded.review.source, null, patch);
+  return openNew(workspace, reviewName, source, null, patch);
 }
 
-export function patchSubject(repo: Repository, patch: string, label: string | null): FixedSubject {
+export function patchSource(repo: Repository, patch: string, label: string | null): FixedSource {
   const blob = objectId(repo, "blob", Buffer.from(patch));
   return {
     source: { kind: "patch", blob, label },
-    lineage: { label: "patch", name: `patch ${blob}` },
+    reviewName: { label: "patch", name: `patch ${blob}` },
     patch,
   };
 }
 
-export function stagedSubject({ repo, head }: Scene): FixedSubject {
+export function stagedSource({ repo, head }: Workspace): FixedSource {
   if (head.kind === "rebasing" || repo.workTree === null) {
     throw new ReviewError("invalid_input", "there is no index to review here", {
       hint: "run it in a work tree, outside a rebase",
@@ -48,23 +48,26 @@ export function stagedSubject({ repo, head }: Scene): FixedSubject {
   const branch = head.kind === "branch" ? head.branch : null;
   return {
     source: { kind: "staged", branch, base: head.commit },
-    lineage: { label: "staged", name: `staged ${branch} ${head.commit}` },
+    reviewName: { label: "staged", name: `staged ${branch} ${head.commit}` },
   };
 }
 
 /** `A..B`, `A...B` or one commit. Either kind of range runs from the merge base. */
-export async function revisionSubject(repo: Repository, text: string): Promise<FixedSubject> {
+export async function revisionSource(repo: Repository, text: string): Promise<FixedSource> {
   const [left = "", right] = text.split(/\.{2,3}/);
   if (right === undefined) {
     const commit = await requireCommit(repo, left);
     return {
       source: { kind: "commit", commit },
-      lineage: { label: `commit ${shortId(commit)}`, name: `commit ${commit}` },
+      reviewName: { label: `commit ${shortId(commit)}`, name: `commit ${commit}` },
     };
   }
   const [from, to] = [await lasting(repo, left || "HEAD"), await lasting(repo, right || "HEAD")];
   const label = [from, to].map((end) => end.replace(/^[0-9a-f]{40,}$/, shortId)).join(" ");
-  return { source: { kind: "range", from, to }, lineage: { label, name: `range ${from} ${to}` } };
+  return {
+    source: { kind: "range", from, to },
+    reviewName: { label, name: `range ${from} ${to}` },
+  };
 }
 
 /** A branch keeps its name, so that it is followed. `HEAD~2` would come to mean something else. */

@@ -28,11 +28,11 @@ export function notesWritten({ review, result }: Written<NotesWritten["notes"]>)
 }
 
 /** A reader who sees less than the whole should know why. */
-export function gapWarning({ code: { gap } }: OpenReview): string | null {
-  return gap && `${gap.message}; ${gap.hint}`;
+export function missingCodeWarning({ code: { missing } }: OpenReview): string | null {
+  return missing && `${missing.message}; ${missing.hint}`;
 }
 
-export function warnOfGap(open: OpenReview, { onWarning }: RepositoryOptions): void {
-  const warning = gapWarning(open);
+export function warnOfMissingCode(open: OpenReview, { onWarning }: RepositoryOptions): void {
+  const warning = missingCodeWarning(open);
   if (warning) onWarning?.(warning);
 }

@@ -5,7 +5,7 @@ import { pathHash } from "../../core/review/ids.ts";
 import { type Entry, MODES } from "../../io/git/object-reader.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Change, Snapshot } from "../../io/git/snapshot.ts";
-import type { Origin } from "./written-on.ts";
+import type { WrittenOn } from "./written-on.ts";
 
 /** Larger files are generated ones, and are not searched for code that moved. */
 const SEARCHED_BYTES = 1024 * 1024;
@@ -27,12 +27,12 @@ export async function sizer(
 /** Both texts of each changed file that code may have moved to or from, all asked for together. */
 export async function changedTexts(
   repo: Repository,
-  origin: Origin,
+  writtenOn: WrittenOn,
   files: Snapshot,
   changes: readonly Change[],
 ): Promise<FileChange[]> {
   // The content of an untracked file without a note was not kept, and no remote has it.
-  const committed = ({ path, old }: Change) => (origin.files.overlay.has(path) ? null : old);
+  const committed = ({ path, old }: Change) => (writtenOn.files.overlay.has(path) ? null : old);
   const sizeOf = await sizer(
     repo,
     files,
@@ -60,15 +60,15 @@ export async function changedTexts(
   return Promise.all(
     [...searched, ...removed].map(async ({ path, old, new: entry }) => {
       const [before, after] = await Promise.all([
-        linesOf(origin.files, old),
+        linesOf(writtenOn.files, old),
         linesOf(files, entry),
       ]);
-      const existed = old !== null || origin.unseen?.has(pathHash(path)) === true;
+      const existed = old !== null || writtenOn.unseen?.has(pathHash(path)) === true;
       return {
         path,
         before: before ?? (existed ? [] : null),
         after,
-        guessed: origin.unseen !== null || (existed && !before),
+        guessed: writtenOn.unseen !== null || (existed && !before),
       };
     }),
   );

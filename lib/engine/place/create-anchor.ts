@@ -23,7 +23,7 @@ export async function locator(
   const { code } = open;
   const paths = unique(locations.flatMap(({ path }) => path ?? []));
   const [files, now, others] = await Promise.all([
-    code.gap ? [] : code.files({ paths }),
+    code.missing ? [] : code.files({ paths }),
     code.new?.read(paths),
     twinFiles(open, paths),
   ]);
@@ -58,7 +58,7 @@ export async function locator(
     const onlyOld = !contents.new?.has(given) && contents.old?.has(oldPath(given)) === true;
     const side = chosen ?? (onlyOld && !start && !quote ? "old" : "new");
     const path = side === "old" ? oldPath(given) : given;
-    if (!contents[side] && code.gap) throw code.gap;
+    if (!contents[side] && code.missing) throw code.missing;
     const content = contents[side]?.get(path);
     if (!content) throw noSuchFile(open, path, side, onlyOld);
     const lines = chooseLines(path, content, location);

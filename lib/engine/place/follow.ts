@@ -2,13 +2,13 @@ import { createAnchor, type Placement } from "../../core/anchor/anchor.ts";
 import { preferred } from "../../core/anchor/stepping.ts";
 import { excerptOf, type FileContent } from "../../core/changeset/content.ts";
 import { groupBy } from "../../core/collections.ts";
-import type { Finding, Followed } from "../../core/review/placements.ts";
+import type { KnownPlacement, Followed } from "../../core/review/placements.ts";
 import type { Files } from "../../io/git/snapshot.ts";
 import type { OpenReview } from "../open/open.ts";
-import { Search, type Sought } from "./search.ts";
-import { Origins } from "./written-on.ts";
+import { AnchorSearch, type AnchorToFind } from "./search.ts";
+import { EarlierFiles } from "./written-on.ts";
 
-type Step = Sought & { followed: Followed };
+type Step = AnchorToFind & { followed: Followed };
 
 /**
  * Works out where anchors are in `files`: from the original, and where that leaves doubt, from the
@@ -20,21 +20,21 @@ export async function followAnchors(
   files: Files,
   now: ReadonlyMap<string, FileContent>,
   all: readonly Followed[],
-): Promise<Map<Followed, Finding>> {
-  const [origins, search] = [new Origins(open), new Search(open.repo, files)];
+): Promise<Map<Followed, KnownPlacement>> {
+  const [earlierFiles, search] = [new EarlierFiles(open), new AnchorSearch(open.repo, files)];
   const direct = await search.find(
     all.map((followed) => ({
       followed,
       anchor: followed.anchor,
-      origin: () => origins.ofAnchor(followed),
+      writtenOn: () => earlierFiles.ofAnchor(followed),
     })),
     now,
   );
-  const findings = new Map([...direct].map(([{ followed }, finding]) => [followed, finding]));
-  const doubtful = all.filter((followed) => !findings.get(followed)?.settled);
-  if (doubtful.length === 0) return findings;
+  const placements = new Map([...direct].map(([{ followed }, known]) => [followed, known]));
+  const doubtful = all.filter((followed) => !placements.get(followed)?.settled);
+  if (doubtful.length === 0) return placements;
 
-  const steps = await lastPlaces(origins, doubtful);
+  const steps = await lastPlaces(earlierFiles, doubtful);
   const stepped = await search.find(
     steps,
     await files.read(steps.map(({ anchor }) => anchor.path)),
@@ -43,39 +43,39 @@ export async function followAnchors(
     [...stepped.values()].flatMap(({ placement }) => placement.current?.path ?? []),
   );
   for (const [{ followed }, { placement }] of stepped) {
-    const finding = findings.get(followed);
-    if (finding)
-      finding.placement = preferred(
+    const known = placements.get(followed);
+    if (known)
+      known.placement = preferred(
         followed.anchor,
-        finding.placement,
+        known.placement,
         placement,
         textAt(placement, contents),
       );
   }
-  return findings;
+  return placements;
 }
 
 /** Anchors at the last recorded places, as far as this clone has those versions and they tell anything new. */
-async function lastPlaces(origins: Origins, all: readonly Followed[]): Promise<Step[]> {
+async function lastPlaces(earlierFiles: EarlierFiles, all: readonly Followed[]): Promise<Step[]> {
   const records = all.flatMap((followed) => {
-    const { version, finding } = origins.lastRecord(followed) ?? {};
-    const place = finding?.placement.current;
+    const { version, known } = earlierFiles.lastRecord(followed) ?? {};
+    const place = known?.placement.current;
     return version && place ? { followed, version, place } : [];
   });
   const steps = [
     ...groupBy(records, ({ version, place }) => `${version.id} ${place.side}`).values(),
   ].map(async (group) => {
     const [first] = group;
-    const origin = first && (await origins.ofVersion(first.version, first.place.side));
-    if (!origin) return [];
-    const contents = await origin.files.read(group.map(({ place }) => place.path));
+    const writtenOn = first && (await earlierFiles.ofVersion(first.version, first.place.side));
+    if (!writtenOn) return [];
+    const contents = await writtenOn.files.read(group.map(({ place }) => place.path));
     return group.flatMap(({ followed, place }) => {
       const content = contents.get(place.path);
       const isNews =
         content && (content.id !== followed.anchor.blob || place.path !== followed.anchor.path);
       const anchor =
         isNews && createAnchor(place, content, { commit: null, hunkFingerprint: null });
-      return anchor ? { followed, anchor, origin: () => Promise.resolve(origin) } : [];
+      return anchor ? { followed, anchor, writtenOn: () => Promise.resolve(writtenOn) } : [];
     });
   });
   return (await Promise.all(steps)).flat();

@@ -9,25 +9,25 @@ import {
 } from "../../core/anchor/anchor.ts";
 import { Side } from "../../core/changeset/changeset.ts";
 import { type Excerpt, excerptOf, type FileContent } from "../../core/changeset/content.ts";
-import { type Finding, type Followed, recordedFor } from "../../core/review/placements.ts";
+import { type KnownPlacement, type Followed, recordedFor } from "../../core/review/placements.ts";
 import type { Note } from "../../core/review/review.ts";
 import type { AnchorView, NoteView } from "../../core/review/view.ts";
 import type { OpenReview } from "../open/open.ts";
 
 /** Where an anchor is now, with the file that it is in, if this clone has it. */
-export interface Found extends Finding {
+export interface PlacementInFile extends KnownPlacement {
   content: FileContent | undefined;
 }
 
 /** A write places the notes for its version, and its plan often asks again. */
-const foundSoFar = new WeakMap<OpenReview, Map<Followed, Found>>();
+const foundSoFar = new WeakMap<OpenReview, Map<Followed, PlacementInFile>>();
 
 /** Finds each note's followed anchor in today's code: as recorded if it can, else by working it out. */
 export async function findAnchors(
   open: OpenReview,
   notes: readonly Note[],
-): Promise<ReadonlyMap<Followed, Found>> {
-  const found = foundSoFar.get(open) ?? new Map<Followed, Found>();
+): Promise<ReadonlyMap<Followed, PlacementInFile>> {
+  const found = foundSoFar.get(open) ?? new Map<Followed, PlacementInFile>();
   foundSoFar.set(open, found);
   const wanted: Record<Side, Followed[]> = { old: [], new: [] };
   for (const { followed } of notes)
@@ -44,8 +44,8 @@ export async function placeNotes(
   const found = await findAnchors(open, notes);
   return notes.map((note) => {
     const { origin, followed } = note;
-    const finding = followed && found.get(followed);
-    return noteView(note, origin && finding ? anchorView(origin, followed.anchor, finding) : null);
+    const known = followed && found.get(followed);
+    return noteView(note, origin && known ? anchorView(origin, followed.anchor, known) : null);
   });
 }
 
@@ -76,7 +76,7 @@ async function findOnSide(
   open: OpenReview,
   side: Side,
   all: Followed[],
-  found: Map<Followed, Found>,
+  found: Map<Followed, PlacementInFile>,
 ): Promise<void> {
   const { review, code } = open;
   if (!review || all.length === 0) return;
@@ -85,7 +85,7 @@ async function findOnSide(
   const contents =
     (await files?.read([...all.map(({ anchor }) => anchor.path), ...placedIn(records)])) ??
     new Map<string, FileContent>();
-  const settle = (it: Followed, { placement, partial }: Finding) =>
+  const settle = (it: Followed, { placement, partial }: KnownPlacement) =>
     found.set(it, { placement, partial, content: contents.get(placement.current?.path ?? "") });
   const pending: Followed[] = [];
   all.forEach((it, at) => {
@@ -100,15 +100,15 @@ async function findOnSide(
   const worked = await followAnchors(open, files, contents, pending);
   const further = placedIn([...worked.values()]).filter((path) => !contents.has(path));
   for (const [path, content] of await files.read(further)) contents.set(path, content);
-  for (const it of pending) settle(it, worked.get(it) as Finding);
+  for (const it of pending) settle(it, worked.get(it) as KnownPlacement);
 }
 
-function placedIn(findings: readonly (Finding | undefined)[]): string[] {
-  return findings.map((it) => it?.placement.current?.path).filter((path) => path !== undefined);
+function placedIn(placements: readonly (KnownPlacement | undefined)[]): string[] {
+  return placements.map((it) => it?.placement.current?.path).filter((path) => path !== undefined);
 }
 
 /** What needs no search: the file is as it was, or the note is on a whole file that is still there. */
-function evident(anchor: Anchor, contents: Map<string, FileContent>): Finding | undefined {
+function evident(anchor: Anchor, contents: Map<string, FileContent>): KnownPlacement | undefined {
   if (anchor.detached) return { placement: unplaced("detached"), partial: false };
   const content = contents.get(anchor.path);
   if (!content || (anchor.start !== null && content.id !== anchor.blob)) return undefined;
@@ -117,20 +117,20 @@ function evident(anchor: Anchor, contents: Map<string, FileContent>): Finding | 
 
 /** Another clone's record is believed only as far as it fits the code. */
 function trusted(
-  finding: Finding | undefined,
+  known: KnownPlacement | undefined,
   contents: Map<string, FileContent>,
-): Finding | undefined {
-  if (!finding || finding.partial) return undefined;
-  const { current } = finding.placement;
-  if (!current) return finding;
+): KnownPlacement | undefined {
+  if (!known || known.partial) return undefined;
+  const { current } = known.placement;
+  if (!current) return known;
   const content = contents.get(current.path);
   const fits =
     content &&
     (current.start === null || excerptOf(content, current.start, current.end ?? current.start));
-  return fits ? finding : undefined;
+  return fits ? known : undefined;
 }
 
-function withoutCode({ code, review }: OpenReview, anchor: Anchor): Finding {
+function withoutCode({ code, review }: OpenReview, anchor: Anchor): KnownPlacement {
   const commit = anchor.side === "old" ? code.base : code.head;
   const writtenOnIt =
     anchor.commit === null ? review?.versions.length === 1 : anchor.commit === commit;
@@ -140,7 +140,11 @@ function withoutCode({ code, review }: OpenReview, anchor: Anchor): Finding {
   };
 }
 
-function anchorView(origin: Anchor, followed: Anchor, { placement, content }: Found): AnchorView {
+function anchorView(
+  origin: Anchor,
+  followed: Anchor,
+  { placement, content }: PlacementInFile,
+): AnchorView {
   const { state, edited, current, candidates, evidence } =
     followed === origin ? placement : afterMove(origin, followed, placement);
   return { state, edited, origin, current, candidates, evidence, code: codeAt(current, content) };

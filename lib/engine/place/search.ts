@@ -6,24 +6,24 @@ import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { groupBy } from "../../core/collections.ts";
 import { memoize } from "../../core/memoize.ts";
 import { pathHash } from "../../core/review/ids.ts";
-import type { Finding } from "../../core/review/placements.ts";
+import type { KnownPlacement } from "../../core/review/placements.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Change, type Files, readBlob, Snapshot } from "../../io/git/snapshot.ts";
 import { changedTexts } from "./changed-texts.ts";
-import type { Origin } from "./written-on.ts";
+import type { WrittenOn } from "./written-on.ts";
 
-export interface Sought {
+export interface AnchorToFind {
   anchor: Anchor;
-  origin: () => Promise<Origin>;
+  writtenOn: () => Promise<WrittenOn>;
 }
 
-interface Searched extends Finding {
+interface Searched extends KnownPlacement {
   /** The note's own file left no doubt. */
   settled: boolean;
 }
 
 /** Re-anchors into one set of files, and reads the others only for a note that its own does not settle. */
-export class Search {
+export class AnchorSearch {
   readonly #repo: Repository;
   readonly #files: Files;
 
@@ -33,7 +33,7 @@ export class Search {
   }
 
   /** @param now the content at each anchor's own path */
-  async find<Item extends Sought>(
+  async find<Item extends AnchorToFind>(
     all: readonly Item[],
     now: ReadonlyMap<string, FileContent>,
   ): Promise<Map<Item, Searched>> {
@@ -49,9 +49,9 @@ export class Search {
         return !placement;
       });
       const searches = unsettled.map(async (item) => {
-        const origin = await item.origin();
-        const placement = await this.#anywhere(item.anchor, origin, file);
-        const partial = origin.unseen !== null || (!before && item.anchor.text !== null);
+        const writtenOn = await item.writtenOn();
+        const placement = await this.#anywhere(item.anchor, writtenOn, file);
+        const partial = writtenOn.unseen !== null || (!before && item.anchor.text !== null);
         found.set(item, { placement, partial, settled: false });
       });
       await Promise.all(searches);
@@ -61,21 +61,21 @@ export class Search {
     return found;
   }
 
-  async #anywhere(anchor: Anchor, origin: Origin, file: Reanchorer): Promise<Placement> {
+  async #anywhere(anchor: Anchor, writtenOn: WrittenOn, file: Reanchorer): Promise<Placement> {
     // A whole file is known again by its id, text or not.
-    const copies = (anchor.text === null ? await this.#changes(origin) : [])
+    const copies = (anchor.text === null ? await this.#changes(writtenOn) : [])
       .filter((change) => !change.old && change.new?.oid === anchor.blob)
-      .flatMap(({ path }) => (origin.unseen?.has(pathHash(path)) ? [] : path));
+      .flatMap(({ path }) => (writtenOn.unseen?.has(pathHash(path)) ? [] : path));
     return copies.length > 0
       ? renamed(anchor, copies)
-      : file.anywhere(anchor, await this.#others(origin));
+      : file.anywhere(anchor, await this.#others(writtenOn));
   }
 
   readonly #since = memoize((before: Snapshot): Promise<Change[]> =>
     this.#files instanceof Snapshot ? this.#files.changesSince(before) : Promise.resolve([]),
   );
 
-  readonly #changes = memoize(async ({ files, searched }: Origin) => {
+  readonly #changes = memoize(async ({ files, searched }: WrittenOn) => {
     const [changes, recent] = await Promise.all([
       this.#since(files),
       searched && this.#since(searched.files),
@@ -85,10 +85,10 @@ export class Search {
     return changes.filter((change) => !change.new || open.has(change.path));
   });
 
-  readonly #others = memoize(async (origin: Origin) => {
-    const [files, changes] = [this.#files, await this.#changes(origin)];
+  readonly #others = memoize(async (writtenOn: WrittenOn) => {
+    const [files, changes] = [this.#files, await this.#changes(writtenOn)];
     return new OtherFiles(
-      files instanceof Snapshot ? await changedTexts(this.#repo, origin, files, changes) : [],
+      files instanceof Snapshot ? await changedTexts(this.#repo, writtenOn, files, changes) : [],
     );
   });
 }

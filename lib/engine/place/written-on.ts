@@ -10,7 +10,7 @@ import type { OpenReview } from "../open/open.ts";
 type VersionEvent = EventOf<"version">;
 
 /** All the files as they stood when an anchor was made, or the nearest that this clone has. */
-export interface Origin {
+export interface WrittenOn {
   files: Snapshot;
   /** If `files` is only an earlier state: the hashed paths known to have differed from it. Else null. */
   unseen: ReadonlySet<string> | null;
@@ -19,9 +19,9 @@ export interface Origin {
 }
 
 /** Looks up earlier states of a review's code. The same state is always the same object. */
-export class Origins {
+export class EarlierFiles {
   readonly #open: OpenReview;
-  readonly #known = new Map<string, Promise<Origin | null>>();
+  readonly #known = new Map<string, Promise<WrittenOn | null>>();
   readonly #versionAt = once(() => {
     const versions = new Map<string, VersionEvent>();
     let latest: VersionEvent | undefined;
@@ -41,36 +41,36 @@ export class Origins {
   }
 
   /** A note that has left its file is not sought again in files that are as they were at its last record. */
-  async ofAnchor(followed: Followed): Promise<Origin> {
+  async ofAnchor(followed: Followed): Promise<WrittenOn> {
     const { path, side } = followed.anchor;
-    const origin = await this.#whenWritten(followed);
-    const { version, finding } = this.lastRecord(followed) ?? {};
+    const writtenOn = await this.#whenWritten(followed);
+    const { version, known } = this.lastRecord(followed) ?? {};
     if (
-      origin.unseen ||
+      writtenOn.unseen ||
       !version ||
-      !finding ||
-      finding.partial ||
-      finding.placement.current?.path === path
+      !known ||
+      known.partial ||
+      known.placement.current?.path === path
     )
-      return origin;
-    const name = `${this.#versionAt().get(followed.id)?.id} ${origin.files.commit} ${version.id} ${side}`;
-    return this.#remember(name, () => this.#narrowed(origin, version, side));
+      return writtenOn;
+    const name = `${this.#versionAt().get(followed.id)?.id} ${writtenOn.files.commit} ${version.id} ${side}`;
+    return this.#remember(name, () => this.#narrowed(writtenOn, version, side));
   }
 
-  async #narrowed(origin: Origin, version: VersionEvent, side: Side): Promise<Origin> {
+  async #narrowed(writtenOn: WrittenOn, version: VersionEvent, side: Side): Promise<WrittenOn> {
     const { review } = this.#open;
     const later = await this.ofVersion(version, side);
-    if (!later || !review) return origin;
+    if (!later || !review) return writtenOn;
     const recorded = recordedFor(review, version.fingerprint);
     const hits = review.notes
       .flatMap(({ followed }) => (followed && recorded(followed)?.placement) ?? [])
       .flatMap(({ current, candidates }) => current ?? candidates)
       .map(({ path }) => path);
-    return { ...origin, searched: { files: later.files, hits } };
+    return { ...writtenOn, searched: { files: later.files, hits } };
   }
 
   /** At worst, the base of today. */
-  async #whenWritten({ id, anchor: { side, commit } }: Followed): Promise<Origin> {
+  async #whenWritten({ id, anchor: { side, commit } }: Followed): Promise<WrittenOn> {
     const version = this.#versionAt().get(id);
     const isIt = side === "new" && version && (commit === null || commit === version.head);
     const exact = await (isIt ? this.ofVersion(version, side) : this.#ofCommit(commit));
@@ -83,7 +83,7 @@ export class Origins {
   }
 
   /** Null unless this clone has that side of the version whole. */
-  ofVersion(version: VersionEvent, side: Side): Promise<Origin | null> {
+  ofVersion(version: VersionEvent, side: Side): Promise<WrittenOn | null> {
     if (side === "old") return this.#ofCommit(version.base);
     if (!version.uncommitted) return this.#ofCommit(version.head);
     return this.#remember(version.fingerprint, async () => {
@@ -92,7 +92,7 @@ export class Origins {
     });
   }
 
-  #ofCommit(commit: string | null): Promise<Origin | null> {
+  #ofCommit(commit: string | null): Promise<WrittenOn | null> {
     const { repo } = this.#open;
     return this.#remember(`${commit}`, async () =>
       commit !== null && (await hasCommit(repo, commit))
@@ -101,7 +101,7 @@ export class Origins {
     );
   }
 
-  async #nearest(version: VersionEvent | undefined): Promise<Origin> {
+  async #nearest(version: VersionEvent | undefined): Promise<WrittenOn> {
     const { repo, code } = this.#open;
     const earlier =
       (await this.#ofCommit(version?.head ?? null)) ??
@@ -112,8 +112,11 @@ export class Origins {
     };
   }
 
-  #remember<Found extends Origin | null>(name: string, find: () => Promise<Found>): Promise<Found> {
+  #remember<PlacementInFile extends WrittenOn | null>(
+    name: string,
+    find: () => Promise<PlacementInFile>,
+  ): Promise<PlacementInFile> {
     if (!this.#known.has(name)) this.#known.set(name, find());
-    return this.#known.get(name) as Promise<Found>;
+    return this.#known.get(name) as Promise<PlacementInFile>;
   }
 }

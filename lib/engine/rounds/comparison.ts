@@ -31,7 +31,7 @@ export async function withComparison<Result>(
   use: (comparison: Comparison) => Promise<Result>,
 ): Promise<Result> {
   const { repo, code } = open;
-  if (code.gap) throw code.gap;
+  if (code.missing) throw code.missing;
   if (since === undefined) return use({ ...code, conflicts: [], lacking: [] });
   if (!(code.old instanceof Snapshot && code.new instanceof Snapshot)) {
     throw new ReviewError("invalid_input", "a patch has no earlier version to compare with", {

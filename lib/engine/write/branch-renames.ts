@@ -2,7 +2,7 @@ import { ReviewError } from "../../core/error.ts";
 import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { readLabels } from "../catalog/tip-message.ts";
+import { readTrailers } from "../catalog/tip-message.ts";
 import { localBranch } from "../code/branches.ts";
 import type { RepositoryOptions } from "../options.ts";
 import { writeReview } from "./write.ts";
@@ -14,11 +14,11 @@ export async function recordRenames(repo: Repository, options: RepositoryOptions
   );
   const renamed = await Promise.all(
     bound.map(async ([local, id]) => {
-      const labels = await Promise.all(
-        (catalogOf(repo.refs).tips.get(id) ?? []).map((tip) => readLabels(repo, tip)),
+      const trailers = await Promise.all(
+        (catalogOf(repo.refs).tips.get(id) ?? []).map((tip) => readTrailers(repo, tip)),
       );
       const { name } = localBranch(repo, local);
-      return labels.length > 0 && labels.every(({ branch }) => branch !== name) ? [local] : [];
+      return trailers.length > 0 && trailers.every(({ branch }) => branch !== name) ? [local] : [];
     }),
   );
   for (const review of renamed.flat()) {

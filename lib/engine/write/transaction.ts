@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkLimit } from "../../core/limits.ts";
 import type { Decider } from "../../core/review/decision.ts";
-import type { Draft, Stamp } from "../../core/review/event.ts";
+import type { NewEvent, Stamp } from "../../core/review/event.ts";
 import { latest } from "../../core/review/order.ts";
 import { encodeEvent, schemaFor, type StoredEntry } from "../../formats/store/stored-review.ts";
 import { validate } from "../../formats/text/validate.ts";
@@ -20,15 +20,15 @@ export class Transaction {
   readonly heldPaths: string[] = [];
   /** What a new review starts with, besides its source. */
   heading: Partial<
-    Pick<Extract<Draft, { type: "start" }>, "title" | "summary" | "foreign" | keyof Stamp>
+    Pick<Extract<NewEvent, { type: "start" }>, "title" | "summary" | "foreign" | keyof Stamp>
   > = {};
-  readonly #version: Draft | null;
+  readonly #version: NewEvent | null;
   #begun = false;
   #parents: string[];
   #bytes: number;
   #notes: number;
 
-  constructor(open: OpenReview, stamp: Stamp, version: Draft | null) {
+  constructor(open: OpenReview, stamp: Stamp, version: NewEvent | null) {
     this.open = open;
     this.stamp = stamp;
     this.#version = version;
@@ -50,7 +50,7 @@ export class Transaction {
     this.#begun = true;
     const { review, source, code, repo } = this.open;
     // A shallow clone can take notes without its base. Elsewhere the user can name one, and should.
-    if (!review && code.gap && !repo.shallow) throw code.gap;
+    if (!review && code.missing && !repo.shallow) throw code.missing;
     if (!review) this.append({ type: "start", source, ...this.heading });
     else if (!isDeepStrictEqual(source, review.source)) this.append({ type: "describe", source });
     if (this.#version) this.append(this.#version);
@@ -62,14 +62,14 @@ export class Transaction {
   }
 
   /** Adds an event after those before it, and gives its id. */
-  append(draft: Draft): string {
+  append(newEvent: NewEvent): string {
     this.begin();
     // Validated as a reader will, so that nothing is acknowledged that could not be read back.
-    const data = { ...this.stamp, ...draft, parents: this.#parents };
-    const entry = encodeEvent(validate(schemaFor(data), data, `the ${draft.type} event`));
+    const data = { ...this.stamp, ...newEvent, parents: this.#parents };
+    const entry = encodeEvent(validate(schemaFor(data), data, `the ${newEvent.type} event`));
     this.#bytes += entry.bytes;
     checkLimit("eventBytes", this.#bytes, "the review", FULL_REVIEW_HINT);
-    if (draft.type === "note") this.#notes++;
+    if (newEvent.type === "note") this.#notes++;
     this.checkRoomFor(0);
     this.entries.push(entry);
     this.#parents = [entry.id];

@@ -1,6 +1,6 @@
-import type { Draft } from "../../core/review/event.ts";
+import type { NewEvent } from "../../core/review/event.ts";
 import { pathHash } from "../../core/review/ids.ts";
-import { encodeFinding } from "../../core/review/placements.ts";
+import { encodePlacement } from "../../core/review/placements.ts";
 import { rootCommits } from "../../io/git/history.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
@@ -25,10 +25,10 @@ export async function isNewVersion({ repo, id, review, code }: OpenReview): Prom
 }
 
 /** The event that records today's code and where every note is in it. */
-export async function draftVersion(open: OpenReview, adopt = false): Promise<Draft | null> {
+export async function versionEvent(open: OpenReview, adopt = false): Promise<NewEvent | null> {
   const { repo, review, code } = open;
   const { base, head, uncommitted, fingerprint } = code;
-  if (fingerprint === null || code.gap) return null;
+  if (fingerprint === null || code.missing) return null;
   const known = recordedRoots(review);
   const mayHaveNewRoots = adopt || known.size === 0 || base === null;
   const [roots, found] = await Promise.all([
@@ -46,7 +46,7 @@ export async function draftVersion(open: OpenReview, adopt = false): Promise<Dra
     roots: roots.filter((root) => !known.has(root)),
     pathHashes: code.changedPaths.slice(0, MOST_PATH_HASHES).map(pathHash),
     placements: Object.fromEntries(
-      [...found].map(([{ id, anchor }, finding]) => [id, encodeFinding(anchor, finding)]),
+      [...found].map(([{ id, anchor }, known]) => [id, encodePlacement(anchor, known)]),
     ),
   };
 }

@@ -15,12 +15,12 @@ import { prepareTip } from "../../io/store/write.ts";
 import { ensureWriter } from "../../io/store/writer.ts";
 import { tipMessage } from "../catalog/tip-message.ts";
 import { bindingKey } from "../code/branches.ts";
-import { readScene, type Scene } from "../code/capture.ts";
+import { readWorkspace, type Workspace } from "../code/capture.ts";
 import { stampFor } from "../identity.ts";
 import { type Intent, type OpenReview, openReview } from "../open/open.ts";
 import type { WriteOptions } from "../options.ts";
 import { Transaction } from "./transaction.ts";
-import { draftVersion, isNewVersion } from "./version.ts";
+import { versionEvent, isNewVersion } from "./version.ts";
 
 const CONFLICT_HINT = "read it again with `git review show`, then repeat what still applies";
 
@@ -32,7 +32,7 @@ export interface Written<Result> {
 
 export interface WriteIntent extends Intent {
   /** Opens the review in place of the usual choice by `options.review`. */
-  open?: (scene: Scene) => Promise<OpenReview>;
+  open?: (workspace: Workspace) => Promise<OpenReview>;
 }
 
 /**
@@ -46,17 +46,17 @@ export function writeReview<Result>(
 ): Promise<Written<Result>> {
   return withRepository(options, (opened) =>
     queueWrite(opened, async (repo) => {
-      const scene = await readScene(repo, options);
-      const open = await (intent.open?.(scene) ?? openReview(scene, intent));
+      const workspace = await readWorkspace(repo, options);
+      const open = await (intent.open?.(workspace) ?? openReview(workspace, intent));
       checkGuards(open, options);
       const stamp = await stampFor(repo, options);
       const version =
-        intent.adopt || (await isNewVersion(open)) ? await draftVersion(open, intent.adopt) : null;
+        intent.adopt || (await isNewVersion(open)) ? await versionEvent(open, intent.adopt) : null;
       const transaction = new Transaction(open, stamp, version);
       const result = await plan(transaction);
       const added = transaction.entries.length;
       if (added > 0 && !(await store(transaction))) return null;
-      if (added > 0) await bind(scene, open);
+      if (added > 0) await bind(workspace, open);
       return {
         result: {
           result,
@@ -143,9 +143,9 @@ async function textBlobs({ repo, stored }: OpenReview, oids: string[]): Promise<
 }
 
 /** The review is stored by now, and a branch without its binding still finds it by name. */
-async function bind(scene: Scene, { repo, id, branch }: OpenReview): Promise<void> {
+async function bind(workspace: Workspace, { repo, id, branch }: OpenReview): Promise<void> {
   if (!branch?.local || repo.config.get(bindingKey(branch.local)) === id) return;
   await writeConfig(repo, "--replace-all", bindingKey(branch.local), id).catch((error: Error) =>
-    scene.warn(error.message),
+    workspace.warn(error.message),
   );
 }

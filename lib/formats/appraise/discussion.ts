@@ -1,5 +1,5 @@
 import { compareText, groupBy } from "../../core/collections.ts";
-import type { IncomingComment, IncomingThread, Voice } from "../../core/import/incoming.ts";
+import type { IncomingComment, IncomingThread, NamedSpeaker } from "../../core/import/incoming.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import type { Verdict } from "../../core/review/event.ts";
 import { readAuthor } from "../foreign-values.ts";
@@ -14,7 +14,7 @@ export interface AppraiseThread extends IncomingThread {
   commit: string | null;
 }
 
-export interface AppraiseVerdict extends Voice {
+export interface AppraiseVerdict extends NamedSpeaker {
   id: string;
   verdict: Verdict;
   commit: string | null;
@@ -59,7 +59,7 @@ export function readDiscussion(comments: readonly Comment[]): {
         threads.push(thread);
       if (!hasVerdict) continue;
       verdicts.push({
-        ...voiceOf(last),
+        ...speakerOf(last),
         id: last === first ? first.id : last.id,
         verdict: last.resolved ? "approve" : "request-changes",
         commit: thread.commit,
@@ -124,7 +124,7 @@ function repliesBelow(nodes: readonly Node[]): IncomingComment[] {
   return all.sort((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0)).map(commentOf);
 }
 
-function voiceOf(comment: Comment): Voice {
+function speakerOf(comment: Comment): NamedSpeaker {
   return { author: readAuthor(comment.author) ?? NOBODY, at: timeOf(comment) };
 }
 
@@ -132,9 +132,9 @@ function commentOf({ first, last, versions }: Node): IncomingComment {
   const { parent, signature } = first;
   return {
     id: first.id,
-    ...voiceOf(first),
+    ...speakerOf(first),
     body: last.description ?? "",
-    wordings: versions.map((it) => ({ ...voiceOf(it), body: it.description ?? "" })),
+    wordings: versions.map((it) => ({ ...speakerOf(it), body: it.description ?? "" })),
     kept: {
       ...(parent && { parent }),
       ...(signature && { signature }),
@@ -158,7 +158,7 @@ function threadOf(root: Node): AppraiseThread {
     commit: commit || null,
     place: isInside ? { path, side: "new", start, end } : null,
     status: settler ? "resolved" : "open",
-    decisions: settler ? [{ ...voiceOf(settler), status: "resolved" }] : [],
+    decisions: settler ? [{ ...speakerOf(settler), status: "resolved" }] : [],
     replies: repliesBelow(root.children),
   };
 }

@@ -1,5 +1,5 @@
 // A comment's body: an optional heading, the text, and a marker that readers do not see.
-import type { Marker, Remark } from "../../core/forge/model.ts";
+import type { Marker, ForgeComment } from "../../core/forge/model.ts";
 import { closeFence } from "../../core/text/fences.ts";
 import { clipBytes } from "../../core/text/shorten.ts";
 import { plainText } from "../../core/text/wording.ts";
@@ -10,7 +10,7 @@ const CUT_NOTICE = "\n\n*The rest was cut to fit the size limit of a comment.*";
 /** Room for the notice, and for closing a fence. */
 const CUT_RESERVE = 200;
 
-export type BodyParts = Pick<Remark, "heading" | "text" | "marker">;
+export type BodyParts = Pick<ForgeComment, "heading" | "text" | "marker">;
 
 export interface Body {
   content: string;

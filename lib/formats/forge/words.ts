@@ -1,6 +1,6 @@
 // A note's words as a forge shows them, and back.
 import type { Place } from "../../core/anchor/anchor.ts";
-import type { Saying, Words } from "../../core/forge/local-comments.ts";
+import type { LocalComment, Words } from "../../core/forge/local-comments.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import { suggestionIn } from "../../core/review/suggestion.ts";
 import { closeFence, findFences } from "../../core/text/fences.ts";
@@ -51,9 +51,9 @@ function literal(text: string): string {
   return codeSpan(text.replace(/[\r\n\u2028\u2029]/g, " ").slice(0, 1000));
 }
 
-export function placeHeading(place: Place, remark = ""): string {
+export function placeHeading(place: Place, forgeComment = ""): string {
   const side = place.side === "old" ? " before the change" : "";
-  return `**On ${literal(placeName(place))}${side}**${remark}`;
+  return `**On ${literal(placeName(place))}${side}**${forgeComment}`;
 }
 
 export function replyHeading(url: string): string {
@@ -61,8 +61,8 @@ export function replyHeading(url: string): string {
 }
 
 /** What a reader must know besides the words: how much they weigh, and whose they are if not the poster's. */
-export function sayingHeadings(saying: Saying, poster: Author | null): string[] {
-  const { id, note, decision, author, provenance } = saying;
+export function commentHeadings(local: LocalComment, poster: Author | null): string[] {
+  const { id, note, decision, author, provenance } = local;
   const weight = [
     note.severity === "note" ? "" : `${note.severity} severity`,
     note.kind === "defect" || note.kind === "question" ? note.kind : "",

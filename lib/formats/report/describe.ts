@@ -19,7 +19,7 @@ export function reviewTitle({ title, id }: ReviewView): string {
 }
 
 /** "branch login, 1a2b3c4d..5e6f7a8b" */
-export function subjectOf({ source, base, head, uncommitted }: ReviewView): string {
+export function describeSource({ source, base, head, uncommitted }: ReviewView): string {
   if (source.kind === "patch") return source.label === null ? "patch" : `patch ${source.label}`;
   const name = source.kind === "branch" ? `branch ${source.branch}` : source.kind;
   const commits = [base, head].flatMap((oid) => (oid ? shortId(oid) : [])).join("..");
@@ -38,7 +38,7 @@ export function tally(notes: readonly Pick<Note, "status">[]): string {
 }
 
 /** A program's words are marked as such, though it may write under a person's name. */
-export function speaker({ author, provenance }: Pick<Reply, "author" | "provenance">): string {
+export function speakerName({ author, provenance }: Pick<Reply, "author" | "provenance">): string {
   const name = author.name || author.email;
   const { kind, producer } = provenance;
   if (kind === "human") return name;
@@ -78,29 +78,29 @@ const DEEDS: Partial<Record<NoteEvent["type"], [done: string, proposed: string]>
   reopen: ["reopened", "proposed to reopen"],
 };
 
-export interface Remark {
-  speaker: string;
-  deed: string;
+export interface ThreadEntry {
+  speakerName: string;
+  what: string;
   at: string;
   body: string | null;
 }
 
 /** A thread's replies and decisions. */
-export function remarks({ replies, events }: NoteView): Remark[] {
+export function threadEntries({ replies, events }: NoteView): ThreadEntry[] {
   const decisions = events.filter(({ type }) => type in DEEDS);
   return interleave(replies, decisions).flatMap((it) => {
-    const [deed, at] =
+    const [what, at] =
       "type" in it ? [DEEDS[it.type]?.[it.proposal ? 1 : 0], it.at] : ["replied", it.createdAt];
-    return deed ? { speaker: speaker(it), deed, at, body: it.body } : [];
+    return what ? { speakerName: speakerName(it), what, at, body: it.body } : [];
   });
 }
 
-export function verdictRemark(verdict: VerdictView): Remark {
+export function verdictEntry(verdict: VerdictView): ThreadEntry {
   const { state, at, body } = verdict;
-  const deed = verdict.verdict === "approve" ? "approved" : "requested changes";
+  const what = verdict.verdict === "approve" ? "approved" : "requested changes";
   return {
-    speaker: speaker(verdict),
-    deed: state === "lapsed" ? `${deed} (lapsed)` : deed,
+    speakerName: speakerName(verdict),
+    what: state === "lapsed" ? `${what} (lapsed)` : what,
     at,
     body,
   };

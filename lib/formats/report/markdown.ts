@@ -9,14 +9,14 @@ import { visibleLine, visibleText } from "../text/visible.ts";
 import {
   inReadingOrder,
   notedLines,
-  type Remark,
-  remarks,
+  type ThreadEntry,
+  threadEntries,
   reviewTitle,
-  speaker,
-  subjectOf,
+  speakerName,
+  describeSource,
   tally,
   traits,
-  verdictRemark,
+  verdictEntry,
 } from "./describe.ts";
 
 /** The threads as Markdown, to paste or to hand to a model. No text in it can add HTML, or leave its block. */
@@ -26,13 +26,13 @@ export function markdownReport({
   verdicts = [],
 }: Pick<Shown, "review" | "notes"> & { verdicts?: VerdictView[] }): string {
   if (!review) return "There is no review yet.\n";
-  const facts = [subjectOf(review), review.state, tally(notes)].map(words);
+  const facts = [describeSource(review), review.state, tally(notes)].map(words);
   const byFile = groupBy(inReadingOrder(notes), (note) => lastPlace(note)?.path);
   const blocks = [
     `# ${words(reviewTitle(review))}`,
     [codeSpan(review.id), ...facts].join(" · "),
     ...quoted(review.summary),
-    ...verdicts.map(verdictRemark).flatMap(remark),
+    ...verdicts.map(verdictEntry).flatMap(entry),
     ...[...byFile].flatMap(([path, threads]) => [
       `## ${path === undefined ? "The whole review" : codeSpan(visibleLine(path))}`,
       ...threads.flatMap(thread),
@@ -53,15 +53,15 @@ function thread(note: NoteView): string[] {
   return [
     `### ${heading.join(" · ")}`,
     ...(code === undefined ? [] : [fenced(visibleText(code), language)]),
-    `**${words(speaker(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
+    `**${words(speakerName(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
     ...quoted(note.body),
     ...(note.suggestion === null ? [] : [suggestion(note.suggestion)]),
-    ...remarks(note).flatMap(remark),
+    ...threadEntries(note).flatMap(entry),
   ];
 }
 
-function remark({ speaker: name, deed, at, body }: Remark): string[] {
-  return [`**${words(name)}** ${deed} on ${at.slice(0, 10)}${body ? ":" : "."}`, ...quoted(body)];
+function entry({ speakerName: name, what, at, body }: ThreadEntry): string[] {
+  return [`**${words(name)}** ${what} on ${at.slice(0, 10)}${body ? ":" : "."}`, ...quoted(body)];
 }
 
 function suggestion(lines: string): string {

@@ -2,7 +2,7 @@ import type { Severity } from "../../core/review/event.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
 import type { Outgoing } from "../export.ts";
 import { visibleLine } from "../text/visible.ts";
-import { inReadingOrder, speaker } from "./describe.ts";
+import { inReadingOrder, speakerName } from "./describe.ts";
 
 /** The words that editors know from compilers. */
 const LEVELS: Record<Severity, string> = {
@@ -25,7 +25,12 @@ export function quickfixReport({ notes, losses }: Outgoing, prefix: string): str
       return [];
     }
     const replies = note.replies.length > 0 && plural(note.replies.length, "reply", "replies");
-    const about = [shortId(note.id), speaker(note), note.status !== "open" && note.status, replies];
+    const about = [
+      shortId(note.id),
+      speakerName(note),
+      note.status !== "open" && note.status,
+      replies,
+    ];
     const text = note.body.replace(/\s+/g, " ").trim() || `A ${note.kind}`;
     const where = `${relativeTo(prefix, place.path)}:${place.start ?? 1}:1`;
     return `${visibleLine(`${where}: ${LEVELS[note.severity]}: ${text} [${about.filter(Boolean).join(", ")}]`)}\n`;

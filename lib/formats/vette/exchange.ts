@@ -5,7 +5,7 @@ import { placeName } from "../../core/text/wording.ts";
 import { joinSuggestion } from "../exchange/suggestion.ts";
 import type { Outgoing } from "../export.ts";
 import { readPath } from "../foreign-values.ts";
-import { speaker } from "../report/describe.ts";
+import { speakerName } from "../report/describe.ts";
 import { visibleJson } from "../text/visible.ts";
 import { VETTE_SEVERITY, vetteCommentOf } from "./note.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";
@@ -75,6 +75,6 @@ function standIn(note: NoteView): VetteComment {
     severity: VETTE_SEVERITY[note.severity],
     codeSummary: origin ? `Written on ${placeName(origin)}.` : "The change as a whole.",
     what,
-    why: `Raised as a ${note.kind} by ${speaker(note)}.`,
+    why: `Raised as a ${note.kind} by ${speakerName(note)}.`,
   };
 }

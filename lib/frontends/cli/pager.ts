@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { tryGit } from "../../io/git/process.ts";
-import { placeOf } from "../../io/git/repository.ts";
+import { gitContextOf } from "../../io/git/repository.ts";
 
 /** Shows text in git's pager. False if there is none, or it could not be started. */
 export async function page(text: string): Promise<boolean> {
-  const pager = (await tryGit(placeOf({}), ["var", "GIT_PAGER"])).stdout.toString().trim();
+  const pager = (await tryGit(gitContextOf({}), ["var", "GIT_PAGER"])).stdout.toString().trim();
   if (pager === "" || pager === "cat") return false;
   const child = spawn("sh", ["-c", pager], {
     stdio: ["pipe", "inherit", "inherit"],

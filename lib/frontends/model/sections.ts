@@ -4,7 +4,7 @@ import { once } from "../../core/memoize.ts";
 import { isPending } from "../../core/review/decision.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { codeRows, type Expansion, type Row } from "./rows.ts";
-import type { Sheet } from "./shown-review.ts";
+import type { ShownReview } from "./shown-review.ts";
 
 /** A part of the scrolling page. Its rows are made when they are first asked for. */
 export interface Section {
@@ -35,23 +35,23 @@ export function isFolded({ folds }: Display, note: NoteView): boolean {
 }
 
 /** The review's own notes, then each file that is changed or noted, then the notes without a place. */
-export function sectionsOf(sheet: Sheet, display: Display): Section[] {
-  const files = new Map(sheet.files.map((file) => [file.path, file]));
-  const renamed = new Map(sheet.files.map(({ oldPath, path }) => [oldPath, path]));
-  const byPath = groupBy(sheet.notes, ({ anchor }) => {
+export function sectionsOf(shown: ShownReview, display: Display): Section[] {
+  const files = new Map(shown.files.map((file) => [file.path, file]));
+  const renamed = new Map(shown.files.map(({ oldPath, path }) => [oldPath, path]));
+  const byPath = groupBy(shown.notes, ({ anchor }) => {
     if (!anchor?.current) return anchor ? null : "";
     const { side, path } = anchor.current;
     return side === "old" && !files.has(path) ? (renamed.get(path) ?? path) : path;
   });
   const noted = [...byPath].flatMap(([path, notes]) =>
-    path && (!sheet.since || notes.some(isPending)) ? path : [],
+    path && (!shown.since || notes.some(isPending)) ? path : [],
   );
   const paths = [...new Set([...files.keys(), ...noted])].sort(compareText);
   const [general = [], unplaced = []] = [byPath.get(""), byPath.get(null)];
   return [
-    section("overview", general, () => [...introduction(sheet), ...general.map(alone)]),
+    section("overview", general, () => [...introduction(shown), ...general.map(alone)]),
     ...paths.map((path) =>
-      fileSection(sheet, display, path, files.get(path) ?? null, byPath.get(path) ?? []),
+      fileSection(shown, display, path, files.get(path) ?? null, byPath.get(path) ?? []),
     ),
     ...(unplaced.length > 0 ? [section("unplaced", unplaced, () => unplaced.map(alone))] : []),
   ];
@@ -64,30 +64,30 @@ function section(kind: Section["kind"], notes: NoteView[], body: () => Row[]): S
 }
 
 function fileSection(
-  sheet: Sheet,
+  shown: ShownReview,
   { split, folds, expansions }: Display,
   path: string,
   file: ChangedFile | null,
   notes: NoteView[],
 ): Section {
-  const viewed = sheet.viewed.has(path);
-  const folded = folds.get(path) ?? (viewed && !sheet.since);
+  const viewed = shown.viewed.has(path);
+  const folded = folds.get(path) ?? (viewed && !shown.since);
   // The old side of what changed since the last look is not the base, which notes count lines in.
   const onLines = ({ id, anchor }: NoteView) =>
     Boolean(anchor?.code) &&
-    !sheet.adrift.has(id) &&
-    !(sheet.since && anchor?.current?.side === "old");
+    !shown.unmatched.has(id) &&
+    !(shown.since && anchor?.current?.side === "old");
   const body = () => [
     ...notes.filter((note) => !onLines(note)).map(alone),
-    ...(sheet.gap ? [] : codeRows(file, notes.filter(onLines), expansions.get(path), split)),
-    ...(sheet.gap ? notes.filter(onLines).map(alone) : []),
+    ...(shown.missing ? [] : codeRows(file, notes.filter(onLines), expansions.get(path), split)),
+    ...(shown.missing ? notes.filter(onLines).map(alone) : []),
   ];
   return { ...section("file", notes, folded ? () => [] : body), path, file, viewed, folded };
 }
 
-function introduction({ review, files, since, gap, verdicts }: Sheet): Row[] {
+function introduction({ review, files, since, missing, verdicts }: ShownReview): Row[] {
   const nothing = since ? "Nothing has changed since your last look." : "There are no changes.";
-  const texts = [review?.summary, gap ?? (files.length === 0 && nothing)];
+  const texts = [review?.summary, missing ?? (files.length === 0 && nothing)];
   return [
     ...texts.flatMap((text): Row[] => (text ? [{ kind: "text", at: 0, text }] : [])),
     ...verdicts.map((verdict): Row => ({ kind: "verdict", at: 0, verdict })),

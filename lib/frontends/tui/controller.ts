@@ -39,7 +39,7 @@ export class Controller {
 
   constructor(state: State, options: WriteOptions, host: Host) {
     this.#state = state;
-    this.#options = { ...options, review: state.sheet.name, onWarning: (it) => this.warn(it) };
+    this.#options = { ...options, review: state.shown.name, onWarning: (it) => this.warn(it) };
     this.#host = host;
   }
 
@@ -85,7 +85,7 @@ export class Controller {
       return this.#attempt(async () => {
         const fresh = await browseReview(this.#options);
         const look = { ...this.#state.look, now: Date.now() };
-        this.change((state) => rearrange({ ...state, look }, withThreads(state.sheet, fresh)));
+        this.change((state) => rearrange({ ...state, look }, withThreads(state.shown, fresh)));
       });
     }));
   }
@@ -118,7 +118,7 @@ export class Controller {
   }
 
   async #perform(request: Exclude<Request, { type: "quit" }>): Promise<void> {
-    const { sheet } = this.#state;
+    const { shown } = this.#state;
     switch (request.type) {
       case "suspend":
         return this.#host.suspend();
@@ -128,9 +128,9 @@ export class Controller {
         return this.#load(request.since);
       case "copy": {
         const { markdownReport } = await import("../../formats/report/markdown.ts");
-        const notes = sheet.notes.filter(isPending);
+        const notes = shown.notes.filter(isPending);
         if (notes.length === 0) return this.change((it) => say(it, "No thread is open"));
-        await this.#host.copy(markdownReport({ review: sheet.review, notes }));
+        await this.#host.copy(markdownReport({ review: shown.review, notes }));
         return this.change((it) =>
           say(it, `Copied ${plural(notes.length, "open thread")}`, "good"),
         );
@@ -158,13 +158,13 @@ export class Controller {
       case "move":
       case "viewed": {
         const { write } = await import("./writes.ts");
-        const written = await write(request, sheet, this.#options).catch(async (error: unknown) => {
+        const written = await write(request, shown, this.#options).catch(async (error: unknown) => {
           await this.refresh();
           throw error;
         });
         // The box closes first: were the program to end now, its text must not come back as unsent.
         if (request.type === "send") this.change((it) => ({ ...it, mode: READ, mark: null }));
-        await (request.type === "apply" ? this.#load(sheet.since) : this.refresh());
+        await (request.type === "apply" ? this.#load(shown.since) : this.refresh());
         return this.change((state) => afterWrite(state, request, written));
       }
     }

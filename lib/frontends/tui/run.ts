@@ -8,7 +8,7 @@ import { editText } from "../../io/git/editor.ts";
 import { watchCode } from "../../io/git/watch-code.ts";
 import { DraftFiles } from "../../io/local/drafts.ts";
 import { watchReviews } from "../../io/store/watch.ts";
-import { sheetOf } from "../model/shown-review.ts";
+import { shownReview } from "../model/shown-review.ts";
 import type { Look } from "../terminal/look.ts";
 import { safeLines } from "../terminal/text.ts";
 import { Controller } from "./controller.ts";
@@ -55,7 +55,7 @@ export async function runInterface(
     size: terminal.size,
     look,
     colours,
-    sheet: sheetOf(browsed),
+    shown: shownReview(browsed),
     drafts: files.read(),
   };
   const controller: Controller = new Controller(initialState(first, settings.split), options, {

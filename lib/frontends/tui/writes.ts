@@ -16,7 +16,7 @@ import { type Draft, isNote, type Seen, splitSuggestion } from "../../core/revie
 import type { Decision } from "../../core/review/event.ts";
 import { shortId } from "../../core/text/wording.ts";
 import type { WriteOptions } from "../../engine/options.ts";
-import type { Sheet } from "../model/shown-review.ts";
+import type { ShownReview } from "../model/shown-review.ts";
 import { STATUS_WORDS } from "../terminal/thread.ts";
 import type { Request } from "./model/state.ts";
 
@@ -28,14 +28,18 @@ export interface Written {
   note?: string | undefined;
 }
 
-export async function write(request: Write, sheet: Sheet, options: WriteOptions): Promise<Written> {
+export async function write(
+  request: Write,
+  shown: ShownReview,
+  options: WriteOptions,
+): Promise<Written> {
   switch (request.type) {
     case "send":
-      return send(request.draft, sheet, options);
+      return send(request.draft, shown, options);
     case "decide":
-      return decide(request, undefined, sheet, options);
+      return decide(request, undefined, shown, options);
     case "apply": {
-      const { notes } = await applySuggestions([request.note], unmoved(sheet, options));
+      const { notes } = await applySuggestions([request.note], unmoved(shown, options));
       return { said: `Applied to ${notes[0]?.path}`, note: notes[0]?.id };
     }
     case "move": {
@@ -45,7 +49,7 @@ export async function write(request: Write, sheet: Sheet, options: WriteOptions)
     }
     case "viewed": {
       const { path, seen, undo } = request;
-      const typed = posix.relative(`/${sheet.prefix}`, `/${path}`);
+      const typed = posix.relative(`/${shown.prefix}`, `/${path}`);
       await asSeen({ path, side: "new" }, seen, options, (it) =>
         markViewed([typed], { ...it, undo }),
       );
@@ -54,7 +58,7 @@ export async function write(request: Write, sheet: Sheet, options: WriteOptions)
   }
 }
 
-async function send(draft: Draft, sheet: Sheet, options: WriteOptions): Promise<Written> {
+async function send(draft: Draft, shown: ShownReview, options: WriteOptions): Promise<Written> {
   const { target, severity, kind } = draft;
   const text = draft.text.replace(/^\s*\n/, "").trimEnd();
   switch (target.type) {
@@ -70,13 +74,13 @@ async function send(draft: Draft, sheet: Sheet, options: WriteOptions): Promise<
       return { said: `Replied to ${shortId(target.note)}`, note: target.note };
     case "edit": {
       const edit = isNote(target) ? { ...splitSuggestion(text), severity, kind } : { body: text };
-      await editNote(target.comment, edit, unmoved(sheet, options));
+      await editNote(target.comment, edit, unmoved(shown, options));
       return { said: `Edited ${shortId(target.comment)}`, note: target.note };
     }
     case "decide":
-      return decide(target, text || undefined, sheet, options);
+      return decide(target, text || undefined, shown, options);
     case "verdict": {
-      const fingerprint = sheet.fingerprint ?? undefined;
+      const fingerprint = shown.fingerprint ?? undefined;
       await giveVerdict(target.verdict, { ...options, fingerprint, body: text || undefined });
       return { said: target.verdict === "approve" ? "Approved" : "Requested changes" };
     }
@@ -86,10 +90,10 @@ async function send(draft: Draft, sheet: Sheet, options: WriteOptions): Promise<
 async function decide(
   { note, decision }: { note: string; decision: Decision },
   body: string | undefined,
-  sheet: Sheet,
+  shown: ShownReview,
   options: WriteOptions,
 ): Promise<Written> {
-  const { notes } = await decideNotes(decision, [note], { ...unmoved(sheet, options), body });
+  const { notes } = await decideNotes(decision, [note], { ...unmoved(shown, options), body });
   const state = notes[0]?.proposal ? "proposed as" : "now";
   return {
     said: `Note ${shortId(note)} is ${state} ${STATUS_WORDS[STATUS_AFTER[decision]]}`,
@@ -98,7 +102,7 @@ async function decide(
 }
 
 /** Nobody should settle or change a thread that has more in it than they saw. */
-function unmoved({ review }: Sheet, options: WriteOptions): WriteOptions {
+function unmoved({ review }: ShownReview, options: WriteOptions): WriteOptions {
   return { ...options, revision: review?.revision };
 }
 

@@ -3,10 +3,10 @@ import { ReviewError } from "../../core/error.ts";
 import type {
   ForgeDiff,
   PullRequest,
-  Remark,
+  ForgeComment,
   Resolution,
-  Spot,
-  Submission,
+  ForgePlace,
+  ForgeReview,
 } from "../../core/forge/model.ts";
 import type { Verdict } from "../../core/review/event.ts";
 
@@ -31,23 +31,23 @@ export interface Forge {
 export interface Discussion {
   diff(): Promise<ForgeDiff>;
   /** Every comment and reply that others can see. */
-  remarks(): Promise<Remark[]>;
-  submissions(): Promise<Submission[]>;
+  forgeComments(): Promise<ForgeComment[]>;
+  forgeReviews(): Promise<ForgeReview[]>;
   /** By the id of each thread's first remark. */
   resolutions(): Promise<Map<string, Resolution>>;
   /** Opens a thread, or without a spot comments on the whole. */
-  comment(spot: Spot | null, body: string): Promise<Remark>;
-  reply(first: Remark, body: string): Promise<Remark>;
-  edit(remark: Remark, body: string): Promise<void>;
+  comment(spot: ForgePlace | null, body: string): Promise<ForgeComment>;
+  reply(first: ForgeComment, body: string): Promise<ForgeComment>;
+  edit(forgeComment: ForgeComment, body: string): Promise<void>;
   /** Posts comments on lines together with a verdict, all or none. */
-  submit(batch: Batch): Promise<Submission>;
+  submit(batch: NewForgeReview): Promise<ForgeReview>;
   resolve(thread: string, resolved: boolean): Promise<void>;
 }
 
-export interface Batch {
+export interface NewForgeReview {
   verdict: Verdict | null;
   body: string;
-  comments: { spot: Spot; body: string }[];
+  comments: { spot: ForgePlace; body: string }[];
 }
 
 /**
@@ -57,19 +57,19 @@ export interface Batch {
  * - `blocked`: no write will do until the user acts
  * - `uncertain`: there was no clear answer, so a write may have gone through
  */
-export type Trouble = "refused" | "own-verdict" | "missing" | "blocked" | "uncertain";
+export type FailureKind = "refused" | "own-verdict" | "missing" | "blocked" | "uncertain";
 
 export class ForgeError extends ReviewError {
-  readonly trouble: Trouble;
+  readonly kind: FailureKind;
 
-  constructor(trouble: Trouble, writing: boolean, message: string, hint?: string) {
+  constructor(kind: FailureKind, writing: boolean, message: string, hint?: string) {
     super(writing ? "post_failed" : "forge_lookup_failed", message, { hint });
-    this.trouble = trouble;
+    this.kind = kind;
   }
 }
 
-export function isTrouble(error: unknown, ...troubles: Trouble[]): error is ForgeError {
-  return error instanceof ForgeError && troubles.includes(error.trouble);
+export function isForgeFailure(error: unknown, ...kinds: FailureKind[]): error is ForgeError {
+  return error instanceof ForgeError && kinds.includes(error.kind);
 }
 
 /** For `catch`: gives a forge's failure as a value, and lets any other through. */

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { LIMITS } from "../../core/limits.ts";
-import { cannotRun, gitFailed, type Place, startGit } from "./process.ts";
+import { cannotRun, gitFailed, type GitContext, startGit } from "./process.ts";
 
 const COMMAND = ["cat-file", "--batch-command", "--buffer"];
 /** Answers come in lots, so that we work on one while git reads the next. */
@@ -22,15 +22,15 @@ export interface Question {
 
 /** One `git cat-file` that answers questions in the order asked, for as long as it is open. */
 export class CatFile {
-  readonly #place: Place;
+  readonly #context: GitContext;
   #child: ChildProcessWithoutNullStreams | undefined;
   #questions: Question[] = [];
   #answered = 0;
   #header = "";
   #body: { object: GitObject; received: number } | undefined;
 
-  constructor(place: Place) {
-    this.#place = place;
+  constructor(context: GitContext) {
+    this.#context = context;
   }
 
   ask(questions: readonly Question[]): void {
@@ -47,7 +47,7 @@ export class CatFile {
   }
 
   #start(): ChildProcessWithoutNullStreams {
-    const child = startGit(this.#place, COMMAND);
+    const child = startGit(this.#context, COMMAND);
     let stderr = "";
     const fail = (error: Error) => {
       if (this.#child !== child) return;
@@ -60,7 +60,7 @@ export class CatFile {
         at = this.#body ? this.#receiveBody(this.#body, chunk, at) : this.#receiveHeader(chunk, at);
     });
     child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
-    child.on("error", (cause) => fail(cannotRun(this.#place, cause)));
+    child.on("error", (cause) => fail(cannotRun(this.#context, cause)));
     child.on("close", () =>
       this.#questions.length > 0 ? fail(gitFailed(COMMAND, stderr)) : (this.#child = undefined),
     );

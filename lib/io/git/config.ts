@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReviewError } from "../../core/error.ts";
-import { complaint, type Place, records, runGit, tryGit } from "./process.ts";
+import { complaint, type GitContext, records, runGit, tryGit } from "./process.ts";
 
 /** Git does not wait for another writer of its config file, so we try for about a second. */
 const WRITE_ATTEMPTS = 20;
@@ -24,8 +24,8 @@ export class Config {
     this.remotes = [...this.bySubsection("remote", "url").keys()];
   }
 
-  static async read(place: Place): Promise<Config> {
-    const fields = records(await runGit(place, ["config", "--list", "--show-scope", "-z"]));
+  static async read(context: GitContext): Promise<Config> {
+    const fields = records(await runGit(context, ["config", "--list", "--show-scope", "-z"]));
     const settings: Setting[] = [];
     for (let at = 0; at < fields.length; at += 2) {
       const [key = "", ...value] = (fields[at + 1] ?? "").split("\n");
@@ -70,9 +70,9 @@ export class Config {
 }
 
 /** Runs `git config --local` with `args`. Unsetting what is not set is no failure. */
-export async function writeConfig(place: Place, ...args: string[]): Promise<void> {
+export async function writeConfig(context: GitContext, ...args: string[]): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    const { status, stderr } = await tryGit(place, ["config", "--local", ...args], {
+    const { status, stderr } = await tryGit(context, ["config", "--local", ...args], {
       env: { LC_ALL: "C" },
     });
     if (status === 0 || (status === 5 && args.includes("--unset-all"))) return;

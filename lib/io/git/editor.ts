@@ -5,18 +5,18 @@ import { join } from "node:path";
 import { isatty } from "node:tty";
 import { ReviewError } from "../../core/error.ts";
 import { tryGit } from "./process.ts";
-import { type Whereabouts, withRepository } from "./repository.ts";
+import { type RepositoryLocation, withRepository } from "./repository.ts";
 
 /** Git's own mark. A line that starts with `#` cannot be a comment here, as it is a heading in Markdown. */
 const SCISSORS = "# ------------------------ >8 ------------------------";
 
 /** Lets the user write in git's editor. `guidance` is shown below the text, and is not part of it. */
 export function editText(
-  whereabouts: Whereabouts,
+  location: RepositoryLocation,
   initial: string,
   guidance: readonly string[],
 ): Promise<string> {
-  return withRepository(whereabouts, async (repo) => {
+  return withRepository(location, async (repo) => {
     const chosen =
       repo.env.GIT_EDITOR ?? repo.config.get("core.editor") ?? repo.env.VISUAL ?? repo.env.EDITOR;
     const editor =

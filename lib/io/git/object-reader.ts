@@ -1,5 +1,5 @@
 import { CatFile, type GitObject, type Question } from "./cat-file.ts";
-import type { Place } from "./process.ts";
+import type { GitContext } from "./process.ts";
 import { fetchMissing } from "./promisor.ts";
 
 export interface Entry {
@@ -23,7 +23,7 @@ export interface Commit {
 
 /** Reads any number of objects through one git process, so packs are never loaded here. */
 export class ObjectReader {
-  readonly #place: Place;
+  readonly #context: GitContext;
   readonly #promisor: string | undefined;
   readonly #git: CatFile;
   readonly #trees = new Map<string, Promise<Map<string, Entry> | null>>();
@@ -33,10 +33,10 @@ export class ObjectReader {
   #closed = false;
 
   /** @param promisor the remote of a partial clone */
-  constructor(place: Place, promisor?: string) {
-    this.#place = place;
+  constructor(context: GitContext, promisor?: string) {
+    this.#context = context;
     this.#promisor = promisor;
-    this.#git = new CatFile(place);
+    this.#git = new CatFile(context);
   }
 
   /** Null if the repository lacks the object. Reads made together travel together. */
@@ -108,7 +108,7 @@ export class ObjectReader {
   async #send(questions: Question[]): Promise<void> {
     const missing = this.#promisor
       ? await fetchMissing(
-          this.#place,
+          this.#context,
           this.#promisor,
           questions.map(({ oid }) => oid),
           (oid) => this.#promised.has(oid),

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { ReviewError } from "../../core/error.ts";
 
-export interface Place {
+export interface GitContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
@@ -20,13 +20,13 @@ export interface Outcome {
 }
 
 export function startGit(
-  place: Place,
+  context: GitContext,
   args: readonly string[],
   env?: NodeJS.ProcessEnv,
 ): ChildProcessWithoutNullStreams {
   const child = spawn("git", args, {
-    cwd: place.cwd,
-    env: { ...place.env, ...env },
+    cwd: context.cwd,
+    env: { ...context.env, ...env },
     windowsHide: true,
   });
   // A git that stops reading has failed, and its exit status says why.
@@ -36,12 +36,12 @@ export function startGit(
 
 /** Runs git to its end, whatever its exit status. */
 export function tryGit(
-  place: Place,
+  context: GitContext,
   args: readonly string[],
   options: RunOptions = {},
 ): Promise<Outcome> {
   return new Promise((resolve, reject) => {
-    const child = startGit(place, args, options.env);
+    const child = startGit(context, args, options.env);
     const stdout: Buffer[] = [];
     let stderr = "";
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
@@ -49,7 +49,7 @@ export function tryGit(
       stderr += chunk.toString();
       options.onStderr?.(chunk.toString());
     });
-    child.on("error", (cause) => reject(cannotRun(place, cause)));
+    child.on("error", (cause) => reject(cannotRun(context, cause)));
     child.on("close", (status) =>
       resolve({ status: status ?? 128, stdout: Buffer.concat(stdout), stderr }),
     );
@@ -58,31 +58,31 @@ export function tryGit(
 }
 
 export async function runGit(
-  place: Place,
+  context: GitContext,
   args: readonly string[],
   options?: RunOptions,
 ): Promise<Buffer> {
-  const outcome = await tryGit(place, args, options);
+  const outcome = await tryGit(context, args, options);
   if (outcome.status !== 0) throw gitFailed(args, outcome.stderr);
   return outcome.stdout;
 }
 
 /** Git's output without its last line feed. */
 export async function gitText(
-  place: Place,
+  context: GitContext,
   args: readonly string[],
   options?: RunOptions,
 ): Promise<string> {
-  return (await runGit(place, args, options)).toString().replace(/\n$/, "");
+  return (await runGit(context, args, options)).toString().replace(/\n$/, "");
 }
 
 /** Git's output, or null where git answers "no" with exit status 1. */
 export async function askGit(
-  place: Place,
+  context: GitContext,
   args: readonly string[],
   options?: RunOptions,
 ): Promise<string | null> {
-  const { status, stdout, stderr } = await tryGit(place, args, options);
+  const { status, stdout, stderr } = await tryGit(context, args, options);
   if (status > 1) throw gitFailed(args, stderr);
   return status === 0 ? stdout.toString().replace(/\n$/, "") : null;
 }
@@ -120,7 +120,7 @@ export function gitFailed(args: readonly string[], stderr: string): ReviewError 
   });
 }
 
-export function cannotRun({ cwd }: Place, cause: Error): ReviewError {
+export function cannotRun({ cwd }: GitContext, cause: Error): ReviewError {
   return new ReviewError("git_failed", `git could not be run in ${cwd}: ${cause.message}`, {
     hint: "check that the directory exists and that git is on PATH",
     cause,

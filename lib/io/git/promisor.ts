@@ -1,6 +1,6 @@
 import { unique } from "../../core/collections.ts";
 import type { Config } from "./config.ts";
-import { type Place, records, runGit, tryGit } from "./process.ts";
+import { type GitContext, records, runGit, tryGit } from "./process.ts";
 
 /** The remote that a partial clone gets its missing objects from. */
 export function promisorRemote(config: Config): string | undefined {
@@ -16,30 +16,30 @@ export function promisorRemote(config: Config): string | undefined {
  * @param isPromised whether the remote can be expected to have it; others are not asked for
  */
 export async function fetchMissing(
-  place: Place,
+  context: GitContext,
   remote: string,
   oids: readonly string[],
   isPromised: (oid: string) => boolean,
 ): Promise<Set<string>> {
-  const missing = await missingAmong(place, unique(oids));
+  const missing = await missingAmong(context, unique(oids));
   const wanted = [...missing].filter(isPromised);
   if (wanted.length === 0) return missing;
   const options =
     "--quiet --no-tags --no-write-fetch-head --no-auto-gc --recurse-submodules=no --filter=blob:none --stdin";
   await tryGit(
-    place,
+    context,
     ["-c", "fetch.negotiationAlgorithm=noop", "fetch", ...options.split(" "), "--", remote],
     { input: lines(wanted) },
   );
-  return missingAmong(place, [...missing]);
+  return missingAmong(context, [...missing]);
 }
 
 /** Of git's ways to ask, only this one never fetches. */
-async function missingAmong(place: Place, oids: readonly string[]): Promise<Set<string>> {
+async function missingAmong(context: GitContext, oids: readonly string[]): Promise<Set<string>> {
   const args =
     "rev-list --objects --no-object-names --no-walk --filter=tree:0 --missing=allow-any --ignore-missing --stdin";
   const present = new Set(
-    records(await runGit(place, args.split(" "), { input: lines(oids) }), "\n"),
+    records(await runGit(context, args.split(" "), { input: lines(oids) }), "\n"),
   );
   return new Set(oids.filter((oid) => !present.has(oid)));
 }

@@ -6,7 +6,7 @@ import {
   cannotSave,
   complaint,
   type Outcome,
-  type Place,
+  type GitContext,
   records,
   runGit,
   type RunOptions,
@@ -30,9 +30,9 @@ export interface Refs {
   current: string | null;
 }
 
-export async function readRefs(place: Place): Promise<Refs> {
+export async function readRefs(context: GitContext): Promise<Refs> {
   const format = "--format=%(objectname) %(refname) %(symref) %(HEAD)";
-  const output = await runGit(place, [
+  const output = await runGit(context, [
     "for-each-ref",
     format,
     ...NAMESPACES.map((name) => `refs/${name}`),
@@ -56,7 +56,7 @@ export interface RefUpdate {
 
 /** Applies all of the updates, or returns false if a ref is no longer at its `from`. */
 export async function swapRefs(
-  repo: Place & { commonDir: string },
+  repo: GitContext & { commonDir: string },
   updates: readonly RefUpdate[],
 ): Promise<boolean> {
   if (updates.length === 0) return true;
@@ -76,7 +76,7 @@ export async function swapRefs(
 
 /** Runs a git command that moves refs. It waits for their locks, and clears any abandoned on a review's ref. */
 export async function despiteLocks(
-  repo: Place & { commonDir: string },
+  repo: GitContext & { commonDir: string },
   args: readonly string[],
   options: RunOptions,
 ): Promise<Outcome> {

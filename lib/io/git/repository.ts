@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { ReviewError } from "../../core/error.ts";
 import { Config } from "./config.ts";
 import { ObjectReader } from "./object-reader.ts";
-import { complaint, type Place, tryGit } from "./process.ts";
+import { complaint, type GitContext, tryGit } from "./process.ts";
 import { promisorRemote } from "./promisor.ts";
 import { readRefs, type Refs } from "./refs.ts";
 
@@ -22,13 +22,13 @@ interface Layout {
 }
 
 /** A repository with its settings and refs as they were when it was opened. Git runs at its root. */
-export interface Repository extends Layout, Place {
+export interface Repository extends Layout, GitContext {
   config: Config;
   refs: Refs;
   objects: ObjectReader;
 }
 
-export interface Whereabouts {
+export interface RepositoryLocation {
   /** Any directory in the repository. Defaults to the current one. */
   cwd?: string | undefined;
   /** The environment for git and for `GIT_REVIEW_*`. Defaults to the process's. */
@@ -49,17 +49,20 @@ const NEUTRAL: NodeJS.ProcessEnv = {
 };
 const PATH_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
 
-export function placeOf({ cwd = process.cwd(), env = process.env }: Whereabouts): Place {
+export function gitContextOf({
+  cwd = process.cwd(),
+  env = process.env,
+}: RepositoryLocation): GitContext {
   return { cwd: resolve(cwd), env: { ...env, ...NEUTRAL } };
 }
 
 export async function withRepository<Result>(
-  whereabouts: Whereabouts,
+  location: RepositoryLocation,
   use: (repo: Repository) => Promise<Result>,
 ): Promise<Result> {
-  const repo = await openRepository(whereabouts);
+  const repo = await openRepository(location);
   try {
-    whereabouts.onOpen?.(repo);
+    location.onOpen?.(repo);
     return await use(repo);
   } finally {
     repo.objects.close();
@@ -82,28 +85,28 @@ export function emptyTree(repo: Repository): string {
   return objectId(repo, "tree", new Uint8Array());
 }
 
-async function openRepository(whereabouts: Whereabouts): Promise<Repository> {
-  const start = placeOf(whereabouts);
+async function openRepository(location: RepositoryLocation): Promise<Repository> {
+  const start = gitContextOf(location);
   const reads = [readLayout(start), Config.read(start), readRefs(start)] as const;
   // All three fail outside a repository, and the first says so best.
   await Promise.allSettled(reads);
   const [layout, config, refs] = [await reads[0], await reads[1], await reads[2]];
   const env = { ...start.env };
   for (const name of PATH_VARIABLES) env[name] &&= resolve(start.cwd, env[name]);
-  const place = { cwd: layout.workTree ?? start.cwd, env };
+  const context = { cwd: layout.workTree ?? start.cwd, env };
   return {
     ...layout,
-    ...place,
+    ...context,
     config,
     refs,
-    objects: new ObjectReader(place, promisorRemote(config)),
+    objects: new ObjectReader(context, promisorRemote(config)),
   };
 }
 
-async function readLayout(place: Place): Promise<Layout> {
+async function readLayout(context: GitContext): Promise<Layout> {
   const questions =
     "--git-dir --git-common-dir --git-path objects --is-shallow-repository --show-object-format --show-prefix --show-cdup";
-  const { status, stdout, stderr } = await tryGit(place, [
+  const { status, stdout, stderr } = await tryGit(context, [
     "rev-parse",
     "--path-format=absolute",
     ...questions.split(" "),
@@ -111,7 +114,7 @@ async function readLayout(place: Place): Promise<Layout> {
   if (status !== 0) {
     const reason = complaint(stderr).replace(
       /^not a git repository \(or any .*/,
-      `${place.cwd} is not in a git repository`,
+      `${context.cwd} is not in a git repository`,
     );
     throw new ReviewError("not_a_repository", reason, {
       hint: reason.includes("dubious ownership")
@@ -122,6 +125,6 @@ async function readLayout(place: Place): Promise<Layout> {
   const answers = stdout.toString().split("\n").slice(0, -1);
   const [gitDir = "", commonDir = "", objectDir = "", shallow, hashName = "sha1", prefix = "", up] =
     answers;
-  const workTree = up === undefined ? null : resolve(realpathSync(place.cwd), up);
+  const workTree = up === undefined ? null : resolve(realpathSync(context.cwd), up);
   return { workTree, prefix, gitDir, commonDir, objectDir, shallow: shallow === "true", hashName };
 }

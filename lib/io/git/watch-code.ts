@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { records, runGit } from "./process.ts";
-import { type Repository, type Whereabouts, withRepository } from "./repository.ts";
+import { type Repository, type RepositoryLocation, withRepository } from "./repository.ts";
 
 const LEAST_PAUSE_MS = 1000;
 /** A large work tree is looked at less often: for no more than this share of the time. */
@@ -11,8 +11,8 @@ const SHARE = 1 / 20;
  * Calls back when a branch, the index or a file on disk may have changed. A work tree can be too large
  * to watch, so git is asked from time to time. Start it before reading, and no change is missed.
  */
-export function watchCode(whereabouts: Whereabouts, onChange: () => void): Promise<() => void> {
-  return withRepository(whereabouts, async (repo) => {
+export function watchCode(location: RepositoryLocation, onChange: () => void): Promise<() => void> {
+  return withRepository(location, async (repo) => {
     let last = await stampOf(repo);
     let timer: NodeJS.Timeout | null = setTimeout(look, LEAST_PAUSE_MS);
     async function look() {

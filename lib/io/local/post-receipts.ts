@@ -14,8 +14,8 @@ const PATIENCE = { retries: 1200, factor: 1, minTimeout: 250 };
  * This clone's receipts for one pull request, a line each. Markers are what prevents duplicates.
  * Receipts add what the forge cannot tell: whether a thread that is open there was ever resolved.
  */
-export class Ledger implements Receipts {
-  readonly sayings = new Map<string, { remark: string; version: string }>();
+export class PostReceipts implements Receipts {
+  readonly localComments = new Map<string, { forgeComment: string; version: string }>();
   readonly decisions = new Set<string>();
   readonly #file: string;
 
@@ -25,8 +25,8 @@ export class Ledger implements Receipts {
     this.#load();
   }
 
-  recordSaying(id: string, remark: string, version: string): void {
-    this.#append(`saying ${id} ${remark} ${version}`);
+  recordComment(id: string, forgeComment: string, version: string): void {
+    this.#append(`saying ${id} ${forgeComment} ${version}`);
   }
 
   recordDecision(id: string): void {
@@ -66,8 +66,9 @@ export class Ledger implements Receipts {
   }
 
   #take(line: string): void {
-    const [kind, id = "", remark, version] = line.split(" ");
+    const [kind, id = "", forgeComment, version] = line.split(" ");
     if (kind === "decision") this.decisions.add(id);
-    else if (kind === "saying" && remark && version) this.sayings.set(id, { remark, version });
+    else if (kind === "saying" && forgeComment && version)
+      this.localComments.set(id, { forgeComment, version });
   }
 }

@@ -34,8 +34,8 @@ export async function planRepairs(
   );
   const repairs: Repairs = { updates: [], diverged: [] };
   for (const { review, oids } of candidates) {
-    const [tip, rival] = oids.length > 1 ? oids.filter((oid) => newest.has(oid)) : oids;
-    if (rival) repairs.diverged.push(review);
+    const [tip, other] = oids.length > 1 ? oids.filter((oid) => newest.has(oid)) : oids;
+    if (other) repairs.diverged.push(review);
     else if (tip) repairs.updates.push(...moveOwnTip(repo, review, writer, tip));
   }
   return repairs;

@@ -1,7 +1,7 @@
 import { type FSWatcher, readdirSync, statSync, watch } from "node:fs";
 import { join } from "node:path";
 import { readRefs, type Refs } from "../git/refs.ts";
-import { type Repository, type Whereabouts, withRepository } from "../git/repository.ts";
+import { type Repository, type RepositoryLocation, withRepository } from "../git/repository.ts";
 import { catalogOf } from "./tips.ts";
 
 const NAMESPACES = ["reviews", "remote-reviews", "local-reviews"];
@@ -17,8 +17,11 @@ const SAFETY_POLL_MS = 3000;
  * linked work tree. Start it before reading, and no change is missed. Keeps the process alive until
  * the function that it returns is called.
  */
-export function watchReviews(whereabouts: Whereabouts, onChange: () => void): Promise<() => void> {
-  return withRepository(whereabouts, async (repo) => {
+export function watchReviews(
+  location: RepositoryLocation,
+  onChange: () => void,
+): Promise<() => void> {
+  return withRepository(location, async (repo) => {
     const watcher = new RefWatcher(repo, onChange);
     return () => watcher.stop();
   });

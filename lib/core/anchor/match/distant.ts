@@ -18,7 +18,7 @@ const MOST_LINES = 20_000;
 export function matchDistant(trace: Trace): void {
   const isOpen = (line: Line) => line.letters.length >= LEAST_LETTERS && !trace.echoed.has(line);
   const lost = trace.old.lines.filter(
-    (line) => trace.isLost(line) && isOpen(line) && !trace.rivals.has(line),
+    (line) => trace.isLost(line) && isOpen(line) && !trace.ties.has(line),
   );
   const free = [...trace.free].filter(isOpen);
   if (Math.max(lost.length, free.length) > MOST_LINES) return;

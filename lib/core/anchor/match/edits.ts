@@ -33,7 +33,7 @@ export function matchEdits(trace: Trace, hunk: Hunk, atEdge?: number): void {
 function matchTrimmed(trace: Trace, hunk: Hunk): void {
   hunk.old.forEach((old, at) => {
     const line = hunk.new[at] as Line;
-    if (!trace.isLost(old) || !trace.isFree(line) || trace.rivals.has(old) || trace.echoed.has(old))
+    if (!trace.isLost(old) || !trace.isFree(line) || trace.ties.has(old) || trace.echoed.has(old))
       return;
     const [short, long] = old.key.length < line.key.length ? [old, line] : [line, old];
     const isTrimmed = short.letters.length >= LEAST_STEM && long.key.startsWith(short.key);
@@ -54,10 +54,10 @@ function isSmall(hunk: Hunk): boolean {
   return hunk.old.length * hunk.new.length <= MOST_PAIRS;
 }
 
-function scoreOf({ echoed, rivals }: Trace, old: Line, line: Line, least: number): number {
+function scoreOf({ echoed, ties }: Trace, old: Line, line: Line, least: number): number {
   if (old.letters === line.letters)
     return Math.max(CLOSE_SIMILARITY, lineSimilarity(old, line, least));
-  if (rivals.has(old) || (echoed.has(old) && echoed.has(line))) return 0;
+  if (ties.has(old) || (echoed.has(old) && echoed.has(line))) return 0;
   return lineSimilarity(old, line, echoed.has(old) || echoed.has(line) ? CLOSE_SIMILARITY : least);
 }
 
@@ -72,7 +72,7 @@ function align(trace: Trace, hunk: Hunk, least: number): void {
   for (const [old, [only, ...others]] of groupBy(pairs, (pair) => pair.old)) {
     if (!only) continue;
     if (others.length > 0)
-      trace.rivals.set(
+      trace.ties.set(
         old,
         [only, ...others].map(({ line }) => spanOf(line)),
       );

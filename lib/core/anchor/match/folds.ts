@@ -36,10 +36,10 @@ function blockFor(
   peers: readonly Line[],
   isOpen: (line: Line) => boolean,
 ): Line[] {
-  const [opening, ...rivals] = lines.filter(
+  const [opening, ...ties] = lines.filter(
     (line) => saysSomething(line) && whole.key.startsWith(line.key),
   );
-  if (!opening || rivals.length > 0 || !isOpen(opening) || opening.key === whole.key) return [];
+  if (!opening || ties.length > 0 || !isOpen(opening) || opening.key === whole.key) return [];
   if (peers.some((peer) => peer !== whole && peer.key.startsWith(opening.key))) return [];
   const indent = ({ text }: Line) => text.search(/\S/);
   const body = beside(

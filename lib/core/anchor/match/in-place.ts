@@ -41,7 +41,7 @@ export function matchInPlace(trace: Trace, now: Text): Hunk[] {
     const [before, after] = linesOf(pair);
     const doubt = saysSomething(before) && doubts.get(pair);
     if (!doubt) trace.link(before, spanOf(after), "diff");
-    else if (doubt[0] === pair[0]) trace.rivals.set(before, [after, linesOf(doubt)[1]].map(spanOf));
+    else if (doubt[0] === pair[0]) trace.ties.set(before, [after, linesOf(doubt)[1]].map(spanOf));
     // Of two equal lines one is gone, and nothing says which: neither gets the one that is left.
     else trace.free.delete(after);
   }

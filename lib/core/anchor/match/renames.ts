@@ -31,8 +31,8 @@ export function matchRenames(trace: Trace, hunks: readonly Hunk[]): void {
     const after = groupBy(hunk.new.flatMap(masks), ({ mask }) => mask);
     return [...groupBy(hunk.old.flatMap(masks), ({ mask }) => mask)].flatMap(
       ([mask, [old, ...twins]]) => {
-        const [now, ...rivals] = after.get(mask) ?? [];
-        return old && now && twins.length + rivals.length === 0 ? { old, now } : [];
+        const [now, ...ties] = after.get(mask) ?? [];
+        return old && now && twins.length + ties.length === 0 ? { old, now } : [];
       },
     );
   });

@@ -17,7 +17,7 @@ export function matchRewrapped(trace: Trace, hunk: Hunk): void {
   const open = openLines(trace, hunk);
   const [before, after] = [open.old, open.new].map((lines) =>
     lines.flatMap((line) =>
-      trace.rivals.has(line)
+      trace.ties.has(line)
         ? []
         : piecesOf(line)
             .list.filter(hasLetters)

@@ -13,7 +13,7 @@ const IDIOM_WEIGHT = 0.25;
 /** Code stays where it was more often than it moves. */
 const HOME_WEIGHT = 2;
 /** A run with this share of the best one's weight is as good as it. */
-const RIVAL_SHARE = 0.8;
+const TIE_SHARE = 0.8;
 
 interface Claim extends Span {
   old: Line;
@@ -31,7 +31,7 @@ interface Claim extends Span {
  * @returns links the single lines that moved, for when the edits in place have had their turn
  */
 export function matchSameWords(trace: Trace): () => void {
-  const lost = trace.old.lines.filter((line) => trace.isLost(line) && !trace.rivals.has(line));
+  const lost = trace.old.lines.filter((line) => trace.isLost(line) && !trace.ties.has(line));
   const claims = findRuns(lost, [...trace.free], (line) => trace.homes.get(line)?.[0]).flatMap(
     (run) => claimsOf(trace, run),
   );
@@ -46,7 +46,7 @@ export function matchSameWords(trace: Trace): () => void {
     const [claim] = best;
     if (!claim || !best.some(({ suffices }) => suffices)) continue;
     const isShared = takers(claim.first).size > 1;
-    if (best.length > 1) trace.rivals.set(old, best);
+    if (best.length > 1) trace.ties.set(old, best);
     else if (claim.isLone && !isShared) lone.push(claim);
     else if (!isShared) trace.link(old, claim, "text");
     for (const { first } of best) trace.echoed.add(old).add(first);
@@ -60,7 +60,7 @@ export function matchSameWords(trace: Trace): () => void {
 
 function leaders(claims: readonly Claim[] = []): Claim[] {
   const most = claims.reduce((best, { weight }) => Math.max(best, weight), 0);
-  return claims.filter(({ weight }) => weight >= RIVAL_SHARE * most);
+  return claims.filter(({ weight }) => weight >= TIE_SHARE * most);
 }
 
 function claimsOf(trace: Trace, run: Run): Claim[] {

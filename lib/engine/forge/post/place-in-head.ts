@@ -8,39 +8,47 @@ import { changeIdOf } from "../../code/change-id.ts";
 import { type Code, compare } from "../../code/code.ts";
 import { placeNotes } from "../../place/place.ts";
 import { baseOf, fetchHead, tryFetching } from "../commits.ts";
-import type { Pair } from "../pull-request-of.ts";
+import type { ReviewAndPullRequest } from "../pull-request-of.ts";
 
 interface InHead {
   /** Why this clone cannot look at the head. */
-  gap: ReviewError | null;
+  missing: ReviewError | null;
   /** By the id of the note. */
   anchors: Map<string, AnchorView | null>;
   judged: Judged;
 }
 
 /** Finds notes in the pull request's head, whatever is unpushed or unfetched here. */
-export async function layOverHead(pair: Pair, review: Review, notes: Note[]): Promise<InHead> {
+export async function placeInHead(
+  pair: ReviewAndPullRequest,
+  review: Review,
+  notes: Note[],
+): Promise<InHead> {
   const { open, pullRequest } = pair;
   const { repo } = open;
   const head = pullRequest.head.commit;
   const hasVerdicts = eventsOf(review.events, "verdict").length > 0;
   const isNeeded = hasVerdicts || notes.some(({ followed }) => followed);
-  const gap = isNeeded ? await fetchHead(repo, pullRequest) : null;
-  if (gap || !isNeeded) return { gap, anchors: new Map(), judged: { head, changeId: null } };
+  const missing = isNeeded ? await fetchHead(repo, pullRequest) : null;
+  if (missing || !isNeeded)
+    return { missing, anchors: new Map(), judged: { head, changeId: null } };
   await tryFetching(repo, pair, [pullRequest.base.commit]);
   const base = (await baseOf(repo, pullRequest, head)) ?? open.code.base;
   const code = await compare(repo, base, new Snapshot(repo, head));
   checkSameWork(pair, code);
   const placed = await placeNotes({ ...open, code }, notes);
   return {
-    gap,
+    missing,
     anchors: new Map(placed.map(({ id, anchor }) => [id, anchor])),
     judged: { head, changeId: hasVerdicts ? await changeIdOf(code) : null },
   };
 }
 
 /** What is posted under a mistyped number cannot be recalled. */
-function checkSameWork({ open, pullRequest: { number, head } }: Pair, theirs: Code): void {
+function checkSameWork(
+  { open, pullRequest: { number, head } }: ReviewAndPullRequest,
+  theirs: Code,
+): void {
   const ours = new Set(open.code.changedPaths);
   if (open.branch?.name === head.branch || ours.size === 0 || theirs.changedPaths.length === 0)
     return;

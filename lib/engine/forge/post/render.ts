@@ -1,6 +1,6 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
-import { latestWording, type Saying } from "../../../core/forge/local-comments.ts";
-import type { ForgeDiff, Remark } from "../../../core/forge/model.ts";
+import { latestWording, type LocalComment } from "../../../core/forge/local-comments.ts";
+import type { ForgeDiff, ForgeComment } from "../../../core/forge/model.ts";
 import { type Level, type Route, routePast, routeTo } from "../../../core/forge/route.ts";
 import type { Author } from "../../../core/review/event.ts";
 import type { Note } from "../../../core/review/review.ts";
@@ -9,10 +9,10 @@ import type { BodyParts } from "../../../formats/forge/body.ts";
 import {
   placeHeading,
   replyHeading,
-  sayingHeadings,
+  commentHeadings,
   writeWords,
 } from "../../../formats/forge/words.ts";
-import { findingBehind } from "../vette-links.ts";
+import { vettePostBehind } from "../vette-links.ts";
 
 const LOST = "its lines are not in the pull request's head";
 
@@ -43,28 +43,28 @@ export class Composer {
   }
 
   /** A note that sits at `level` names the place that it could not have. */
-  note(saying: Saying, level: Level): BodyParts {
-    const place = this.place(saying.note);
-    const anchor = this.#anchors.get(saying.id);
+  note(local: LocalComment, level: Level): BodyParts {
+    const place = this.place(local.note);
+    const anchor = this.#anchors.get(local.id);
     const isThere = level === "line" || (level === "file" && place?.start === null);
-    const remark = anchor?.current ? "" : " (as it was when this was written)";
-    const headings = place && !isThere ? [placeHeading(place, remark)] : [];
-    return this.#parts(saying, headings, level === "line" && isIntact(saying.note, anchor));
+    const forgeComment = anchor?.current ? "" : " (as it was when this was written)";
+    const headings = place && !isThere ? [placeHeading(place, forgeComment)] : [];
+    return this.#parts(local, headings, level === "line" && isIntact(local.note, anchor));
   }
 
   /** @param first the first remark of its thread */
-  reply(saying: Saying, first: Remark | undefined): BodyParts {
-    return this.#parts(saying, first && !first.position ? [replyHeading(first.url)] : [], false);
+  reply(local: LocalComment, first: ForgeComment | undefined): BodyParts {
+    return this.#parts(local, first && !first.position ? [replyHeading(first.url)] : [], false);
   }
 
-  #parts(saying: Saying, headings: string[], applicable: boolean): BodyParts {
-    const wording = latestWording(saying);
+  #parts(local: LocalComment, headings: string[], applicable: boolean): BodyParts {
+    const wording = latestWording(local);
     // What was pulled stands under its author's name already.
-    const more = saying.source === null ? sayingHeadings(saying, this.#poster) : [];
+    const more = local.source === null ? commentHeadings(local, this.#poster) : [];
     return {
       heading: [...headings, ...more].join(" · ") || null,
       text: writeWords(wording, applicable),
-      marker: { id: saying.id, version: wording.version, ...findingBehind(saying)?.marker },
+      marker: { id: local.id, version: wording.version, ...vettePostBehind(local)?.marker },
     };
   }
 }

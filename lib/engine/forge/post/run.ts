@@ -1,24 +1,29 @@
-import { latestWording, type Saying } from "../../../core/forge/local-comments.ts";
-import type { ForgeDiff, Remark } from "../../../core/forge/model.ts";
-import { agrees, type Outbox } from "../../../core/forge/plan-post.ts";
+import { latestWording, type LocalComment } from "../../../core/forge/local-comments.ts";
+import type { ForgeDiff, ForgeComment } from "../../../core/forge/model.ts";
+import { agrees, type PostPlan } from "../../../core/forge/plan-post.ts";
 import type { PostStep } from "../../../core/forge/results.ts";
 import { type Level, levelOf, type Route } from "../../../core/forge/route.ts";
-import { type Discussion, ForgeError, forgeFailure, isTrouble } from "../../../io/forge/forge.ts";
-import type { Ledger } from "../../../io/local/post-receipts.ts";
-import { type Cover, coverParts } from "../review-body.ts";
+import {
+  type Discussion,
+  ForgeError,
+  forgeFailure,
+  isForgeFailure,
+} from "../../../io/forge/forge.ts";
+import type { PostReceipts } from "../../../io/local/post-receipts.ts";
+import { type ReviewBody, reviewBodyParts } from "../review-body.ts";
 import type { Journal } from "./journal.ts";
 import type { Composer } from "./render.ts";
-import type { Courier } from "./send-once.ts";
+import type { Sender } from "./send-once.ts";
 
 interface Means {
   discussion: Discussion;
-  courier: Courier;
+  sender: Sender;
   composer: Composer;
-  ledger: Ledger;
+  receipts: PostReceipts;
 }
 
 interface Opening {
-  saying: Saying;
+  local: LocalComment;
   route: Route;
 }
 
@@ -27,160 +32,172 @@ export class Posting {
   readonly #journal: Journal;
   readonly #means: Means;
   /** Each saying's remark, by its id. */
-  readonly #remarks: Map<string, Remark>;
+  readonly #forgeComments: Map<string, ForgeComment>;
   /** How each thread that this run opens will sit. */
   readonly #levels = new Map<string, Level | null>();
 
-  constructor(means: Means, journal: Journal, remarks: Map<string, Remark>) {
+  constructor(means: Means, journal: Journal, forgeComments: Map<string, ForgeComment>) {
     this.#journal = journal;
     this.#means = means;
-    this.#remarks = remarks;
+    this.#forgeComments = forgeComments;
   }
 
   /** @param onlyWords why the verdict cannot count, if that is known */
-  async openThreads(notes: Saying[], diff: ForgeDiff, cover: Cover, onlyWords: string | null) {
+  async openThreads(
+    notes: LocalComment[],
+    diff: ForgeDiff,
+    reviewBody: ReviewBody,
+    onlyWords: string | null,
+  ) {
     const all = notes.map((it) => ({
-      saying: it,
+      local: it,
       route: this.#means.composer.route(it.note, diff),
     }));
     const onLines = new Set(all.filter(({ route }) => levelOf(route.spots[0]) === "line"));
-    const together = await this.#submit([...onLines], cover, onlyWords);
+    const together = await this.#submit([...onLines], reviewBody, onlyWords);
     for (const opening of all) if (!together || !onLines.has(opening)) await this.#open(opening);
-    if (!together) await this.#submit([], cover, onlyWords);
+    if (!together) await this.#submit([], reviewBody, onlyWords);
   }
 
-  async reply(saying: Saying): Promise<void> {
-    const { courier, composer } = this.#means;
-    const first = this.#remarks.get(saying.note.id);
-    const step = this.#add("reply", saying);
-    const body = courier.body(composer.reply(saying, first), step.fallbackReasons);
+  async reply(local: LocalComment): Promise<void> {
+    const { sender, composer } = this.#means;
+    const first = this.#forgeComments.get(local.note.id);
+    const step = this.#add("reply", local);
+    const body = sender.body(composer.reply(local, first), step.fallbackReasons);
     await this.#journal.take([step], async () => {
       if (!first) throw new ForgeError("refused", true, "its thread is not there yet");
-      this.#arrived(step, saying, await courier.reply(first, body));
+      this.#arrived(step, local, await sender.reply(first, body));
     });
   }
 
-  async edit({ saying, remark }: Outbox["edits"][number]): Promise<void> {
-    const { courier, composer } = this.#means;
-    const step = this.#add("edit", saying);
+  async edit({ local, forgeComment }: PostPlan["edits"][number]): Promise<void> {
+    const { sender, composer } = this.#means;
+    const step = this.#add("edit", local);
     const parts =
-      saying.id === saying.note.id
-        ? composer.note(saying, levelOf(remark.position?.original))
-        : composer.reply(saying, this.#remarks.get(saying.note.id));
-    const body = courier.body(parts, step.fallbackReasons);
+      local.id === local.note.id
+        ? composer.note(local, levelOf(forgeComment.position?.original))
+        : composer.reply(local, this.#forgeComments.get(local.note.id));
+    const body = sender.body(parts, step.fallbackReasons);
     await this.#journal.take([step], async () => {
-      await courier.change((discussion) => discussion.edit(remark, body));
-      this.#arrived(step, saying, remark);
+      await sender.change((discussion) => discussion.edit(forgeComment, body));
+      this.#arrived(step, local, forgeComment);
     });
   }
 
-  async decide(decisions: Outbox["decisions"]): Promise<void> {
-    const { discussion, courier, ledger } = this.#means;
+  async decide(decisions: PostPlan["decisions"]): Promise<void> {
+    const { discussion, sender, receipts } = this.#means;
     const { dryRun } = this.#journal;
     const threaded = decisions.filter(({ note: { id } }) =>
       dryRun && this.#levels.has(id)
         ? this.#levels.get(id) !== "general"
-        : this.#remarks.get(id)?.position,
+        : this.#forgeComments.get(id)?.position,
     );
     if (threaded.length === 0) return;
     const resolutions = await discussion.resolutions().catch(forgeFailure);
     for (const { note, id } of threaded) {
-      const remark = this.#remarks.get(note.id);
+      const forgeComment = this.#forgeComments.get(note.id);
       const known =
-        resolutions instanceof ForgeError ? undefined : resolutions.get(remark?.id ?? "");
+        resolutions instanceof ForgeError ? undefined : resolutions.get(forgeComment?.id ?? "");
       if ((known || this.#levels.has(note.id)) && agrees(note, known)) {
-        if (!dryRun) ledger.recordDecision(id);
+        if (!dryRun) receipts.recordDecision(id);
         continue;
       }
       const step = this.#add(note.status === "open" ? "reopen" : "resolve", { id, note });
       await this.#journal.take([step], async () => {
         if (resolutions instanceof ForgeError) throw resolutions;
         if (!known) throw new ForgeError("missing", true, "its thread is not listed yet");
-        await courier.change((it) => it.resolve(known.thread, note.status !== "open"));
-        ledger.recordDecision(id);
-        step.url = remark?.url ?? null;
+        await sender.change((it) => it.resolve(known.thread, note.status !== "open"));
+        receipts.recordDecision(id);
+        step.url = forgeComment?.url ?? null;
       });
     }
   }
 
-  hold({ saying, action, reason }: Outbox["held"][number]): void {
-    Object.assign(this.#add(action, saying), { status: "skipped", message: reason });
+  hold({ local, action, reason }: PostPlan["held"][number]): void {
+    Object.assign(this.#add(action, local), { status: "skipped", message: reason });
   }
 
   /** False if the comments were refused together, and must each find their own way. */
-  async #submit(openings: Opening[], cover: Cover, onlyWords: string | null): Promise<boolean> {
-    const { courier, composer } = this.#means;
-    if (openings.length === 0 && !cover.verdict && cover.summary === null) return true;
+  async #submit(
+    openings: Opening[],
+    reviewBody: ReviewBody,
+    onlyWords: string | null,
+  ): Promise<boolean> {
+    const { sender, composer } = this.#means;
+    if (openings.length === 0 && !reviewBody.verdict && reviewBody.summary === null) return true;
     const comments = openings.flatMap(
       ({
-        saying,
+        local,
         route: {
           spots: [spot],
           reasons,
         },
-      }) => (spot ? { spot, body: courier.body(composer.note(saying, "line"), reasons) } : []),
+      }) => (spot ? { spot, body: sender.body(composer.note(local, "line"), reasons) } : []),
     );
     const bodies = comments.map(({ body }) => body);
-    const review = this.#add(cover.verdict?.verdict ?? "review", null);
+    const review = this.#add(reviewBody.verdict?.verdict ?? "review", null);
     const steps = openings.map((opening) => this.#addOpening(opening));
     const send = (reason: string | null) => {
       if (reason !== null) review.fallbackReasons.push(`the verdict is stated in words: ${reason}`);
-      const body = courier.body(coverParts(cover, bodies, reason !== null), review.fallbackReasons);
-      const verdict = reason === null ? (cover.verdict?.verdict ?? null) : null;
-      return () => courier.submit({ verdict, body, comments });
+      const body = sender.body(
+        reviewBodyParts(reviewBody, bodies, reason !== null),
+        review.fallbackReasons,
+      );
+      const verdict = reason === null ? (reviewBody.verdict?.verdict ?? null) : null;
+      return () => sender.submit({ verdict, body, comments });
     };
     const first = send(onlyWords);
     const failure = await this.#journal.take([review, ...steps], async () => {
       const { url } = await first().catch((error: unknown) => {
-        if (!isTrouble(error, "own-verdict")) throw error;
+        if (!isForgeFailure(error, "own-verdict")) throw error;
         return send(error.message)();
       });
       review.url = url;
     });
-    if (failure?.trouble === "refused" && openings.length > 0) {
+    if (failure?.kind === "refused" && openings.length > 0) {
       this.#journal.strike(1 + steps.length);
       return false;
     }
     if (review.status !== "done" || openings.length === 0) return true;
-    const arrivals = await courier.arrivals(bodies).catch(forgeFailure);
+    const arrivals = await sender.arrivals(bodies).catch(forgeFailure);
     if (arrivals instanceof ForgeError) return true;
-    openings.forEach(({ saying }, at) => {
-      const [step, remark] = [steps[at], arrivals[at]];
-      if (step && remark) this.#arrived(step, saying, remark);
+    openings.forEach(({ local }, at) => {
+      const [step, forgeComment] = [steps[at], arrivals[at]];
+      if (step && forgeComment) this.#arrived(step, local, forgeComment);
     });
     return true;
   }
 
   async #open(opening: Opening): Promise<void> {
-    const { courier, composer } = this.#means;
-    const { saying, route } = opening;
+    const { sender, composer } = this.#means;
+    const { local, route } = opening;
     const step = this.#addOpening(opening);
     await this.#journal.take([step], async () => {
-      const { remark, spot } = await courier.deliver(route, (it) =>
-        composer.note(saying, levelOf(it)),
+      const { forgeComment, spot } = await sender.deliver(route, (it) =>
+        composer.note(local, levelOf(it)),
       );
       step.location = levelOf(spot);
-      this.#arrived(step, saying, remark);
+      this.#arrived(step, local, forgeComment);
     });
   }
 
-  #addOpening({ saying, route }: Opening): PostStep {
+  #addOpening({ local, route }: Opening): PostStep {
     const location = levelOf(route.spots[0]);
-    this.#levels.set(saying.id, location);
-    return Object.assign(this.#add("comment", saying), {
+    this.#levels.set(local.id, location);
+    return Object.assign(this.#add("comment", local), {
       location,
       fallbackReasons: route.reasons,
     });
   }
 
-  #add(action: PostStep["action"], about: Pick<Saying, "id" | "note"> | null): PostStep {
+  #add(action: PostStep["action"], about: Pick<LocalComment, "id" | "note"> | null): PostStep {
     const place = about && this.#means.composer.place(about.note);
     return this.#journal.plan(action, about && { note: about.note.id, id: about.id, place });
   }
 
-  #arrived(step: PostStep, saying: Saying, remark: Remark): void {
-    step.url = remark.url;
-    this.#remarks.set(saying.id, remark);
-    this.#means.ledger.recordSaying(saying.id, remark.id, latestWording(saying).version);
+  #arrived(step: PostStep, local: LocalComment, forgeComment: ForgeComment): void {
+    step.url = forgeComment.url;
+    this.#forgeComments.set(local.id, forgeComment);
+    this.#means.receipts.recordComment(local.id, forgeComment.id, latestWording(local).version);
   }
 }

@@ -1,13 +1,13 @@
-import type { Remark, Spot, Submission } from "../../../core/forge/model.ts";
+import type { ForgeComment, ForgePlace, ForgeReview } from "../../../core/forge/model.ts";
 import { levelOf, rejection, type Route } from "../../../core/forge/route.ts";
 import { type BodyParts, readBody, writeBody } from "../../../formats/forge/body.ts";
 import {
-  type Batch,
+  type NewForgeReview,
   type Discussion,
   type Forge,
   ForgeError,
   forgeFailure,
-  isTrouble,
+  isForgeFailure,
   pendingReview,
 } from "../../../io/forge/forge.ts";
 import type { Connection } from "../connect.ts";
@@ -15,36 +15,39 @@ import type { Connection } from "../connect.ts";
 const ATTEMPTS = 3;
 
 /** What is on a pull request, and who is looking. */
-export interface Survey {
+export interface PullRequestState {
   discussion: Discussion;
   viewer: string | null;
-  remarks: Remark[];
-  submissions: Submission[];
+  forgeComments: ForgeComment[];
+  forgeReviews: ForgeReview[];
 }
 
-export async function survey({ forge, pullRequest }: Connection): Promise<Survey> {
+export async function readPullRequest({
+  forge,
+  pullRequest,
+}: Connection): Promise<PullRequestState> {
   const discussion = forge.discussion(pullRequest);
-  const [viewer, submissions] = await Promise.all([forge.viewer(), discussion.submissions()]);
-  return { discussion, viewer, submissions, remarks: await discussion.remarks() };
+  const [viewer, forgeReviews] = await Promise.all([forge.viewer(), discussion.forgeReviews()]);
+  return { discussion, viewer, forgeReviews, forgeComments: await discussion.forgeComments() };
 }
 
 /** Writes to a pull request so that nothing arrives twice, whatever becomes of an answer. */
-export class Courier {
+export class Sender {
   /** What keeps anything more from being posted. */
-  obstacle: ForgeError | null;
+  blockedBy: ForgeError | null;
   readonly #forge: Forge;
   readonly #discussion: Discussion;
   /** The remarks that are accounted for. */
   readonly #known: Set<string>;
 
-  constructor(forge: Forge, { discussion, viewer, remarks, submissions }: Survey) {
+  constructor(forge: Forge, { discussion, viewer, forgeComments, forgeReviews }: PullRequestState) {
     this.#forge = forge;
     this.#discussion = discussion;
-    this.#known = new Set([...remarks, ...submissions].map(({ id }) => id));
-    const isBlocked = submissions.some(
+    this.#known = new Set([...forgeComments, ...forgeReviews].map(({ id }) => id));
+    const isBlocked = forgeReviews.some(
       ({ state, login }) => state === "pending" && login === (viewer ?? login),
     );
-    this.obstacle = isBlocked ? pendingReview() : null;
+    this.blockedBy = isBlocked ? pendingReview() : null;
   }
 
   /** The body to send. That its text had to be cut is added to `reasons`. */
@@ -60,86 +63,89 @@ export class Courier {
    * Posts at the first of the route's spots that is taken, else as a general comment. Only a refusal
    * leads on to the next, and is added to the route's reasons.
    */
-  async deliver(route: Route, parts: (spot: Spot | null) => BodyParts) {
+  async deliver(route: Route, parts: (spot: ForgePlace | null) => BodyParts) {
     for (const spot of route.spots) {
-      const remark = await this.offer(spot, this.body(parts(spot), route.reasons));
-      if (!(remark instanceof ForgeError)) return { remark, spot };
-      route.reasons.push(rejection(levelOf(spot), remark.message));
+      const forgeComment = await this.offer(spot, this.body(parts(spot), route.reasons));
+      if (!(forgeComment instanceof ForgeError)) return { forgeComment, spot };
+      route.reasons.push(rejection(levelOf(spot), forgeComment.message));
     }
-    return { remark: await this.#comment(null, this.body(parts(null), route.reasons)), spot: null };
+    return {
+      forgeComment: await this.#comment(null, this.body(parts(null), route.reasons)),
+      spot: null,
+    };
   }
 
   /** The new remark, or the forge's refusal of that spot. */
-  offer(spot: Spot, body: string): Promise<Remark | ForgeError> {
+  offer(spot: ForgePlace, body: string): Promise<ForgeComment | ForgeError> {
     return this.#comment(spot, body).catch((error: unknown) => {
-      if (isTrouble(error, "refused")) return error;
+      if (isForgeFailure(error, "refused")) return error;
       throw error;
     });
   }
 
   /** A general comment has no thread, so its reply is another general comment. */
-  reply(first: Remark, body: string): Promise<Remark> {
+  reply(first: ForgeComment, body: string): Promise<ForgeComment> {
     if (!first.position) return this.#comment(null, body);
     const discussion = this.#discussion;
     return this.#once(
       body,
       () => discussion.reply(first, body),
-      () => discussion.remarks(),
+      () => discussion.forgeComments(),
     );
   }
 
-  submit(batch: Batch): Promise<Submission> {
+  submit(batch: NewForgeReview): Promise<ForgeReview> {
     const discussion = this.#discussion;
     return this.#once(
       batch.body,
       () => discussion.submit(batch),
-      () => discussion.submissions(),
+      () => discussion.forgeReviews(),
     );
   }
 
   /** The remarks that a batch made of its bodies, which its answer does not name. */
-  async arrivals(bodies: readonly string[]): Promise<(Remark | undefined)[]> {
-    const remarks = await this.#look(() => this.#discussion.remarks());
-    return bodies.map((body) => this.#claim(remarks, body));
+  async arrivals(bodies: readonly string[]): Promise<(ForgeComment | undefined)[]> {
+    const forgeComments = await this.#look(() => this.#discussion.forgeComments());
+    return bodies.map((body) => this.#claim(forgeComments, body));
   }
 
   /** Makes a change that does no harm if it is made twice. */
   async change(write: (discussion: Discussion) => Promise<void>): Promise<void> {
-    if (this.obstacle) throw this.obstacle;
+    if (this.blockedBy) throw this.blockedBy;
     for (let attempt = 1; ; attempt++) {
       try {
         return await write(this.#discussion);
       } catch (error) {
-        if (!isTrouble(error, "uncertain") || attempt === ATTEMPTS) throw error;
+        if (!isForgeFailure(error, "uncertain") || attempt === ATTEMPTS) throw error;
         await this.#forge.settle();
       }
     }
   }
 
-  #comment(spot: Spot | null, body: string): Promise<Remark> {
+  #comment(spot: ForgePlace | null, body: string): Promise<ForgeComment> {
     const discussion = this.#discussion;
     return this.#once(
       body,
       () => discussion.comment(spot, body),
-      () => discussion.remarks(),
+      () => discussion.forgeComments(),
     );
   }
 
   /** A write without a clear answer is repeated only when a list shows that it did not arrive. */
-  async #once<Made extends Remark>(
+  async #once<Made extends ForgeComment>(
     body: string,
     write: () => Promise<Made>,
     list: () => Promise<Made[]>,
   ): Promise<Made> {
-    if (this.obstacle) throw this.obstacle;
+    if (this.blockedBy) throw this.blockedBy;
     for (let attempt = 1; ; attempt++) {
       const made = await write().catch(forgeFailure);
       if (!(made instanceof ForgeError)) {
         this.#known.add(made.id);
         return made;
       }
-      if (made.trouble === "blocked") this.obstacle = made;
-      if (made.trouble !== "uncertain") throw made;
+      if (made.kind === "blocked") this.blockedBy = made;
+      if (made.kind !== "uncertain") throw made;
       await this.#forge.settle();
       const arrived = this.#claim(await this.#look(list), body);
       if (arrived) return arrived;
@@ -151,18 +157,21 @@ export class Courier {
     const found = await list().catch(forgeFailure);
     if (!(found instanceof ForgeError)) return found;
     const message = `cannot tell what has arrived: ${found.message}`;
-    this.obstacle = new ForgeError(
+    this.blockedBy = new ForgeError(
       "blocked",
       true,
       message,
       "post again later; nothing will be repeated",
     );
-    throw this.obstacle;
+    throw this.blockedBy;
   }
 
-  #claim<Made extends Remark>(remarks: readonly Made[], body: string): Made | undefined {
+  #claim<Made extends ForgeComment>(
+    forgeComments: readonly Made[],
+    body: string,
+  ): Made | undefined {
     const marker = JSON.stringify(readBody(body).marker);
-    const found = remarks.find(
+    const found = forgeComments.find(
       (it) => !this.#known.has(it.id) && JSON.stringify(it.marker) === marker,
     );
     if (found) this.#known.add(found.id);

@@ -1,6 +1,6 @@
 import { type Anchor, createAnchor, detachedAnchor } from "../../../core/anchor/anchor.ts";
 import { excerptOf } from "../../../core/changeset/content.ts";
-import type { ForgeDiff, Position, Spot } from "../../../core/forge/model.ts";
+import type { ForgeDiff, Position, ForgePlace } from "../../../core/forge/model.ts";
 import { isRepositoryPath } from "../../../core/path.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { Snapshot } from "../../../io/git/snapshot.ts";
@@ -22,13 +22,13 @@ export async function anchorThread(
 ): Promise<Anchor | undefined> {
   const oldPath = files.find(({ path }) => path === original.path)?.oldPath ?? original.path;
   if (![original.path, oldPath].every(isRepositoryPath)) return undefined;
-  const inBase = (spot: Spot): Spot => ({
+  const inBase = (spot: ForgePlace): ForgePlace => ({
     ...spot,
     side: "old",
     path: oldPath,
     commit: base ?? "",
   });
-  const onSide = (spot: Spot) => (spot.side === "old" ? inBase(spot) : spot);
+  const onSide = (spot: ForgePlace) => (spot.side === "old" ? inBase(spot) : spot);
   const written = onSide(original);
   const { start, end } = written;
   const quote = { id: "", kind: "partial" as const, runs: excerpt ? [excerpt] : [] };

@@ -1,5 +1,5 @@
 import { isPulled } from "../../../core/forge/local-comments.ts";
-import type { PullRequest, Submission } from "../../../core/forge/model.ts";
+import type { PullRequest, ForgeReview } from "../../../core/forge/model.ts";
 import type { Event } from "../../../core/review/event.ts";
 import { eventsOf } from "../../../core/review/fold.ts";
 import { changeIdOfRange } from "../../code/change-id.ts";
@@ -9,7 +9,7 @@ import { summaryMark } from "../review-body.ts";
 import { pulledStamp } from "./threads.ts";
 
 /** The reviews whose text stands on its own, and so makes a note on the whole review. */
-export function commentingReviews(submissions: readonly Submission[], events: readonly Event[]) {
+export function commentingReviews(forgeReviews: readonly ForgeReview[], events: readonly Event[]) {
   const headings = [...eventsOf(events, "start"), ...eventsOf(events, "describe")];
   const summaries = new Set(
     headings.flatMap(({ summary }) => (summary ? summaryMark(summary) : [])),
@@ -17,7 +17,7 @@ export function commentingReviews(submissions: readonly Submission[], events: re
   const verdicts = new Set(
     eventsOf(events, "verdict").flatMap(({ id, foreign }) => [id, foreign?.id]),
   );
-  return submissions.filter(({ id, state, verdict, marker }) => {
+  return forgeReviews.filter(({ id, state, verdict, marker }) => {
     const isEcho = summaries.has(marker.summary ?? "") || verdicts.has(marker.verdict ?? "");
     return state !== "pending" && !verdict && !marker.filler && !isEcho && !verdicts.has(id);
   });
@@ -28,23 +28,23 @@ export async function takeVerdicts(
   transaction: Transaction,
   forge: string,
   pullRequest: PullRequest,
-  submissions: readonly Submission[],
+  forgeReviews: readonly ForgeReview[],
 ): Promise<number> {
   const { repo, review } = transaction.open;
   const recorded = eventsOf(review?.events ?? [], "verdict");
   const pulled = new Map(
     recorded.filter((it) => isPulled(it, forge)).map((it) => [it.foreign?.id, it]),
   );
-  const judging = submissions.filter(({ verdict, state }) => verdict || state === "dismissed");
+  const judging = forgeReviews.filter(({ verdict, state }) => verdict || state === "dismissed");
   const latest = new Map(judging.map((it) => [it.login, it]));
   let count = 0;
-  for (const submission of judging) {
-    const { id, url, verdict, commit, text, marker } = submission;
+  for (const forgeReview of judging) {
+    const { id, url, verdict, commit, text, marker } = forgeReview;
     const known = pulled.get(id);
-    const isLatest = latest.get(submission.login) === submission;
-    const event = { type: "verdict", ...pulledStamp(forge, submission) } as const;
+    const isLatest = latest.get(forgeReview.login) === forgeReview;
+    const event = { type: "verdict", ...pulledStamp(forge, forgeReview) } as const;
     const foreign = { format: forge, id, fields: { url } };
-    if (verdict && !known && !isEchoOf(submission, submissions, recorded)) {
+    if (verdict && !known && !isEchoOf(forgeReview, forgeReviews, recorded)) {
       // Only each person's latest verdict can stand, so only its change is worth reading.
       const base = isLatest && commit ? await baseOf(repo, pullRequest, commit) : null;
       const changeId = base && (await changeIdOfRange(repo, base, commit));
@@ -63,11 +63,11 @@ export async function takeVerdicts(
 
 /** A later review that copies the marker is its own author's verdict. */
 function isEchoOf(
-  submission: Submission,
-  submissions: readonly Submission[],
+  forgeReview: ForgeReview,
+  forgeReviews: readonly ForgeReview[],
   recorded: readonly (Event & { type: "verdict" })[],
 ): boolean {
-  const { verdict: id } = submission.marker;
-  const isFirst = submissions.find(({ marker }) => marker.verdict === id) === submission;
-  return isFirst && recorded.some((it) => it.id === id && it.verdict === submission.verdict);
+  const { verdict: id } = forgeReview.marker;
+  const isFirst = forgeReviews.find(({ marker }) => marker.verdict === id) === forgeReview;
+  return isFirst && recorded.some((it) => it.id === id && it.verdict === forgeReview.verdict);
 }

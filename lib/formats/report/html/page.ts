@@ -6,7 +6,7 @@ import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/text/wording.ts";
 import type { Outgoing } from "../../export.ts";
 import { loadHighlighter } from "../../text/highlight.ts";
-import { inReadingOrder, reviewTitle, subjectOf, tally, verdictRemark } from "../describe.ts";
+import { inReadingOrder, reviewTitle, describeSource, tally, verdictEntry } from "../describe.ts";
 import { diffMarkup } from "./diff.ts";
 import { type Content, Markup, markup, prose } from "./markup.ts";
 import { STYLE } from "./style.ts";
@@ -57,9 +57,9 @@ export async function htmlReport(
 <body>
 <header>
 <h1>${reviewTitle(review)}</h1>
-<p class="facts">${[review.title && review.id, subjectOf(review), review.state, tally(notes)].filter(Boolean).join(" · ")}</p>
+<p class="facts">${[review.title && review.id, describeSource(review), review.state, tally(notes)].filter(Boolean).join(" · ")}</p>
 ${review.summary && prose(review.summary)}
-${verdicts.map((verdict) => remarkMarkup(verdictRemark(verdict)))}
+${verdicts.map((verdict) => remarkMarkup(verdictEntry(verdict)))}
 </header>
 <nav aria-label="Files">
 <h2>${plural(sections.length, "file")}</h2>

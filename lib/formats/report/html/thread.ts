@@ -1,7 +1,7 @@
 import { splitLines } from "../../../core/changeset/content.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { placeName, shortId } from "../../../core/text/wording.ts";
-import { notedLines, type Remark, remarks, speaker, traits } from "../describe.ts";
+import { notedLines, type ThreadEntry, threadEntries, speakerName, traits } from "../describe.ts";
 import { type Markup, markup, prose } from "./markup.ts";
 
 /** A settled thread is folded. One that is not drawn beside its code quotes it. */
@@ -13,14 +13,14 @@ export function threadMarkup(note: NoteView, { quotes }: { quotes: boolean }): M
   return markup`<details class="thread ${status} ${severity}" id="note-${id}"${status === "open" && markup` open`}>
 <summary><span class="tag status">${status}</span>${traits(note).map((it) => markup`<span class="tag${it === severity && " severity"}">${it}</span>`)}<span class="gist">${gist}</span><a class="place" href="#note-${id}">${place?.start && `${placeName({ ...place, path: "" }).replace(":", place.start === place.end ? "line " : "lines ")} · `}${shortId(id)}</a></summary>
 ${code && markup`<pre class="quote">${code.lines.join("\n")}</pre>`}
-${remarkMarkup({ speaker: speaker(note), deed: "wrote", at: createdAt, body })}
+${remarkMarkup({ speakerName: speakerName(note), what: "wrote", at: createdAt, body })}
 ${suggestion !== null && suggestionMarkup(note, suggestion)}
-${remarks(note).map(remarkMarkup)}
+${threadEntries(note).map(remarkMarkup)}
 </details>\n`;
 }
 
-export function remarkMarkup({ speaker: name, deed, at, body }: Remark): Markup {
-  return markup`<div class="remark"><p class="byline"><b><bdi>${name}</bdi></b> ${deed} on <time datetime="${at}">${at.slice(0, 10)}</time></p>${body && prose(body)}</div>`;
+export function remarkMarkup({ speakerName: name, what, at, body }: ThreadEntry): Markup {
+  return markup`<div class="remark"><p class="byline"><b><bdi>${name}</bdi></b> ${what} on <time datetime="${at}">${at.slice(0, 10)}</time></p>${body && prose(body)}</div>`;
 }
 
 function suggestionMarkup(note: NoteView, suggestion: string): Markup {

@@ -1,7 +1,7 @@
 import { isPending } from "../../../core/review/decision.ts";
 import { standingApprovals, standingRequests } from "../../../core/review/verdicts.ts";
 import { plural } from "../../../core/text/wording.ts";
-import type { Sheet } from "../../model/shown-review.ts";
+import type { ShownReview } from "../../model/shown-review.ts";
 import { sourceLabel } from "../../terminal/look.ts";
 import { safeLine } from "../../terminal/text.ts";
 import type { State } from "../model/state.ts";
@@ -13,23 +13,23 @@ import { memo } from "./memo.ts";
 /** The review's name keeps this much of the header, whatever else there is to say. */
 const LEAST_NAME = 12;
 
-const tally = memo(({ notes, files, viewed }: Sheet) => ({
+const tally = memo(({ notes, files, viewed }: ShownReview) => ({
   open: notes.filter(isPending).length,
   viewed: files.filter(({ path }) => viewed.has(path)).length,
 }));
 
-export function drawHeader({ sheet, look: { paint }, size, drafts }: State): string {
-  const { review, source, verdicts } = sheet;
-  const { open, viewed } = tally(sheet);
+export function drawHeader({ shown, look: { paint }, size, drafts }: State): string {
+  const { review, source, verdicts } = shown;
+  const { open, viewed } = tally(shown);
   const approvals = standingApprovals(verdicts).length;
   const facts = [
-    sheet.since && paint.agent("since your last look"),
+    shown.since && paint.agent("since your last look"),
     review?.state === "closed" && paint.caution("closed"),
     drafts.length > 0 && paint.caution(plural(drafts.length, "draft")),
     standingRequests(verdicts).length > 0 && paint.bad("✗ changes requested"),
     approvals > 0 && paint.good(`✓ ${plural(approvals, "approval")}`),
     `${open} open`,
-    `${viewed}/${sheet.files.length} viewed`,
+    `${viewed}/${shown.files.length} viewed`,
   ].flatMap((it) => it || []);
   const [right = ""] = flow(facts, size.columns - LEAST_NAME - 3, paint.faint(" · "));
   const name = [paint.strong(safeLine(review?.title ?? "")), sourceLabel(source)].filter(Boolean);

@@ -13,10 +13,10 @@ export function drawPanel(state: State): string[] {
   return lines.slice(0, most).map((line) => ` ${look.paint[notice.tone](line)}`);
 }
 
-function standingNotice({ placing, sheet, mode }: State): Notice | null {
+function standingNotice({ placing, shown, mode }: State): Notice | null {
   if (placing) return { tone: "caution", text: "Go to the note's new lines, then press p." };
   const how = mode.name === "compose" ? "" : " R reloads it.";
-  return sheet.outdated ? { tone: "caution", text: `The code has changed.${how}` } : null;
+  return shown.outdated ? { tone: "caution", text: `The code has changed.${how}` } : null;
 }
 
 function drawMenu({ look: { paint }, size }: State, menu: ModeOf<"menu">, most: number): string[] {

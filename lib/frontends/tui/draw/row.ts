@@ -55,14 +55,14 @@ function drawProse(look: Look, row: RowOf<"text" | "verdict">): string[] {
 const countsOf = memo((file: ChangedFile) => countLines([file]));
 
 function drawHeading(state: State, { kind, path, file, open, viewed, folded }: Section): string {
-  const { look, sheet } = state;
+  const { look, shown } = state;
   const { paint } = look;
   const columns = pageWidth(state);
   // A folded file is not even parsed.
   const { added = 0, removed = 0 } = file && !folded ? countsOf(file) : {};
   const facts = [
     viewed ? paint.good("✓ viewed") : "",
-    sheet.lapsed.has(path) ? paint.caution("changed since viewed") : "",
+    shown.lapsed.has(path) ? paint.caution("changed since viewed") : "",
     open > 0 ? paint.caution(`${open} open`) : "",
     paint.faint(kind !== "file" ? "" : file ? fileFacts(file).join(", ") : "unchanged"),
     [added && paint.good(`+${added}`), removed && paint.bad(`-${removed}`)]
@@ -73,8 +73,8 @@ function drawHeading(state: State, { kind, path, file, open, viewed, folded }: S
   const tail = () => facts.map((it) => `  ${it}`).join("");
   while (facts.length > 0 && Math.min(cells(name), columns >> 1) + cells(tail()) + 6 > columns)
     facts.pop();
-  const shown = paint.place(shortenPath(name, columns - cells(tail()) - 6));
-  const start = ` ${paint.faint(kind !== "file" ? "━" : folded ? "▸" : "▾")} ${shown}${tail()} `;
+  const label = paint.place(shortenPath(name, columns - cells(tail()) - 6));
+  const start = ` ${paint.faint(kind !== "file" ? "━" : folded ? "▸" : "▾")} ${label}${tail()} `;
   return start + paint.faint("━".repeat(Math.max(0, columns - cells(start))));
 }
 

@@ -12,9 +12,9 @@ export interface Selection {
   lines: string[] | null;
 }
 
-export function seenIn({ sheet }: State, { file }: Section, side: Side): Seen {
+export function seenIn({ shown }: State, { file }: Section, side: Side): Seen {
   const blob = side === "old" ? file?.oldBlob : file?.newBlob;
-  return { fingerprint: sheet.fingerprint, blob: blob ?? null };
+  return { fingerprint: shown.fingerprint, blob: blob ?? null };
 }
 
 /** The first and last row of the selection, or the cursor's. */

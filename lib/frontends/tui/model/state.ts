@@ -6,7 +6,7 @@ import type { NoteView } from "../../../core/review/view.ts";
 import type { Highlighter } from "../../../formats/text/highlight.ts";
 import type { Expansion, Row } from "../../model/rows.ts";
 import { type Display, type Section, sectionsOf } from "../../model/sections.ts";
-import type { Sheet } from "../../model/shown-review.ts";
+import type { ShownReview } from "../../model/shown-review.ts";
 import { type Tree, treeOf } from "../../model/tree.ts";
 import type { Look } from "../../terminal/look.ts";
 import type { Size } from "../io/terminal.ts";
@@ -65,7 +65,7 @@ export interface State {
   size: Size;
   look: Look;
   colours: Colours;
-  sheet: Sheet;
+  shown: ShownReview;
   display: Display;
   /** These two follow from `sheet` and `display`. */
   sections: Section[];
@@ -96,11 +96,11 @@ export interface State {
 export const READ: Mode = { name: "read" };
 
 export function initialState(
-  given: Pick<State, "size" | "look" | "colours" | "sheet" | "drafts">,
+  given: Pick<State, "size" | "look" | "colours" | "shown" | "drafts">,
   split: boolean,
 ): State {
   const display: Display = { split, folds: new Map(), expansions: new Map() };
-  const sections = sectionsOf(given.sheet, display);
+  const sections = sectionsOf(given.shown, display);
   return {
     ...given,
     display,

@@ -1,7 +1,7 @@
 // What becomes of the state when the world outside answers.
 import type { Browsed } from "../../../actions/browse.ts";
 import { ReviewError } from "../../../core/error.ts";
-import { sheetOf } from "../../model/shown-review.ts";
+import { shownReview } from "../../model/shown-review.ts";
 import { say, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";
 import type { Write, Written } from "../writes.ts";
@@ -12,9 +12,9 @@ import { jumpToSection } from "./viewport.ts";
 
 /** Lines that were expanded belong to the code that they were read from. */
 export function afterLoad(state: State, fresh: Browsed): State {
-  const sameCode = fresh.fingerprint === state.sheet.fingerprint;
-  const switched = fresh.since !== state.sheet.since;
-  const loaded = rearrange({ ...state, mark: null }, sheetOf(fresh), {
+  const sameCode = fresh.fingerprint === state.shown.fingerprint;
+  const switched = fresh.since !== state.shown.since;
+  const loaded = rearrange({ ...state, mark: null }, shownReview(fresh), {
     ...(!sameCode && { expansions: new Map() }),
     ...(switched && { folds: new Map() }),
   });
@@ -47,7 +47,7 @@ export function afterEditor(state: State, text: string): State {
 /** The box stays open with its text. The commands' hint for a conflict is no way out here. */
 export function afterFailure(state: State, error: Error): State {
   const typing = state.mode.name === "compose";
-  const conflict = !state.sheet.outdated
+  const conflict = !state.shown.outdated
     ? "look at what is new, then try again"
     : typing
       ? "Esc keeps your text, R reloads the code, and D brings the text back"

@@ -66,8 +66,8 @@ export function unsent({ drafts, mode }: State): Draft[] {
 }
 
 /** Why the selection cannot take a note, if it cannot. */
-export function refusal({ sheet }: State, { place }: Selection): string | null {
-  return sheet.since && place?.side === "old" && place.start !== null
+export function refusal({ shown }: State, { place }: Selection): string | null {
+  return shown.since && place?.side === "old" && place.start !== null
     ? "These lines are from an earlier round. L shows the whole change."
     : null;
 }

@@ -45,7 +45,7 @@ const SEEING: Binding[] = [
     sectionAt(it).kind === "file" ? expand(it, (length) => [[1, length]]) : it,
   ),
   key("|", "Side by side, or unified", (it) =>
-    rearrange(it, it.sheet, { split: !it.display.split }),
+    rearrange(it, it.shown, { split: !it.display.split }),
   ),
   pair(["h l ← →", "The old half, the new half"], "l right", "h left", (it, by) => ({
     ...it,
@@ -59,8 +59,8 @@ const SEEING: Binding[] = [
   key(
     "R",
     "Reload the code",
-    (it) => ask(it, { type: "load", since: it.sheet.since }),
-    (it) => it.sheet.outdated && "reload",
+    (it) => ask(it, { type: "load", since: it.shown.since }),
+    (it) => it.shown.outdated && "reload",
   ),
   key("?", "This help", (it) => ({ ...it, mode: { name: "help", top: 0 } })),
   key("q", "Quit", (it) => ask(it, { type: "quit", status: 0 })),
@@ -105,8 +105,8 @@ const ROUNDS: Binding[] = [
   key(
     "L",
     "Only what changed since your last look",
-    (it) => ask(it, { type: "load", since: !it.sheet.since }),
-    ({ sheet }) => (sheet.since ? "whole change" : sheet.lapsed.size > 0 && "since last look"),
+    (it) => ask(it, { type: "load", since: !it.shown.since }),
+    ({ shown }) => (shown.since ? "whole change" : shown.lapsed.size > 0 && "since last look"),
   ),
   key("A", "Approve, or request changes", offerVerdicts),
   key("Y", "Copy the open threads as Markdown", (it) => ask(it, { type: "copy" })),

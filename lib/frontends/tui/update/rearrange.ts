@@ -1,6 +1,6 @@
 import type { Expansion, Row } from "../../model/rows.ts";
 import { type Display, isFolded, type Section, sectionsOf } from "../../model/sections.ts";
-import type { Sheet } from "../../model/shown-review.ts";
+import type { ShownReview } from "../../model/shown-review.ts";
 import { treeOf } from "../../model/tree.ts";
 import { seenIn } from "../model/selection.ts";
 import { ask, type Position, rowAt, sectionAt, type State } from "../model/state.ts";
@@ -10,15 +10,15 @@ import { keepInView, reveal } from "./viewport.ts";
 const EXPANDED_LINES = 20;
 
 /** Shows another sheet, or this one in another way. The cursor stays on its row and its screen line. */
-export function rearrange(state: State, sheet: Sheet, change: Partial<Display> = {}): State {
+export function rearrange(state: State, shown: ShownReview, change: Partial<Display> = {}): State {
   const display = { ...state.display, ...change };
-  const sections = sectionsOf(sheet, display);
+  const sections = sectionsOf(shown, display);
   const cursor = findAgain(state, state.cursor, sections);
   const mark =
     state.mark === null ? null : findAgain(state, { ...state.cursor, row: state.mark }, sections);
   return keepInView({
     ...state,
-    sheet,
+    shown,
     display,
     sections,
     tree: treeOf(sections),
@@ -57,13 +57,13 @@ function isSame(a: Row, b: Row): boolean {
 }
 
 export function setFold(state: State, key: string, folded: boolean): State {
-  return rearrange(state, state.sheet, { folds: new Map(state.display.folds).set(key, folded) });
+  return rearrange(state, state.shown, { folds: new Map(state.display.folds).set(key, folded) });
 }
 
 /** Lets a file or a thread fold by itself again, as it does when it is viewed or settled. */
 export function resetFold(state: State, key: string): State {
   const folds = new Map(state.display.folds);
-  return folds.delete(key) ? rearrange(state, state.sheet, { folds }) : state;
+  return folds.delete(key) ? rearrange(state, state.shown, { folds }) : state;
 }
 
 /** Shows more of what the cursor is on, or folds it away. */
@@ -103,5 +103,5 @@ export function expanded(
   const expansions = new Map(state.display.expansions);
   expansions.set(path, { lines, spans: [...(expansions.get(path)?.spans ?? []), ...spans] });
   const folds = new Map(state.display.folds).set(path, false);
-  return rearrange(state, state.sheet, { expansions, folds });
+  return rearrange(state, state.shown, { expansions, folds });
 }

@@ -63,7 +63,7 @@ export function startPlacing(state: State, note: NoteView): State {
   const byHand = (now: State): State => ({ ...now, placing: note.id });
   const candidates = note.anchor?.candidates ?? [];
   if (candidates.length === 0) return byHand(state);
-  const seen = { fingerprint: state.sheet.fingerprint, blob: null };
+  const seen = { fingerprint: state.shown.fingerprint, blob: null };
   const visit = (candidate: Place) => ({
     label: placeName(candidate),
     preview: (now: State) => toPlace(now, candidate),

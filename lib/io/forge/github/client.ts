@@ -97,7 +97,7 @@ export class Client {
       const seconds = secondsToWait(failure, waits, Date.now());
       if (seconds === null) {
         const error = explain(failure, writing, host, this.#token);
-        if (writing || error.trouble !== "uncertain" || attempts === READ_ATTEMPTS) throw error;
+        if (writing || error.kind !== "uncertain" || attempts === READ_ATTEMPTS) throw error;
         await this.pause(attempts++);
       } else if (seconds > LONGEST_WAIT_SECONDS || waits++ === MOST_WAITS) {
         const hint = `try again in ${plural(Math.ceil(seconds / 60) || 1, "minute")}`;

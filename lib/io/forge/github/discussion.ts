@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { PullRequest, Resolution, Spot } from "../../../core/forge/model.ts";
+import type { PullRequest, Resolution, ForgePlace } from "../../../core/forge/model.ts";
 import type { Discussion } from "../forge.ts";
 import type { Client } from "./client.ts";
 import { listThreads, resolveThread } from "./threads.ts";
@@ -19,11 +19,11 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   let drafts = new Set<string>();
 
   const inline = (comment: wire.WireComment) => {
-    const remark = wire.remarkOf("inline", comment, page);
-    if (comment.node_id) nodes.set(comment.node_id, remark.id);
-    return remark;
+    const forgeComment = wire.forgeCommentOf("inline", comment, page);
+    if (comment.node_id) nodes.set(comment.node_id, forgeComment.id);
+    return forgeComment;
   };
-  const general = (comment: wire.WireComment) => wire.remarkOf("general", comment, page);
+  const general = (comment: wire.WireComment) => wire.forgeCommentOf("general", comment, page);
   const post = (path: string, fields: object) =>
     client.call(wire.WireComment, `POST ${path}`, fields);
 
@@ -33,7 +33,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
       return { files: files.map(wire.fileOf), complete: files.length < MOST_FILES };
     },
 
-    async remarks() {
+    async forgeComments() {
       const [onCode, onWhole] = await Promise.all([
         client.list(wire.WireComment, `${pull}/comments`),
         client.list(wire.WireComment, `${issue}/comments`),
@@ -42,10 +42,10 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
       return [...published.map(inline), ...onWhole.map(general)];
     },
 
-    async submissions() {
+    async forgeReviews() {
       const reviews = await client.list(wire.WireReview, `${pull}/reviews`);
       drafts = new Set(reviews.filter(({ state }) => state === "PENDING").map(({ id }) => `${id}`));
-      return reviews.map((review) => wire.submissionOf(review, page));
+      return reviews.map((review) => wire.forgeReviewOf(review, page));
     },
 
     async resolutions() {
@@ -75,11 +75,11 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
       return inline(await post(`${pull}/comments/${wire.serialOf(first)}/replies`, { body }));
     },
 
-    async edit(remark, body) {
-      const serial = wire.serialOf(remark);
-      const route = remark.id.startsWith(wire.KINDS.review)
+    async edit(forgeComment, body) {
+      const serial = wire.serialOf(forgeComment);
+      const route = forgeComment.id.startsWith(wire.KINDS.review)
         ? `PUT ${pull}/reviews/${serial}`
-        : `PATCH ${repository}/${remark.position ? "pulls" : "issues"}/comments/${serial}`;
+        : `PATCH ${repository}/${forgeComment.position ? "pulls" : "issues"}/comments/${serial}`;
       await client.call(z.unknown(), route, { body });
     },
 
@@ -90,7 +90,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
         body,
         comments: comments.map((it) => ({ ...linesOf(it.spot), body: it.body })),
       });
-      return wire.submissionOf(review, page);
+      return wire.forgeReviewOf(review, page);
     },
 
     resolve: (thread, resolved) => resolveThread(client, thread, resolved),
@@ -98,7 +98,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
 }
 
 /** `line` is the last of a range, and a range of one line is refused. */
-function linesOf({ path, start, end, ...spot }: Spot) {
+function linesOf({ path, start, end, ...spot }: ForgePlace) {
   const side = spot.side === "old" ? "LEFT" : "RIGHT";
   return { path, line: end, side, ...(start !== end && { start_line: start, start_side: side }) };
 }

@@ -1,5 +1,5 @@
 import { once } from "../../../core/memoize.ts";
-import { type Forge, ForgeError, forgeFailure, isTrouble } from "../forge.ts";
+import { type Forge, ForgeError, forgeFailure, isForgeFailure } from "../forge.ts";
 import { Client } from "./client.ts";
 import { discussionOn } from "./discussion.ts";
 import { endpointFor } from "./endpoint.ts";
@@ -29,7 +29,7 @@ export async function openGitHub(
     async pullRequest(repository, number) {
       const route = `GET /repos/${repository}/pulls/${number}`;
       const found = await client.call(WirePullRequest, route).catch((error: unknown) => {
-        if (!isTrouble(error, "missing")) throw error;
+        if (!isForgeFailure(error, "missing")) throw error;
         const message = `${host} shows no pull request ${number} in ${repository}`;
         throw new ForgeError("missing", false, message, error.hint);
       });

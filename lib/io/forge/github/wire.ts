@@ -8,8 +8,8 @@ import type {
   ForgeDiff,
   Position,
   PullRequest,
-  Remark,
-  Submission,
+  ForgeComment,
+  ForgeReview,
 } from "../../../core/forge/model.ts";
 import type { Author, Verdict } from "../../../core/review/event.ts";
 import { readBody } from "../../../formats/forge/body.ts";
@@ -69,7 +69,7 @@ export const KINDS = {
   review: "pullrequestreview-",
 } as const;
 
-export const serialOf = ({ id }: Remark) => id.replace(/^\D+/, "");
+export const serialOf = ({ id }: ForgeComment) => id.replace(/^\D+/, "");
 
 export function authorOf(login: string | undefined, host: string): Author {
   const name = login ?? "ghost";
@@ -113,7 +113,11 @@ export interface Page {
   url: string;
 }
 
-export function remarkOf(kind: keyof typeof KINDS, wire: WireComment, page: Page): Remark {
+export function forgeCommentOf(
+  kind: keyof typeof KINDS,
+  wire: WireComment,
+  page: Page,
+): ForgeComment {
   const id = `${KINDS[kind]}${wire.id}`;
   const createdAt = wire.created_at ?? new Date().toISOString();
   return {
@@ -121,7 +125,7 @@ export function remarkOf(kind: keyof typeof KINDS, wire: WireComment, page: Page
     url: wire.html_url ?? `${page.url}#${id}`,
     login: wire.user?.login ?? null,
     author: authorOf(wire.user?.login, page.host),
-    insider: wire.author_association
+    isMember: wire.author_association
       ? ["OWNER", "MEMBER", "COLLABORATOR"].includes(wire.author_association)
       : null,
     ...readBody(wire.body ?? ""),
@@ -136,11 +140,11 @@ const VERDICTS: Record<string, Verdict> = {
   APPROVED: "approve",
   CHANGES_REQUESTED: "request-changes",
 };
-const STATES: Record<string, Submission["state"]> = { PENDING: "pending", DISMISSED: "dismissed" };
+const STATES: Record<string, ForgeReview["state"]> = { PENDING: "pending", DISMISSED: "dismissed" };
 
-export function submissionOf(wire: z.infer<typeof WireReview>, page: Page): Submission {
+export function forgeReviewOf(wire: z.infer<typeof WireReview>, page: Page): ForgeReview {
   return {
-    ...remarkOf("review", { ...wire, created_at: wire.submitted_at }, page),
+    ...forgeCommentOf("review", { ...wire, created_at: wire.submitted_at }, page),
     state: STATES[wire.state ?? ""] ?? "submitted",
     verdict: VERDICTS[wire.state ?? ""] ?? null,
     commit: wire.commit_id ?? null,
