@@ -1,7 +1,9 @@
 // The command line as one file, with each measure that shortens its start.
+import { hash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
+import { standIns } from "./stand-ins.ts";
 
 /** What most commands need. Every other dependency stays outside, and is loaded when first used. */
 const BUNDLED = [
@@ -14,40 +16,9 @@ const BUNDLED = [
   "zod",
 ];
 
-/** Modules that the bundle has in another form. `REAL` stands for the module itself. */
-const STAND_INS: Record<string, string> = {
-  // Its Unicode tables are most of what yargs costs, and ASCII needs none of them.
-  "string-width": `export default (text, options) => /^[ -~]*$/.test(text) ? text.length : require(REAL).default(text, options);`,
-  "wrap-ansi": `export default (...args) => require(REAL).default(...args);`,
-  // Node's own zlib is there already.
-  pako: `export default { deflate: (data) => require("node:zlib").deflateSync(data, { level: 1 }) };`,
-  // yargs and the lock use three of its functions, and need the module itself only if one fails.
-  assert: `const check = (name, same) => (...args) => (args[0] === args[1]) === same || require("node:assert")[name](...args);
-    module.exports = { equal: check("equal", true), strictEqual: check("strictEqual", true), notStrictEqual: check("notStrictEqual", false) };`,
-  // It patches all of `fs` on load, for the sake of one lock.
-  "graceful-fs": `module.exports = require("node:fs");`,
-};
-
-const standIns: Plugin = {
-  name: "stand-ins",
-  setup(bundler) {
-    const filter = new RegExp(`^(${Object.keys(STAND_INS).join("|")})$`);
-    bundler.onResolve({ filter }, ({ path, namespace, resolveDir }) =>
-      namespace === "stand-in"
-        ? undefined
-        : { path, namespace: "stand-in", pluginData: resolveDir },
-    );
-    bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ path }) => ({
-      contents: (STAND_INS[path] ?? "").replace("REAL", JSON.stringify(path)),
-      resolveDir: process.cwd(),
-    }));
-  },
-};
-
 /** The bundle is one function, for the launcher to compile and call. */
 const OPENING = `(function (require, __filename) {
-const bundleUrl = require("node:url").pathToFileURL(__filename).href;
-const sha1Digest = (_, data) => require("node:crypto").hash("sha1", data, "buffer");`;
+const bundleUrl = require("node:url").pathToFileURL(__filename).href;`;
 
 /** ASCII is read without decoding. esbuild leaves other characters in patterns and tagged templates. */
 function escapeNonAscii(file: string): void {
@@ -69,29 +40,31 @@ const common: BuildOptions = {
 };
 
 export async function bundle(): Promise<void> {
-  await Promise.all([
-    build({ ...common, entryPoints: ["lib/frontends/cli/launch.ts"], outfile: "dist/launch.cjs" }),
-    build({
-      ...common,
-      entryPoints: ["lib/frontends/cli/entry.ts"],
-      outfile: "dist/cli.cjs",
-      external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-      // Cached code cannot call `import()`, and every Node that we support can `require` a module.
-      supported: { "dynamic-import": false, "regexp-unicode-property-escapes": true },
-      // Only its module build can be shaken down to the three functions that we use.
-      alias: { "isomorphic-git": resolve("node_modules/isomorphic-git/index.js") },
-      define: {
-        "import.meta.url": "bundleUrl",
-        // isomorphic-git's probe for this loads Node's whole HTTP client.
-        CompressionStream: "undefined",
-        // It hashes with Web Crypto, which is slow to load and answers from another thread.
-        "crypto.subtle.digest": "sha1Digest",
-      },
-      banner: { js: OPENING },
-      footer: { js: "})" },
-      plugins: [standIns],
-      legalComments: "external",
-    }),
-  ]);
+  await build({
+    ...common,
+    entryPoints: ["lib/frontends/cli/entry.ts"],
+    outfile: "dist/cli.cjs",
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    // Cached code cannot call `import()`, and every Node that we support can `require` a module.
+    supported: { "dynamic-import": false, "regexp-unicode-property-escapes": true },
+    // Only its module build can be shaken down to the three functions that we use.
+    alias: { "isomorphic-git": resolve("node_modules/isomorphic-git/index.js") },
+    define: {
+      "import.meta.url": "bundleUrl",
+    },
+    banner: { js: OPENING },
+    footer: { js: "})" },
+    plugins: [standIns],
+    legalComments: "external",
+  });
   escapeNonAscii("dist/cli.cjs");
+
+  const id = hash("sha256", readFileSync("dist/cli.cjs")).slice(0, 16);
+  writeFileSync("dist/build-id", id);
+  await build({
+    ...common,
+    entryPoints: ["lib/frontends/cli/launch.ts"],
+    outfile: "dist/launch.cjs",
+    define: { BUNDLE_ID: JSON.stringify(id) },
+  });
 }

@@ -50,7 +50,7 @@ export { startPullRequest, type StartPullRequestOptions } from "./actions/start-
 export { type Started, type StartOptions, startReview } from "./actions/start.ts";
 export { type ReviewStatus, reviewStatus } from "./actions/status.ts";
 export type { ReadOptions, RepositoryOptions, WriteOptions } from "./engine/options.ts";
-export type { ReaderOptions } from "./engine/reader.ts";
+export type { ReaderOptions } from "./engine/options.ts";
 export { type Synced, type SyncOptions, syncReviews } from "./actions/sync.ts";
 export { giveVerdict, type VerdictGiven } from "./actions/verdict.ts";
 export { markViewed, type Viewed, type ViewedOptions } from "./actions/viewed.ts";
@@ -76,3 +76,10 @@ export type { CodeContext } from "./formats/context/code.ts";
 export type { Manifest } from "./formats/context/manifest.ts";
 export type { ThreadContext } from "./formats/context/threads.ts";
 export type { ExportFormat, FileFormat } from "./formats/names.ts";
+
+export { openLiveReview } from "./actions/live.ts";
+export { browseFile, type Browsed, type BrowseOptions, browseReview } from "./actions/browse.ts";
+export { type DraftSent, openDrafts, sendDraft } from "./actions/drafts.ts";
+export type { Draft, Seen } from "./core/review/draft.ts";
+export type { LiveChange, LiveReview } from "./engine/live-review.ts";
+export type { DraftFiles } from "./io/local/drafts.ts";

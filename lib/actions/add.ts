@@ -2,34 +2,43 @@ import * as z from "zod/mini";
 import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { LocationFault } from "../core/review/choose-lines.ts";
-import { commentId } from "../core/review/fold.ts";
-import { keyedId } from "../core/review/ids.ts";
-import { Batch, checkBody, checkSuggestion, NoteInput } from "../core/review/note-input.ts";
-import { defaultKind } from "../core/review/suggestion.ts";
+import { Seen } from "../core/review/draft.ts";
+import { Batch, NoteInput } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { notesWritten } from "../engine/open/view.ts";
-import type { WriteOptions } from "../engine/options.ts";
-import { type Locate, locator } from "../engine/place/create-anchor.ts";
+import type { SeenOptions, WriteOptions } from "../engine/options.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
-import type { Transaction } from "../engine/write/transaction.ts";
+import { planNotes } from "../engine/write/add-notes.ts";
+import { checkSeen } from "../engine/write/guards.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { examine, validate } from "../formats/text/validate.ts";
+import { checkArgument, checkOptions, type OptionSchemas, WRITE_OPTIONS } from "./arguments.ts";
 
-export interface AddOptions extends WriteOptions {
+export interface AddOptions extends WriteOptions, SeenOptions {
   /** `PATH`, `PATH:LINE` or `PATH:START-END`, relative to `cwd`, in place of the note's own fields. */
   location?: string | undefined;
 }
 
+export const ADD_OPTIONS: OptionSchemas<AddOptions> = {
+  ...WRITE_OPTIONS,
+  seen: Seen,
+  location: z.string(),
+};
+
+const ADDING = { starts: true, onUnsaved: true };
+
 /** Adds one note, and starts the branch's review if need be. */
 export async function addNote(note: NoteInput, options: AddOptions = {}): Promise<NotesWritten> {
-  const written = await writeReview(options, { starts: true }, async (transaction) => {
+  checkArgument("note", z.object({}), note);
+  options = checkOptions(ADD_OPTIONS, options);
+  const written = await writeReview(options, ADDING, async (transaction) => {
     const typed =
       options.location === undefined
         ? {}
         : locationFromRoot(transaction.open.repo, options.location);
-    const { added, faults } = await planNotes(transaction, [
-      validate(NoteInput, { ...note, ...typed }, "the note"),
-    ]);
+    const input = validate(NoteInput, { ...note, ...typed }, "the note");
+    await checkSeen(transaction.open.code, input, options.seen);
+    const { added, faults } = await planNotes(transaction, [input]);
     if (faults[0]) throw faults[0].error;
     return added;
   });
@@ -44,6 +53,7 @@ export async function addNotes(
   batch: Batch | readonly NoteInput[],
   options: WriteOptions = {},
 ): Promise<NotesWritten> {
+  options = checkOptions(WRITE_OPTIONS, options);
   const outline = validate(
     BatchOutline,
     Array.isArray(batch) ? { notes: batch } : batch,
@@ -55,22 +65,18 @@ export async function addNotes(
     revision: oneGuard("revision", outline.revision, options.revision),
     fingerprint: oneGuard("fingerprint", outline.fingerprint, options.fingerprint),
   };
-  const written = await writeReview(
-    { ...options, ...guards },
-    { starts: true },
-    async (transaction) => {
-      const planned = await planNotes(
-        transaction,
-        examined.map((it) => ("value" in it ? it.value : null)),
-      );
-      const faults = [
-        ...examined.flatMap((it) => ("faults" in it ? it.faults : [])),
-        ...planned.faults,
-      ];
-      if (faults.length > 0) throw batchError(faults);
-      return planned.added;
-    },
-  );
+  const written = await writeReview({ ...options, ...guards }, ADDING, async (transaction) => {
+    const planned = await planNotes(
+      transaction,
+      examined.map((it) => ("value" in it ? it.value : null)),
+    );
+    const faults = [
+      ...examined.flatMap((it) => ("faults" in it ? it.faults : [])),
+      ...planned.faults,
+    ];
+    if (faults.length > 0) throw batchError(faults);
+    return planned.added;
+  });
   return notesWritten(written);
 }
 
@@ -81,16 +87,16 @@ const DETAILED_FAULTS = 20;
 function batchError(faults: Fault[]): ReviewError {
   const position = ({ path }: Fault) => Number(/\d+/.exec(path)?.[0]);
   const ordered = faults.toSorted((a, b) => position(a) - position(b));
-  const { code, message, hint } = combineFaults(ordered, "the batch");
+  const { code, sentences } = combineFaults(ordered, "the batch");
   const issues = ordered.map(({ path, error }, index) => ({
     path,
-    message: error.message,
+    message: error.sentences.message,
     ...(error instanceof LocationFault && {
       code: error.code,
-      ...(index < DETAILED_FAULTS && { hint: error.hint, candidates: error.candidates }),
+      ...(index < DETAILED_FAULTS && { hint: error.sentences.hint, candidates: error.candidates }),
     }),
   }));
-  return new ReviewError(code, message, { hint, issues });
+  return new ReviewError(code, sentences.message, { hint: sentences.hint, issues });
 }
 
 function oneGuard<Value extends string | number>(
@@ -104,61 +110,4 @@ function oneGuard<Value extends string | number>(
     `the batch expects ${name} ${inBatch}, and the command ${given}`,
     { hint: "give it once" },
   );
-}
-
-/** Null stands for an input that was already found faulty. */
-async function planNotes(transaction: Transaction, inputs: readonly (NoteInput | null)[]) {
-  const { id: review } = transaction.open;
-  const ids = new Set(transaction.open.review?.notes.map(({ id }) => id));
-  // A note that is there already needs no place, so a second run succeeds though its code has gone.
-  const existing = ({ key }: NoteInput) =>
-    key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
-  const fresh = inputs.flatMap((input) => (input && !existing(input) ? input : []));
-  transaction.checkRoomFor(new Set(fresh.map((input) => input.key ?? input)).size);
-  const locate = await locator(transaction.open, fresh);
-  const added: NotesWritten["notes"] = [];
-  const faults: Fault[] = [];
-  inputs.forEach((input, index) => {
-    const known = input && existing(input);
-    if (known) added.push({ id: known, changed: false });
-    if (!input || known) return;
-    const newEvent = noteEvent(input, locate, (field, error) =>
-      faults.push({ path: `notes[${index}].${field}`, error }),
-    );
-    if (faults.length > 0) return;
-    const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
-    ids.add(id);
-    added.push({ id, changed: true });
-  });
-  return { added, faults };
-}
-
-function noteEvent(
-  input: NoteInput,
-  locate: Locate,
-  report: (field: string, error: ReviewError) => void,
-) {
-  const checked = <Value>(field: string, check: () => Value) => {
-    try {
-      return check();
-    } catch (error) {
-      if (!(error instanceof ReviewError)) throw error;
-      report(error instanceof LocationFault ? error.field : field, error);
-      return undefined;
-    }
-  };
-  const suggestion = input.suggestion ?? undefined;
-  const anchor = checked("path", () => locate(input));
-  checked("body", () => checkBody(input.body));
-  if (suggestion !== undefined && anchor !== undefined)
-    checked("suggestion", () => checkSuggestion(suggestion, anchor));
-  return {
-    type: "note",
-    key: input.key ?? undefined,
-    body: input.body,
-    severity: input.severity ?? "note",
-    kind: input.kind ?? defaultKind(suggestion),
-    suggestion,
-    anchor: anchor ?? undefined,
-  } as const;
 }

@@ -2,14 +2,16 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { readWorkspace, type Workspace } from "../engine/code/capture.ts";
-import { type OpenReview, openReview } from "../engine/open/open.ts";
+import { openReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
+import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import { placeSuggestions, planRewrites } from "../engine/rounds/apply.ts";
-import { checkGuards } from "../engine/write/write.ts";
+import { checkGuards } from "../engine/write/guards.ts";
 import { unifiedDiff } from "../formats/patch/unified-diff.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { withRewrittenFiles } from "../io/git/work-files.ts";
-import { decideNotes, type DecideOptions } from "./decide.ts";
+import { Callback, checkArgument, checkOptions, Flag, Texts } from "./arguments.ts";
+import { DECIDE_OPTIONS, decideNotes, type DecideOptions } from "./decide.ts";
 
 export interface ApplyOptions extends DecideOptions {
   /** Writes nothing. */
@@ -42,8 +44,10 @@ export async function applySuggestions(
   notes: readonly string[],
   options: ApplyOptions = {},
 ): Promise<Applied> {
+  checkArgument("notes", Texts, notes);
+  options = checkOptions({ ...DECIDE_OPTIONS, dryRun: Flag, onPatch: Callback }, options);
   const { dryRun = false, body = "Applied the suggestion." } = options;
-  const onDisk = { ...options, view: undefined };
+  const onDisk = { ...options, view: undefined, unsaved: undefined };
   const { workTree, review, suggestions, wasClean } = await withRepository(onDisk, async (repo) => {
     const workspace = await readWorkspace(repo, onDisk);
     const open = await openReview(workspace);

@@ -1,17 +1,23 @@
-import type { ChangedFile, Side, Source } from "../core/changeset/changeset.ts";
+import { type ChangedFile, Side, type Source } from "../core/changeset/changeset.ts";
 import type { FileContent } from "../core/changeset/content.ts";
+import { RepositoryPath } from "../core/path.ts";
+import { Seen } from "../core/review/draft.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import type { VerdictView } from "../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../core/review/view.ts";
+import { spell } from "../core/text/phrase.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
-import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { findReader } from "../engine/identity.ts";
+import { readReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
-import type { ReadOptions } from "../engine/options.ts";
+import type { ReaderOptions, ReadOptions, SeenOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { findReader, type ReaderOptions } from "../engine/reader.ts";
 import { withComparison } from "../engine/rounds/comparison.ts";
 import { checkMarks } from "../engine/rounds/viewed.ts";
+import { checkSeen } from "../engine/write/guards.ts";
 import { parseLazily } from "../formats/patch/lazy.ts";
+import { checkArgument, checkOptions, Flag, READ_OPTIONS, READER_OPTIONS } from "./arguments.ts";
 
 export interface BrowseOptions extends ReaderOptions {
   /** Only what changed since the reader viewed each file. */
@@ -25,9 +31,7 @@ export interface Browsed {
   id: string;
   /** What to pass as `review` to stay with this one, whatever is checked out later. */
   name: string;
-  gitDir: string;
-  /** The caller's directory below the root. */
-  prefix: string;
+
   source: Source;
   review: ReviewView | null;
   fingerprint: string | null;
@@ -44,10 +48,12 @@ export interface Browsed {
 }
 
 /** What `diffReview` gives, for a reader who sees a screenful at a time and may lack the code. */
-export function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
+export async function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
+  options = checkOptions({ ...READER_OPTIONS, since: Flag, quick: Flag }, options);
   return readReview(options, async (open) => {
     const { id, repo, review, source, code, branch } = open;
     const reader = await findReader(repo, options);
+    const missing = missingCodeWarning(open);
     const [files, notes, marks, verdicts] = await Promise.all([
       code.missing ? [] : readFiles(open, reader, options),
       placeNotes(open),
@@ -57,13 +63,12 @@ export function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
     return {
       id,
       name: options.review ?? (source.kind === "branch" ? branch?.local : null) ?? id,
-      gitDir: repo.gitDir,
-      prefix: repo.prefix,
+
       source,
       review: review && reviewView(open, review),
       fingerprint: code.fingerprint,
       since: options.since ?? false,
-      missing: missingCodeWarning(open),
+      missing: missing && spell(missing, options.spelling),
       files,
       notes,
       viewed: new Set(marks?.standing.map(({ path }) => path)),
@@ -81,14 +86,17 @@ function readFiles(open: OpenReview, reader: Speaker | null, { since, onWarning 
   });
 }
 
-/** One file as it is now, with the fingerprint of the code that it was read from. */
-export function browseFile(
+/** One whole file of the review's code. Undefined if that side has none. */
+export async function browseFile(
   side: Side,
   path: string,
-  options: ReadOptions = {},
-): Promise<{ fingerprint: string | null; content: FileContent | undefined }> {
-  return readReview(options, async ({ code }) => ({
-    fingerprint: code.fingerprint,
-    content: (await code[side]?.read([path]))?.get(path),
-  }));
+  options: ReadOptions & SeenOptions = {},
+): Promise<FileContent | undefined> {
+  checkArgument("side", Side, side);
+  checkArgument("path", RepositoryPath, path);
+  options = checkOptions({ ...READ_OPTIONS, seen: Seen }, options);
+  return readReview(options, async ({ code }) => {
+    await checkSeen(code, { path, side }, options.seen);
+    return (await code[side]?.read([path]))?.get(path);
+  });
 }

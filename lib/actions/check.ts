@@ -3,21 +3,24 @@ import { Severity } from "../core/review/event.ts";
 import { blockingNotes, Reason, reasonsAgainst } from "../core/review/gate.ts";
 import { standingApprovals, VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { findBase } from "../engine/code/base.ts";
 import { tipOf } from "../engine/code/branches.ts";
-import { readWorkspace, type Workspace } from "../engine/code/capture.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { compare } from "../engine/code/code.ts";
-import { type OpenReview, openReview } from "../engine/open/open.ts";
+import { openReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { siblingReviews } from "../engine/open/siblings.ts";
 import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
+import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { isAncestor } from "../io/git/history.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
+import { checkOptions, Count, READ_OPTIONS } from "./arguments.ts";
 
 export interface CheckOptions extends ReadOptions {
   /** An open note of this severity or more blocks. Defaults to `high`. */
@@ -41,7 +44,8 @@ export const Checked = z.object({
 export type Checked = z.infer<typeof Checked>;
 
 /** Whether the change may go in, and if not, every reason. */
-export function checkReview(options: CheckOptions = {}): Promise<Checked> {
+export async function checkReview(options: CheckOptions = {}): Promise<Checked> {
+  options = checkOptions({ ...READ_OPTIONS, severity: Severity, approvals: Count }, options);
   const { severity = "high", approvals = 0 } = options;
   return withRepository(options, async (repo) => {
     const workspace = await readWorkspace(repo, options);
@@ -53,7 +57,7 @@ export function checkReview(options: CheckOptions = {}): Promise<Checked> {
       placeNotes(open, blockingNotes(own, severity)),
     ]);
     const missing = verdicts.some(({ state }) => state === "unknown") && missingCodeWarning(open);
-    if (missing) workspace.warn(`cannot tell whether every verdict stands: ${missing}`);
+    if (missing) workspace.warn(phrase`cannot tell whether every verdict stands: ${missing}`);
     const reasons = reasonsAgainst(all, verdicts, { severity, approvals });
     return {
       schema: SCHEMA,

@@ -5,14 +5,16 @@ import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
-import { type OpenReview, requireReview } from "../engine/open/open.ts";
+import { requireReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { closingNote } from "../formats/store/closing-note.ts";
 import { appendNote, NOTES_REF } from "../io/git/append-note.ts";
 import { hasCommit } from "../io/git/history.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { queueWrite } from "../io/store/lock.ts";
-import type { DecideOptions } from "./decide.ts";
+import { checkOptions } from "./arguments.ts";
+import { DECIDE_OPTIONS, type DecideOptions } from "./decide.ts";
 
 export const Closed = z.object({
   schema: z.literal(SCHEMA),
@@ -33,6 +35,7 @@ interface Summary {
 
 /** Ends a review, and sums it up in a git note on its head. The branch's next note starts a new one. */
 export async function closeReview(options: DecideOptions = {}): Promise<Closed> {
+  options = checkOptions(DECIDE_OPTIONS, options);
   const { body } = options;
   if (body !== undefined) checkBody(body);
   const { result, review, changed } = await writeReview(options, {}, async (transaction) => {

@@ -4,9 +4,11 @@ import { checkLimit } from "../core/limits.ts";
 import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
-import { readWorkspace } from "../engine/code/capture.ts";
-import { type OpenReview, openReview, requireReview } from "../engine/open/open.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
+import { openReview, requireReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";
+import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { fromRoot } from "../engine/typed-path.ts";
@@ -15,6 +17,15 @@ import { codeAnswer, type CodeContext } from "../formats/context/code.ts";
 import { type Manifest, manifestAnswer } from "../formats/context/manifest.ts";
 import { type ThreadContext, threadsAnswer } from "../formats/context/threads.ts";
 import { withRepository } from "../io/git/repository.ts";
+import {
+  Amount,
+  checkOptions,
+  Count,
+  Flag,
+  type OptionSchemas,
+  READ_OPTIONS,
+  Texts,
+} from "./arguments.ts";
 
 export interface ManifestOptions extends ReadOptions, Budget {
   /** Only these files and folders, relative to the repository's root. */
@@ -22,6 +33,14 @@ export interface ManifestOptions extends ReadOptions, Budget {
   /** Takes `paths` as typed in `cwd` instead. */
   typed?: boolean | undefined;
 }
+
+const MANIFEST_OPTIONS: OptionSchemas<ManifestOptions> = {
+  ...READ_OPTIONS,
+  maxBytes: Amount,
+  offset: Count,
+  paths: Texts,
+  typed: Flag,
+};
 
 export interface CodeOptions extends ManifestOptions {
   maxBytes: number;
@@ -36,7 +55,8 @@ export interface ThreadOptions extends ManifestOptions {
 }
 
 /** The changed files, their hunks and the notes, without code. */
-export function readManifest(options: ManifestOptions = {}): Promise<Manifest> {
+export async function readManifest(options: ManifestOptions = {}): Promise<Manifest> {
+  options = checkOptions(MANIFEST_OPTIONS, options);
   return readContext(options, async (open, paths) => {
     const { review, source, code } = open;
     const [files, notes] = await Promise.all([changedFiles(open, paths), placeNotes(open)]);
@@ -49,7 +69,8 @@ export function readManifest(options: ManifestOptions = {}): Promise<Manifest> {
 }
 
 /** The change, or some of its files or hunks, with the line numbers of both sides. */
-export function readCode(options: CodeOptions): Promise<CodeContext> {
+export async function readCode(options: CodeOptions): Promise<CodeContext> {
+  options = checkOptions({ ...MANIFEST_OPTIONS, hunks: Texts }, options);
   return readContext(options, async (open, paths) => {
     const { changedPaths, missing } = open.code;
     const unchanged = paths.find((path) => !changedPaths.some((it) => isWithin(it, path)));
@@ -60,7 +81,8 @@ export function readCode(options: CodeOptions): Promise<CodeContext> {
 }
 
 /** The work to do: the open threads, each with its replies and its code where that is now. */
-export function readThreads(options: ThreadOptions): Promise<ThreadContext> {
+export async function readThreads(options: ThreadOptions): Promise<ThreadContext> {
+  options = checkOptions({ ...MANIFEST_OPTIONS, notes: Texts }, options);
   return readContext(options, async (open, paths) => {
     const all = open.review?.notes ?? [];
     if (open.review) warnOfMissingCode(open, options);
@@ -79,7 +101,7 @@ async function readContext<Answer>(
   options: ManifestOptions,
   answer: (open: OpenReview, paths: string[]) => Promise<Answer>,
 ): Promise<Answer> {
-  checkLimit("inputBytes", options.maxBytes ?? 0, "--max-bytes", "ask for less");
+  checkLimit("inputBytes", options.maxBytes ?? 0, phrase`${option("maxBytes")}`, "ask for less");
   return withRepository(options, async (repo) => {
     const origin = options.typed ? repo : { ...repo, prefix: "" };
     const paths = (options.paths ?? []).map((path) => fromRoot(origin, path));
@@ -129,6 +151,6 @@ function findHunk(fingerprints: string[], prefix: string): string {
 
 function notInChange(message: string): ReviewError {
   return new ReviewError("location_not_found", message, {
-    hint: "`git review context` lists today's files and hunks",
+    hint: phrase`${action("context")} lists today's files and hunks`,
   });
 }

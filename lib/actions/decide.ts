@@ -1,5 +1,6 @@
+import * as z from "zod/mini";
 import { isProposal, planDecision } from "../core/review/decision.ts";
-import type { Decision } from "../core/review/event.ts";
+import { Decision } from "../core/review/event.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
@@ -7,11 +8,20 @@ import { requireReview } from "../engine/open/open.ts";
 import { notesWritten } from "../engine/open/view.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
+import {
+  checkArgument,
+  checkOptions,
+  type OptionSchemas,
+  Texts,
+  WRITE_OPTIONS,
+} from "./arguments.ts";
 
 export interface DecideOptions extends WriteOptions {
   /** Why. */
   body?: string | undefined;
 }
+
+export const DECIDE_OPTIONS: OptionSchemas<DecideOptions> = { ...WRITE_OPTIONS, body: z.string() };
 
 /** Resolves, dismisses, accepts the risk of or reopens notes, all or none. An agent may only propose it. */
 export async function decideNotes(
@@ -19,6 +29,9 @@ export async function decideNotes(
   notes: readonly string[],
   options: DecideOptions = {},
 ): Promise<NotesWritten> {
+  checkArgument("decision", Decision, decision);
+  checkArgument("notes", Texts, notes);
+  options = checkOptions(DECIDE_OPTIONS, options);
   if (options.body !== undefined) checkBody(options.body);
   const written = await writeReview(options, {}, (transaction) => {
     const review = requireReview(transaction.open);
@@ -27,10 +40,10 @@ export async function decideNotes(
       const note = findNote(review, prefix);
       const newEvent = decided.has(note.id)
         ? null
-        : planDecision(note, decision, options.body, transaction.decider);
+        : planDecision(note, decision, options.body, transaction.permissions);
       decided.add(note.id);
       if (newEvent) transaction.append(newEvent);
-      const awaited = isProposal(note, decision, transaction.decider);
+      const awaited = isProposal(note, decision, transaction.permissions);
       return {
         id: note.id,
         changed: newEvent !== null,

@@ -1,20 +1,21 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { option, phrase } from "../core/text/phrase.ts";
 import { loadReview } from "../engine/catalog/load.ts";
 import { bindingKey, boundBranches } from "../engine/code/branches.ts";
-import { readWorkspace } from "../engine/code/capture.ts";
 import { chooseTarget } from "../engine/open/choose.ts";
-import { openBranch, requireReview } from "../engine/open/open.ts";
+import { openBranch, openReview, requireReview } from "../engine/open/open.ts";
+import { readWorkspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
-import { checkRevision } from "../engine/write/write.ts";
+import { checkGuards, checkRevision } from "../engine/write/guards.ts";
+import { type Changes, storeChanges } from "../engine/write/store.ts";
 import { writeConfig } from "../io/git/config.ts";
-import { swapRefs } from "../io/git/refs.ts";
 import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { listRemoteRefs, pushRefs } from "../io/git/transport.ts";
-import { queueWrite } from "../io/store/lock.ts";
 import { catalogOf, sharedRef, versionsRef } from "../io/store/tips.ts";
+import { Callback, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface DeleteOptions extends WriteOptions {
   /** Removes every writer's refs from this remote too. */
@@ -33,27 +34,43 @@ export const Deleted = z.object({
 export type Deleted = z.infer<typeof Deleted>;
 
 /** Removes a review's refs. A review that cannot be read can still be deleted by its id. */
-export function deleteReview(options: DeleteOptions = {}): Promise<Deleted> {
+export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted> {
+  options = checkOptions({ ...WRITE_OPTIONS, remote: z.string(), confirm: Callback }, options);
   return withRepository(options, async (opened) => {
     const workspace = await readWorkspace(opened, options);
     const target = await chooseTarget(workspace);
     const id =
       "id" in target ? target.id : requireReview(await openBranch(workspace, target, {})).id;
     const remote = options.remote === undefined ? null : chooseRemote(opened, options.remote);
-    if (options.revision !== undefined)
-      checkRevision((await loadReview(opened, id)).stored, options.revision);
+    await checkDeleteGuards(opened, id, options);
     if (options.confirm && !(await options.confirm(id)))
       throw new ReviewError("cancelled", "nothing was deleted");
     // The remote goes first: if it refuses, the review is still here to try again with.
     const remoteRefs = remote ? await deleteFromRemote(opened, remote, id) : 0;
-    const refs = await queueWrite(await reread(opened), (repo) => deleteHere(repo, id));
+    const refs = await storeChanges(await reread(opened), async (repo) => {
+      // A note may have come while the question was open. Once the remote's copy is gone, this one follows.
+      if (!remote) await checkDeleteGuards(repo, id, options);
+      return deleteHere(repo, id);
+    });
     for (const branch of boundBranches(opened, id))
       await writeConfig(opened, "--unset-all", bindingKey(branch));
     return { schema: SCHEMA, review: { id }, refs, remoteRefs };
   });
 }
 
-async function deleteHere(repo: Repository, id: string): Promise<{ result: number } | null> {
+/** The code is read only for a fingerprint, as a review that is deleted may have none that can be read. */
+async function checkDeleteGuards(
+  repo: Repository,
+  id: string,
+  options: DeleteOptions,
+): Promise<void> {
+  if (options.fingerprint !== undefined)
+    checkGuards(await openReview(await readWorkspace(repo, { ...options, review: id })), options);
+  else if (options.revision !== undefined)
+    checkRevision((await loadReview(repo, id)).stored, options.revision);
+}
+
+function deleteHere(repo: Repository, id: string): Changes<number> {
   const names = [
     ...(catalogOf(repo.refs).tips.get(id) ?? []).map(({ ref }) => ref),
     versionsRef(id),
@@ -61,7 +78,7 @@ async function deleteHere(repo: Repository, id: string): Promise<{ result: numbe
   const updates = names
     .map((ref) => ({ ref, from: repo.refs.oids.get(ref) ?? null, to: null }))
     .filter(({ from }) => from);
-  return (await swapRefs(repo, updates)) ? { result: updates.length } : null;
+  return { result: updates.length, updates };
 }
 
 async function deleteFromRemote(repo: Repository, remote: Remote, id: string): Promise<number> {
@@ -79,7 +96,7 @@ async function deleteFromRemote(repo: Repository, remote: Remote, id: string): P
     "sync_failed",
     `review ${id} could not be removed from ${remote.name}: ${outcome.failure}`,
     {
-      hint: "it is still here; leave out --remote to delete it from this clone alone",
+      hint: phrase`it is still here; leave out ${option("remote")} to delete it from this clone alone`,
     },
   );
 }

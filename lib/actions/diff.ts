@@ -1,15 +1,17 @@
 import * as z from "zod/mini";
-import { ChangedFile, Fingerprint, type Side } from "../core/changeset/changeset.ts";
+import { ChangedFile, Fingerprint, Side } from "../core/changeset/changeset.ts";
 import { wholeText } from "../core/changeset/content.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { ViewedState } from "../core/review/viewed.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
-import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { findReader } from "../engine/identity.ts";
+import { readReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView } from "../engine/open/view.ts";
+import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { findReader, type ReaderOptions } from "../engine/reader.ts";
 import {
   choosePaths,
   type Comparison,
@@ -19,6 +21,14 @@ import {
 import { viewedStates } from "../engine/rounds/viewed.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { selectSections } from "../formats/patch/sections.ts";
+import {
+  checkArgument,
+  checkOptions,
+  Count,
+  type OptionSchemas,
+  READER_OPTIONS,
+  Texts,
+} from "./arguments.ts";
 
 export interface DiffOptions extends ReaderOptions {
   /** Files and folders, relative to `cwd`. Defaults to the whole change. */
@@ -28,6 +38,13 @@ export interface DiffOptions extends ReaderOptions {
   /** Unchanged lines around each hunk. Defaults to 3. */
   context?: number | undefined;
 }
+
+const DIFF_OPTIONS: OptionSchemas<DiffOptions> = {
+  ...READER_OPTIONS,
+  paths: Texts,
+  since: z.union([z.int(), z.literal("viewed")]),
+  context: Count,
+};
 
 export const DiffFile = z.extend(ChangedFile, {
   viewed: ViewedState,
@@ -62,7 +79,8 @@ interface Compared {
 }
 
 /** The changeset with its notes, the reader's viewed marks and the verdicts. */
-export function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
+export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
+  options = checkOptions(DIFF_OPTIONS, options);
   return compared(options, async ({ open, reader, comparison, paths, isWanted }) => {
     const [patch, notes, verdicts, stateOf] = await Promise.all([
       comparison.patch({ paths, context: options.context }),
@@ -92,7 +110,8 @@ export function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
 }
 
 /** The same as a patch for `git apply`, byte for byte, with the content of binary files. */
-export function reviewPatch(options: DiffOptions = {}): Promise<Buffer> {
+export async function reviewPatch(options: DiffOptions = {}): Promise<Buffer> {
+  options = checkOptions(DIFF_OPTIONS, options);
   return compared(options, async ({ comparison, paths, isWanted }) => {
     const patch = await comparison.patch({ paths, context: options.context, binary: true });
     return paths ? selectSections(patch, ({ path, oldPath }) => isWanted(path, oldPath)) : patch;
@@ -103,11 +122,14 @@ export function reviewPatch(options: DiffOptions = {}): Promise<Buffer> {
  * The lines of whole files on one side of the diff, by their paths from the root. A file that is
  * absent, binary, too large or only known from a patch is left out.
  */
-export function readFileLines(
+export async function readFileLines(
   side: Side,
   paths: readonly string[],
   options: Omit<DiffOptions, "paths" | "context"> = {},
 ): Promise<Map<string, string[]>> {
+  checkArgument("side", Side, side);
+  checkArgument("paths", Texts, paths);
+  options = checkOptions(DIFF_OPTIONS, options);
   const since = side === "old" ? options.since : undefined;
   return compared({ ...options, paths: undefined, since }, async ({ comparison }) => {
     const contents = [...((await comparison[side]?.read(paths)) ?? [])];

@@ -1,15 +1,18 @@
 import { realpathSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
+import { action, option, phrase, type Sentence, spell } from "../core/text/phrase.ts";
 import { plural } from "../core/text/wording.ts";
 import { mapReviews } from "../engine/catalog/load.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
-import { inspectHook, isExecutable } from "../io/git/hook.ts";
+import { inspectHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
+import { findProgram } from "../io/programs.ts";
 import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
 import { catalogOf, fetchRefspec } from "../io/store/tips.ts";
 import { findWriter } from "../io/store/writer.ts";
+import { checkOptions, REPOSITORY_OPTIONS } from "./arguments.ts";
 
 const DoctorCheck = z.object({
   check: z.enum(["hook", "refspec", "command", "data"]),
@@ -26,13 +29,18 @@ export const Diagnosis = z.object({
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
-type Outcome = [message: string, fix: string | null];
+type Outcome = [message: Sentence, fix: Sentence | null];
 
 /** Checks the set-up and the stored reviews. It changes nothing. */
-export function diagnose(options: RepositoryOptions = {}): Promise<Diagnosis> {
+export async function diagnose(options: RepositoryOptions = {}): Promise<Diagnosis> {
+  options = checkOptions(REPOSITORY_OPTIONS, options);
   return withRepository(options, async (repo) => {
     const under = (check: DoctorCheck["check"], outcomes: Outcome[]) =>
-      outcomes.map(([message, fix]) => ({ check, message, fix }));
+      outcomes.map(([message, fix]) => ({
+        check,
+        message: spell(message),
+        fix: fix && spell(fix),
+      }));
     const findings = [
       ...under("hook", [await checkHook(repo)]),
       ...under(
@@ -50,8 +58,8 @@ async function checkHook(repo: Repository): Promise<Outcome> {
   const { path, installed, notOurs } = await inspectHook(repo);
   if (installed) return ["the post-rewrite hook is installed", null];
   const fix = notOurs
-    ? `that folder is ${notOurs}; \`git review setup --force\` changes it all the same`
-    : "run `git review setup`";
+    ? phrase`that folder is ${notOurs}; ${action("setup", option("force"))} changes it all the same`
+    : phrase`run ${action("setup")}`;
   return [`the post-rewrite hook is not installed in ${dirname(path)}`, fix];
 }
 
@@ -62,22 +70,17 @@ function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
   return [
     refspecs.includes(fetchRefspec(remote))
       ? [`a fetch from ${remote} brings its reviews`, null]
-      : [`a fetch from ${remote} does not bring its reviews`, "run `git review setup`"],
+      : [`a fetch from ${remote} does not bring its reviews`, phrase`run ${action("setup")}`],
     ...destructive.map((refspec): Outcome => [
       `the refspec ${refspec} lets a fetch from ${remote} rewind or prune your own review refs`,
-      `run \`git config --fixed-value --unset-all ${key} '${refspec}'\`, then \`git review setup\``,
+      phrase`run \`git config --fixed-value --unset-all ${key} '${refspec}'\`, then ${action("setup")}`,
     ]),
   ];
 }
 
 /** Gerrit's client is called `git-review` too. Ours is the one that lies beside `git-rv`. */
 function checkCommand({ env }: Repository): Outcome {
-  const onPath = (name: string) =>
-    (env.PATH ?? "")
-      .split(delimiter)
-      .map((folder) => join(folder, name))
-      .find(isExecutable);
-  const [review, rv] = [onPath("git-review"), onPath("git-rv")];
+  const [review, rv] = [findProgram("git-review", env), findProgram("git-rv", env)];
   if (!review || !rv)
     return [
       "git-review and git-rv are not both on PATH, so the hook cannot run",
@@ -105,11 +108,12 @@ async function checkReviews(repo: Repository): Promise<Outcome[]> {
       if (!review)
         faults.push([
           `review ${stored.id} has no readable start`,
-          `remove it with \`git review delete ${stored.id}\``,
+          phrase`remove it with ${action("delete", stored.id)}`,
         ]);
       return review?.id;
     },
-    (error) => faults.push([error.message, error.hint ?? "remove it with `git review delete`"]),
+    (error) =>
+      faults.push([error.message, error.hint ?? phrase`remove it with ${action("delete")}`]),
   );
   return [[`${plural(readable.length, "review")} can be read`, null], ...faults];
 }
@@ -125,11 +129,11 @@ async function checkOwnTips(repo: Repository): Promise<Outcome[]> {
   return [
     ...displaced.map((id): Outcome => [
       `a fetch rewound or pruned your ref for review ${id}; nothing is lost`,
-      "`git review sync` puts it back",
+      phrase`${action("sync")} puts it back`,
     ]),
     ...copied.map((id): Outcome => [
       `a copy of this clone has written to review ${id} under the same writer id`,
-      "`git review sync` joins the two; `git config --unset review.writer` then gives this one an id of its own",
+      phrase`${action("sync")} joins the two; \`git config --unset review.writer\` then gives this one an id of its own`,
     ]),
   ];
 }

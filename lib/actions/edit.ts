@@ -1,13 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
-import { mayEdit } from "../core/review/decision.ts";
-import type { Kind, Severity } from "../core/review/event.ts";
+import { Kind, Severity } from "../core/review/event.ts";
 import { findComment } from "../core/review/find-note.ts";
 import { checkBody, checkSuggestion } from "../core/review/note-input.ts";
+import { mayEdit } from "../core/review/permissions.ts";
+import { suggestionsOf } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { requireReview } from "../engine/open/open.ts";
 import { notesWritten } from "../engine/open/view.ts";
 import type { WriteOptions } from "../engine/options.ts";
+import { editedLines } from "../engine/place/place.ts";
 import { writeReview } from "../engine/write/write.ts";
+import { checkArgument, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
 
 /** What is left out stays as it is. A reply has only a body. */
 export interface NoteEdit {
@@ -18,14 +23,24 @@ export interface NoteEdit {
   suggestion?: string | null | undefined;
 }
 
+const NoteEditInput = z.object({
+  body: z.optional(z.string()),
+  severity: z.optional(Severity),
+  kind: z.optional(Kind),
+  suggestion: z.nullish(z.string()),
+});
+
 /** Changes the note or reply whose id starts with `comment`. The old text stays in its history. */
 export async function editNote(
   comment: string,
   edit: NoteEdit,
   options: WriteOptions = {},
 ): Promise<NotesWritten> {
+  checkArgument("comment", z.string(), comment);
+  edit = checkArgument("edit", NoteEditInput, edit);
+  options = checkOptions(WRITE_OPTIONS, options);
   if (edit.body !== undefined) checkBody(edit.body);
-  const written = await writeReview(options, {}, (transaction) => {
+  const written = await writeReview(options, { onUnsaved: true }, async (transaction) => {
     const { note, reply } = findComment(requireReview(transaction.open), comment);
     const ifNew = <Value>(value: Value | undefined, old: Value) =>
       value === old ? undefined : value;
@@ -41,13 +56,8 @@ export async function editNote(
         hint: "name the thread's note instead",
       });
     }
-    const { decider } = transaction;
-    // Even an agent that may decide must not have its words pass for another's.
-    const disguised =
-      decider.provenance.kind === "agent" &&
-      (reply ?? note).provenance.kind !== "agent" &&
-      (body !== undefined || fields.suggestion !== undefined);
-    if (disguised || !mayEdit(note, reply, decider)) {
+    const rewords = body !== undefined || fields.suggestion !== undefined;
+    if (!mayEdit(transaction.permissions, note, { reply, rewords })) {
       throw new ReviewError(
         "invalid_input",
         "an agent can edit only what an agent wrote, and no person has decided on",
@@ -59,8 +69,23 @@ export async function editNote(
     if (typeof fields.suggestion === "string")
       checkSuggestion(fields.suggestion, note.followed?.anchor ?? null);
     const changed = changesFields || body !== undefined;
-    if (changed)
-      transaction.append({ type: "edit", note: note.id, reply: reply?.id, body, ...fields });
+    if (!changed) return [{ id: note.id, changed }];
+    const old = reply ?? note;
+    const edited = {
+      ...old,
+      body: body ?? old.body,
+      ...(fields.suggestion !== undefined && fields),
+    };
+    const suggests = !isDeepStrictEqual(suggestionsOf(edited), suggestionsOf(old));
+    const replaces = suggests ? await editedLines(transaction.open, note, edited) : undefined;
+    transaction.append({
+      type: "edit",
+      note: note.id,
+      reply: reply?.id,
+      body,
+      ...fields,
+      replaces,
+    });
     return [{ id: note.id, changed }];
   });
   return notesWritten(written);

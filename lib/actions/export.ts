@@ -7,8 +7,10 @@ import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { latest } from "../core/review/order.ts";
 import type { Review } from "../core/review/review.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { action, option, phrase, spell } from "../core/text/phrase.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
-import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { readReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
@@ -17,6 +19,7 @@ import { EXPORT_FORMATS, type ExportFormat } from "../formats/names.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { portablePatch } from "../formats/patch/write.ts";
 import { rememberOrigin } from "../io/local/export-origins.ts";
+import { checkArgument, checkOptions, FILTER_OPTIONS, READ_OPTIONS } from "./arguments.ts";
 
 /** `quickfix` takes only open notes, unless `status` says otherwise. */
 export interface ExportOptions extends ReadOptions, NoteFilter {}
@@ -36,16 +39,18 @@ export async function exportReview(
   format: ExportFormat,
   options: ExportOptions = {},
 ): Promise<Exported> {
+  checkArgument("format", z.enum(EXPORT_FORMATS), format);
+  options = checkOptions({ ...READ_OPTIONS, ...FILTER_OPTIONS }, options);
   if (format === "review" && (options.status || options.severity)) {
     throw new ReviewError("usage", "the review format holds the whole review", {
-      hint: "leave out --status and --severity",
+      hint: phrase`leave out ${option("status")} and ${option("severity")}`,
     });
   }
   return readReview(options, async (open) => {
     const losses = new Losses();
     const content =
       format === "review"
-        ? await writeWhole(open, losses)
+        ? await writeWhole(open, losses, options)
         : await write(format, open, await outgoing(open, format, options, losses));
     const review = { id: open.id, revision: open.stored.entries.length };
     return { schema: SCHEMA, review, format, content, losses: losses.sentences };
@@ -133,7 +138,11 @@ async function patchText({ code }: OpenReview, losses: Losses, binary: boolean):
   return portablePatch(patch.toString());
 }
 
-async function writeWhole(open: OpenReview, losses: Losses): Promise<string> {
+async function writeWhole(
+  open: OpenReview,
+  losses: Losses,
+  options: ExportOptions,
+): Promise<string> {
   const [{ bundleOf }, { writeBundle }] = await Promise.all([
     import("../engine/import/bundle.ts"),
     import("../formats/store/review-bundle.ts"),
@@ -144,7 +153,10 @@ async function writeWhole(open: OpenReview, losses: Losses): Promise<string> {
   const content = writeBundle(bundle);
   if (Buffer.byteLength(content) > LIMITS.inputBytes.most)
     losses.add(
-      `the file is over the limit of ${LIMITS.inputBytes.name}, so only \`git review sync\` can move this review`,
+      spell(
+        phrase`the file is over the limit of ${LIMITS.inputBytes.name}, so only ${action("sync")} can move this review`,
+        options.spelling,
+      ),
     );
   return content;
 }

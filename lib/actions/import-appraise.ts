@@ -9,17 +9,18 @@ import { loadReview } from "../engine/catalog/load.ts";
 import { lacking } from "../engine/code/code.ts";
 import { stampFor } from "../engine/identity.ts";
 import { type AppraiseReview, importAppraiseReview } from "../engine/import/appraise-review.ts";
-import { readTips, appraiseSourceOf } from "../engine/import/appraise-source.ts";
+import { appraiseSourceOf, readTips } from "../engine/import/appraise-source.ts";
 import { ImportCounts, importerFor, noCounts } from "../engine/import/counts.ts";
-import type { OpenReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { Transaction } from "../engine/write/transaction.ts";
-import { type Addition, writeMany } from "../engine/write/write-many.ts";
+import { type ImportedEvents, writeMany } from "../engine/write/write-many.ts";
 import { readDiscussion } from "../formats/appraise/discussion.ts";
 import { readComments, readRequests, secondsOf } from "../formats/appraise/notes.ts";
 import { CommitGraph } from "../io/git/commit-graph.ts";
 import { readNotes } from "../io/git/notes.ts";
 import type { Repository } from "../io/git/repository.ts";
+import { Callback, checkOptions, READER_OPTIONS } from "./arguments.ts";
 
 const FOLDER = "refs/notes/devtools/";
 
@@ -42,7 +43,8 @@ export const AppraiseImported = z.object({
 export type AppraiseImported = z.infer<typeof AppraiseImported>;
 
 /** Brings in every review of git-appraise's, all or none. Its notes are left as they are. */
-export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseImported> {
+export async function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseImported> {
+  options = checkOptions({ ...READER_OPTIONS, onProgress: Callback }, options);
   return writeMany(options, async (repo) => {
     const { reviews, graph } = await readAppraise(repo, options);
     const stamp = await stampFor(repo, options);
@@ -54,7 +56,7 @@ export function importAppraise(options: AppraiseOptions = {}): Promise<AppraiseI
       replies: 0,
       verdicts: 0,
     };
-    const additions: Addition[] = [];
+    const additions: ImportedEvents[] = [];
     for (const theirs of reviews) {
       const open = await openWithoutCode(repo, theirs);
       const transaction = new Transaction(open, stamp, null);

@@ -4,18 +4,20 @@ import { digest } from "../core/digest.ts";
 import type { Incoming, Origin } from "../core/import/incoming.ts";
 import { patchKey } from "../core/import/patch-key.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import type { Workspace } from "../engine/code/capture.ts";
 import { importBundle } from "../engine/import/bundle.ts";
 import { ImportCounts, importerFor } from "../engine/import/counts.ts";
 import { openDestination } from "../engine/import/destination.ts";
 import { type FindingOptions, importFindings } from "../engine/import/findings.ts";
 import { importThreads } from "../engine/import/threads.ts";
+import type { Workspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import type { Transaction } from "../engine/write/transaction.ts";
 import { type WriteIntent, writeReview } from "../engine/write/write.ts";
 import { type FileOptions, readFile } from "../formats/import.ts";
+import { FILE_FORMATS } from "../formats/names.ts";
 import type { Repository } from "../io/git/repository.ts";
 import { recallOrigin, rememberOrigin } from "../io/local/export-origins.ts";
+import { checkArgument, checkOptions, Flag, TextOrBytes, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface ImportOptions extends WriteOptions, FileOptions, FindingOptions {}
 
@@ -34,6 +36,17 @@ export async function importFile(
   content: Uint8Array | string,
   options: ImportOptions = {},
 ): Promise<Imported> {
+  checkArgument("content", TextOrBytes, content);
+  options = checkOptions(
+    {
+      ...WRITE_OPTIONS,
+      format: z.enum(FILE_FORMATS),
+      name: z.string(),
+      all: Flag,
+      root: z.string(),
+    },
+    options,
+  );
   const file = readFile(content, options);
   if ("bundle" in file) {
     const { review, counts, isDefault } = await importBundle(file.bundle, options);

@@ -4,9 +4,10 @@ import { SCHEMA } from "../core/review/view.ts";
 import { findLanded } from "../engine/catalog/landed.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { ReviewOutline, summariseReviews } from "../engine/catalog/summaries.ts";
-import type { RepositoryOptions } from "../engine/options.ts";
+import { type RepositoryOptions, warn } from "../engine/options.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { catalogOf } from "../io/store/tips.ts";
+import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
 
 export interface ListOptions extends RepositoryOptions {
   /** Includes closed reviews. */
@@ -27,12 +28,13 @@ export const ReviewList = z.object({
 });
 export type ReviewList = z.infer<typeof ReviewList>;
 
-export function listReviews(options: ListOptions = {}): Promise<ReviewList> {
-  const { all = false, onWarning = () => {} } = options;
+export async function listReviews(options: ListOptions = {}): Promise<ReviewList> {
+  options = checkOptions({ ...REPOSITORY_OPTIONS, all: Flag }, options);
+  const { all = false } = options;
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
-      onWarning(`${ref} is no review's ref, and was skipped`);
-    const summaries = await summariseReviews(repo, onWarning);
+      warn(options, `${ref} is no review's ref, and was skipped`);
+    const summaries = await summariseReviews(repo, (warning) => warn(options, warning));
     const wanted = summaries.filter(({ state }) => all || state === "open");
     const landed = await findLanded(repo, wanted);
     const reviews = wanted

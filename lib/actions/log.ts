@@ -5,10 +5,12 @@ import { type Event, EventData, Id } from "../core/review/event.ts";
 import { commentId, versionEvents } from "../core/review/fold.ts";
 import { type Review, Version } from "../core/review/review.ts";
 import { ReviewView, SCHEMA } from "../core/review/view.ts";
-import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { readReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { reachable, readRecentCommits } from "../io/git/recent-commits.ts";
+import { checkOptions, READ_OPTIONS } from "./arguments.ts";
 
 /** Of all versions together. */
 const MOST_COMMITS = 5000;
@@ -34,7 +36,8 @@ export const ReviewLog = z.object({
 });
 export type ReviewLog = z.infer<typeof ReviewLog>;
 
-export function reviewLog(options: ReadOptions = {}): Promise<ReviewLog> {
+export async function reviewLog(options: ReadOptions = {}): Promise<ReviewLog> {
+  options = checkOptions(READ_OPTIONS, options);
   return readReview(options, async (open) => {
     const { review } = open;
     return {

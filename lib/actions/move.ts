@@ -1,8 +1,9 @@
+import * as z from "zod/mini";
 import { samePlace } from "../core/anchor/anchor.ts";
 import { ReviewError } from "../core/error.ts";
-import { mayOnlyPropose } from "../core/review/decision.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { LocationInput } from "../core/review/note-input.ts";
+import { mayMove } from "../core/review/permissions.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { shortId } from "../core/text/wording.ts";
 import { requireReview } from "../engine/open/open.ts";
@@ -10,9 +11,11 @@ import { notesWritten } from "../engine/open/view.ts";
 import { locator } from "../engine/place/create-anchor.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
+import { checkSeen } from "../engine/write/guards.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { validate } from "../formats/text/validate.ts";
-import type { AddOptions } from "./add.ts";
+import { ADD_OPTIONS, type AddOptions } from "./add.ts";
+import { checkArgument, checkOptions } from "./arguments.ts";
 
 /** Places a note by hand. It follows its code from there, and keeps its original anchor. */
 export async function moveNote(
@@ -20,7 +23,10 @@ export async function moveNote(
   to: LocationInput,
   options: AddOptions = {},
 ): Promise<NotesWritten> {
-  const written = await writeReview(options, {}, async (transaction) => {
+  checkArgument("note", z.string(), note);
+  checkArgument("to", z.object({}), to);
+  options = checkOptions(ADD_OPTIONS, options);
+  const written = await writeReview(options, { onUnsaved: true }, async (transaction) => {
     const { open } = transaction;
     const found = findNote(requireReview(open), note);
     const typed =
@@ -30,6 +36,7 @@ export async function moveNote(
       { ...to, ...typed, side: to.side ?? found.followed?.anchor.side },
       "the location",
     );
+    await checkSeen(open.code, location, options.seen);
     const anchor = (await locator(open, [location]))(location);
     if (!found.origin) {
       throw new ReviewError(
@@ -47,7 +54,7 @@ export async function moveNote(
     const [view] = await placeNotes(open, [found]);
     const current = view?.anchor?.current ?? null;
     const changed = !samePlace(current, anchor);
-    if (changed && current && mayOnlyPropose(found, transaction.decider)) {
+    if (changed && !mayMove(transaction.permissions, found, current !== null)) {
       throw new ReviewError(
         "invalid_input",
         "an agent can move a person's note only if it has no place",

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { ChangedFile } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import type { ForgeDiff } from "../core/forge/model.ts";
@@ -7,15 +8,22 @@ import { once } from "../core/memoize.ts";
 import { compare } from "../engine/code/code.ts";
 import { tryFetching } from "../engine/forge/commits.ts";
 import { connect, type Connection, type ForgeOptions } from "../engine/forge/connect.ts";
-import { Sender, type PullRequestState, readPullRequest } from "../engine/forge/post/send-once.ts";
+import { type PullRequestState, readPullRequest, Sender } from "../engine/forge/post/send-once.ts";
 import { sendVettePost } from "../engine/forge/post/send-vette.ts";
-import { vettePostOf, findPosted } from "../engine/forge/vette-links.ts";
+import { findPosted, vettePostOf } from "../engine/forge/vette-links.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { readVette, type VetteComment } from "../formats/vette/payload.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
 import { hasCommit, resolveCommit } from "../io/git/history.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
+import {
+  Callback,
+  checkArgument,
+  checkOptions,
+  FORGE_OPTIONS,
+  REPOSITORY_OPTIONS,
+} from "./arguments.ts";
 
 export interface PostFindingsOptions extends ForgeOptions {
   pr: string | number;
@@ -34,6 +42,18 @@ export async function postFindings(
   payload: string,
   options: PostFindingsOptions,
 ): Promise<FindingsPosted> {
+  checkArgument("payload", z.string(), payload);
+  options = checkOptions(
+    {
+      ...REPOSITORY_OPTIONS,
+      ...FORGE_OPTIONS,
+      headSha: z.string(),
+      run: z.object({ prNumber: z.number(), headSha: z.string() }),
+      onProgress: Callback,
+    },
+    options,
+  );
+  checkArgument("options.pr", FORGE_OPTIONS.pr, options.pr);
   const selector = parseSelector(String(options.pr));
   const comments = readVette(payload);
   const run = async (repo: Repository | null) =>

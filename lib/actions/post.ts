@@ -5,20 +5,19 @@ import { type Posted, postFailure } from "../core/forge/results.ts";
 import type { Review } from "../core/review/review.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import type { ForgeOptions } from "../engine/forge/connect.ts";
-import { Journal } from "../engine/forge/post/journal.ts";
 import { placeInHead } from "../engine/forge/post/place-in-head.ts";
-import { Composer } from "../engine/forge/post/render.ts";
-import { Posting } from "../engine/forge/post/run.ts";
-import { Sender, readPullRequest } from "../engine/forge/post/send-once.ts";
+import { PostRun } from "../engine/forge/post/run.ts";
+import { readPullRequest, Sender } from "../engine/forge/post/send-once.ts";
 import { type ReviewAndPullRequest, withPullRequest } from "../engine/forge/pull-request-of.ts";
 import { unsentSummary, unsentVerdict, whyOnlyWords } from "../engine/forge/review-body.ts";
 import { linkAll } from "../engine/forge/vette-links.ts";
 import { stampFor } from "../engine/identity.ts";
 import { requireReview } from "../engine/open/open.ts";
 import type { WriteOptions } from "../engine/options.ts";
-import { checkRevision } from "../engine/write/write.ts";
+import { checkRevision } from "../engine/write/guards.ts";
 import { findIdentity } from "../io/git/identity.ts";
 import { PostReceipts } from "../io/local/post-receipts.ts";
+import { Callback, checkOptions, Flag, FORGE_OPTIONS, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface PostOptions extends Omit<WriteOptions, "fingerprint">, ForgeOptions {
   /** Gives the plan, and posts nothing. */
@@ -31,12 +30,16 @@ export interface PostOptions extends Omit<WriteOptions, "fingerprint">, ForgeOpt
  * Posts what the pull request lacks of a review, which itself stays as it is. If some of it fails,
  * the rest is posted all the same, and the result has an `error`.
  */
-export function postReview(options: PostOptions = {}): Promise<Posted> {
+export async function postReview(options: PostOptions = {}): Promise<Posted> {
+  options = checkOptions(
+    { ...WRITE_OPTIONS, ...FORGE_OPTIONS, dryRun: Flag, onProgress: Callback },
+    options,
+  );
   return withPullRequest(options, (pair) => {
     const { open, forge, pullRequest } = pair;
     const review = requireReview(open);
     if (options.revision !== undefined) checkRevision(open.stored, options.revision);
-    const receipts = new PostReceipts(open.repo.commonDir, forge.host, pullRequest);
+    const receipts = new PostReceipts(open.repo, forge.host, pullRequest);
     const run = () => post(pair, review, receipts, options);
     return options.dryRun ? run() : receipts.alone(run);
   });
@@ -78,22 +81,19 @@ async function post(
 
   const sender = new Sender(forge, seen);
   if (dryRun && sender.blockedBy) onWarning?.(sender.blockedBy.message);
-  const composer = new Composer(author, pullRequest.head.commit, head.anchors);
   const total = moving.length + plan.decisions.length;
-  const journal = new Journal(dryRun, (done) => onProgress?.(done, total));
-  const posting = new Posting(
-    { discussion, sender, composer, receipts },
-    journal,
-    new Map([...links].map(([id, { forgeComment }]) => [id, forgeComment])),
-  );
-  const onlyWords = verdict && whyOnlyWords(verdict, pullRequest, viewer);
-  await posting.openThreads(plan.notes, diff, reviewBody, onlyWords);
-  for (const reply of plan.replies) await posting.reply(reply);
-  for (const edit of plan.edits) await posting.edit(edit);
-  await posting.decide(plan.decisions);
-  for (const held of plan.held) posting.hold(held);
+  const run = new PostRun({
+    discussion,
+    sender,
+    receipts,
+    placed: { head: pullRequest.head.commit, anchors: head.anchors, poster: author },
+    links,
+    dryRun,
+    onProgress: (done) => onProgress?.(done, total),
+  });
+  await run.send(plan, diff, reviewBody, verdict && whyOnlyWords(verdict, pullRequest, viewer));
 
-  const { steps, cause } = journal;
+  const { steps, cause } = run;
   const failed = steps.filter(({ status }) => status === "failed").length;
   return {
     schema: SCHEMA,

@@ -1,17 +1,23 @@
+import * as z from "zod/mini";
 import type { Anchor } from "../core/anchor/anchor.ts";
 import { findComment, type FoundComment } from "../core/review/find-note.ts";
-import type { LocationInput } from "../core/review/note-input.ts";
+import { LocationInput } from "../core/review/note-input.ts";
+import type { AnchorView } from "../core/review/view.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { locator } from "../engine/place/create-anchor.ts";
+import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
-import type { AddOptions } from "./add.ts";
+import { ADD_OPTIONS, type AddOptions } from "./add.ts";
+import { checkArgument, checkOptions, READ_OPTIONS } from "./arguments.ts";
 
 /** The anchor that a note would get, so that a wrong location is refused before anyone types. */
-export function previewAnchor(
+export async function previewAnchor(
   location: LocationInput,
   options: AddOptions = {},
 ): Promise<Anchor | null> {
+  checkArgument("location", LocationInput, location);
+  options = checkOptions(ADD_OPTIONS, options);
   return readReview(options, async (open) => {
     const whole = {
       ...location,
@@ -21,7 +27,16 @@ export function previewAnchor(
   });
 }
 
-/** The note or reply whose id starts with `prefix`, to answer or to edit. */
-export function readComment(prefix: string, options: ReadOptions = {}): Promise<FoundComment> {
-  return readReview(options, (open) => Promise.resolve(findComment(requireReview(open), prefix)));
+/** The note or reply whose id starts with `prefix`, to answer or to edit, with the note's place today. */
+export async function readComment(
+  prefix: string,
+  options: ReadOptions = {},
+): Promise<FoundComment & { anchor: AnchorView | null }> {
+  checkArgument("prefix", z.string(), prefix);
+  options = checkOptions(READ_OPTIONS, options);
+  return readReview(options, async (open) => {
+    const found = findComment(requireReview(open), prefix);
+    const [view] = await placeNotes(open, [found.note]);
+    return { ...found, anchor: view?.anchor ?? null };
+  });
 }

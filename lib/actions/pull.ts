@@ -1,7 +1,8 @@
 import { ReviewError } from "../core/error.ts";
-import { pullRequestView, type ForgeComment, type Resolution } from "../core/forge/model.ts";
+import { type ForgeComment, pullRequestView, type Resolution } from "../core/forge/model.ts";
 import type { Pulled } from "../core/forge/results.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { baseOf, tryFetching } from "../engine/forge/commits.ts";
 import type { ForgeOptions } from "../engine/forge/connect.ts";
 import { type PullRequestState, readPullRequest } from "../engine/forge/post/send-once.ts";
@@ -13,18 +14,20 @@ import type { WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
 import { PostReceipts } from "../io/local/post-receipts.ts";
+import { checkOptions, FORGE_OPTIONS, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface PullOptions extends WriteOptions, ForgeOptions {}
 
 /** Brings a pull request's threads, resolutions and verdicts into the review, all or none. */
-export function pullReview(options: PullOptions = {}): Promise<Pulled> {
+export async function pullReview(options: PullOptions = {}): Promise<Pulled> {
+  options = checkOptions({ ...WRITE_OPTIONS, ...FORGE_OPTIONS }, options);
   return withPullRequest(options, async (pair) => {
     const { forge, pullRequest, open } = pair;
     checkBranch(pair);
     const seen = await readPullRequest(pair);
     const resolutions = await readResolutions(seen, options);
     const oldSide = await fetchCode(pair, seen);
-    const receipts = new PostReceipts(open.repo.commonDir, forge.host, pullRequest);
+    const receipts = new PostReceipts(open.repo, forge.host, pullRequest);
 
     // All that needs the network is done by now, as other writers wait for this.
     const writing = { ...options, review: pair.choice };
@@ -53,7 +56,7 @@ function checkBranch({ open: { review, branch, code }, pullRequest }: ReviewAndP
   const { number, base, head } = pullRequest;
   if (review || branch?.name !== base.branch || code.head === head.commit) return;
   throw new ReviewError("review_not_found", `pull request ${number} has no review here yet`, {
-    hint: `check out its branch, or run \`git review start --pr ${number}\``,
+    hint: phrase`check out its branch, or run ${action("start", option("pr", `${number}`))}`,
   });
 }
 

@@ -3,11 +3,12 @@ import { ANCHOR_STATES, AnchorState, samePlace } from "../core/anchor/anchor.ts"
 import { countBy } from "../core/collections.ts";
 import { recordedFor } from "../core/review/placements.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import type { OpenReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { type WriteIntent, writeReview } from "../engine/write/write.ts";
+import { checkOptions, Flag, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface RefreshOptions extends WriteOptions {
   /** Takes this history as the review's own, after a rewrite that changed even the root commits. */
@@ -26,7 +27,8 @@ export const Refreshed = z.object({
 export type Refreshed = z.infer<typeof Refreshed>;
 
 /** Records the current version and where the notes are in it. Writes nothing if the code is as it was. */
-export function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> {
+export async function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> {
+  options = checkOptions({ ...WRITE_OPTIONS, adopt: Flag }, options);
   return refreshWith(options, { adopt: options.adopt });
 }
 

@@ -5,6 +5,7 @@ import { writeConfig } from "../io/git/config.ts";
 import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { fetchRefspec } from "../io/store/tips.ts";
+import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
 
 export interface SetupOptions extends RepositoryOptions {
   /** Undoes the set-up. Reviews are kept. */
@@ -33,7 +34,8 @@ export const SetUp = z.object({
 export type SetUp = z.infer<typeof SetUp>;
 
 /** Installs the `post-rewrite` hook, and has each remote's reviews come with an ordinary fetch. */
-export function setUp(options: SetupOptions = {}): Promise<SetUp> {
+export async function setUp(options: SetupOptions = {}): Promise<SetUp> {
+  options = checkOptions({ ...REPOSITORY_OPTIONS, remove: Flag, force: Flag }, options);
   return withRepository(options, async (repo) => {
     const hook = setUpHook(await inspectHook(repo), options);
     const remotes: SetUp["remotes"] = [];

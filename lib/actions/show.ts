@@ -1,18 +1,22 @@
-import type { AnchorState, Place } from "../core/anchor/anchor.ts";
+import * as z from "zod/mini";
+import { AnchorState, type Place } from "../core/anchor/anchor.ts";
 import { ReviewError } from "../core/error.ts";
 import { isWithin } from "../core/path.ts";
 import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { findNote } from "../core/review/find-note.ts";
 import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
+import { action, phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { type OpenReview, readReview, requireReview } from "../engine/open/open.ts";
+import { readReview, requireReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import type { TypedLocation } from "../formats/text/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
+import { checkOptions, FILTER_OPTIONS, READ_OPTIONS, Texts } from "./arguments.ts";
 
 export interface ShowOptions extends ReadOptions, NoteFilter {
   /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */
@@ -21,7 +25,11 @@ export interface ShowOptions extends ReadOptions, NoteFilter {
 }
 
 /** The review's threads, each with its code where that is now. */
-export function showReview(options: ShowOptions = {}): Promise<Shown> {
+export async function showReview(options: ShowOptions = {}): Promise<Shown> {
+  options = checkOptions(
+    { ...READ_OPTIONS, ...FILTER_OPTIONS, only: Texts, state: z.array(AnchorState) },
+    options,
+  );
   const { only = [], state } = options;
   return readReview(options, async (open) => {
     const { review } = open;
@@ -71,7 +79,7 @@ async function selector(
     /[./]/.test(text) ? "location_not_found" : "note_not_found",
     `there is no note or file '${text}'`,
     {
-      hint: "`git review show` lists every note",
+      hint: phrase`${action("show")} lists every note`,
     },
   );
 }

@@ -1,11 +1,12 @@
 import { ReviewError } from "../core/error.ts";
 import type { PullRequest } from "../core/forge/model.ts";
 import { generations } from "../core/review/ids.ts";
+import { option, phrase } from "../core/text/phrase.ts";
 import { commonBase, namedTarget } from "../engine/code/base.ts";
 import { branchNamed, defaultBranch } from "../engine/code/branches.ts";
 import { baseOf, fetchHead, remoteFor, tryFetching } from "../engine/forge/commits.ts";
 import { connect, type ForgeOptions, sameRepository } from "../engine/forge/connect.ts";
-import { rememberPullRequest, pullRequestBranch } from "../engine/forge/pull-request-of.ts";
+import { pullRequestBranch, rememberPullRequest } from "../engine/forge/pull-request-of.ts";
 import { branchReviewName } from "../engine/open/open.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { branchTip } from "../io/git/head.ts";
@@ -14,7 +15,8 @@ import { runGit, tryGit } from "../io/git/process.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { fetchRefs } from "../io/git/transport.ts";
 import { catalogOf } from "../io/store/tips.ts";
-import { type Started, type StartOptions, startReview } from "./start.ts";
+import { checkArgument, checkOptions, FORGE_OPTIONS } from "./arguments.ts";
+import { START_OPTIONS, type Started, type StartOptions, startReview } from "./start.ts";
 
 export interface StartPullRequestOptions extends StartOptions, ForgeOptions {
   pr: string | number;
@@ -22,10 +24,16 @@ export interface StartPullRequestOptions extends StartOptions, ForgeOptions {
 
 /** Fetches a pull request's head, and starts or continues its review. Nothing is checked out. */
 export async function startPullRequest(options: StartPullRequestOptions): Promise<Started> {
+  options = checkOptions({ ...START_OPTIONS, ...FORGE_OPTIONS }, options);
+  checkArgument("options.pr", FORGE_OPTIONS.pr, options.pr);
   if (options.target !== undefined || options.staged || options.patch) {
-    throw new ReviewError("usage", "--pr does not go with a revision, --staged or --patch", {
-      hint: "leave one of them out",
-    });
+    throw new ReviewError(
+      "usage",
+      phrase`${option("pr")} does not go with a revision, ${option("staged")} or ${option("patch")}`,
+      {
+        hint: "leave one of them out",
+      },
+    );
   }
   const selector = parseSelector(String(options.pr));
   return withRepository(options, async (repo) => {

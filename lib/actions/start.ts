@@ -4,17 +4,17 @@ import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { option, phrase, type Sentence } from "../core/text/phrase.ts";
 import { type Branch, findBranch, localBranch } from "../engine/code/branches.ts";
-import type { Workspace } from "../engine/code/capture.ts";
 import {
   branchReviewName,
-  withCode,
+  checkOpened,
   openBranch,
   openNew,
-  type OpenReview,
   openReview,
-  checkOpened,
+  withCode,
 } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import {
   type FixedSource,
   lasting,
@@ -23,9 +23,11 @@ import {
   revisionSource,
   stagedSource,
 } from "../engine/open/source.ts";
+import type { Workspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { decodePatch } from "../formats/patch/decode.ts";
+import { checkOptions, Flag, type OptionSchemas, TextOrBytes, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface StartOptions extends WriteOptions {
   /** A branch, `A..B` or a commit. Defaults to the current branch. With `review`, that review turns to it. */
@@ -42,6 +44,17 @@ export interface StartOptions extends WriteOptions {
   fresh?: boolean | undefined;
 }
 
+export const START_OPTIONS: OptionSchemas<StartOptions> = {
+  ...WRITE_OPTIONS,
+  target: z.string(),
+  base: z.string(),
+  staged: Flag,
+  patch: z.object({ content: TextOrBytes, label: z.nullish(z.string()) }),
+  title: z.string(),
+  summary: z.string(),
+  fresh: Flag,
+};
+
 export const Started = z.object({
   schema: z.literal(SCHEMA),
   review: z.extend(ReviewRevision, { source: Source }),
@@ -55,8 +68,9 @@ export type Started = z.infer<typeof Started>;
 
 /** Starts a review, or gives the one that is open a new title, summary or base. */
 export async function startReview(options: StartOptions = {}): Promise<Started> {
+  options = checkOptions(START_OPTIONS, options);
   const { title, summary } = options;
-  checkOptions(options);
+  checkCombination(options);
   const patch =
     options.patch && decodePatch(options.patch.content, options.patch.label ?? "the patch");
   for (const warning of patch?.warnings ?? []) options.onWarning?.(warning);
@@ -93,7 +107,7 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   };
 }
 
-function checkOptions({
+function checkCombination({
   target,
   staged,
   patch,
@@ -103,13 +117,16 @@ function checkOptions({
   review,
   fresh,
 }: StartOptions): void {
-  const usage = (message: string) =>
+  const usage = (message: Sentence) =>
     new ReviewError("usage", message, { hint: "leave one of them out" });
   if ([target !== undefined, staged, patch].filter(Boolean).length > 1)
     throw usage("a review is of a revision, the index or a patch, not of several");
   if (base !== undefined && (staged || patch))
-    throw usage("--base does not go with --staged or --patch");
-  if (review !== undefined && fresh) throw usage("--new does not go with --review");
+    throw usage(
+      phrase`${option("base")} does not go with ${option("staged")} or ${option("patch")}`,
+    );
+  if (review !== undefined && fresh)
+    throw usage(phrase`${option("fresh")} does not go with ${option("review")}`);
   if (patch) checkLimit("inputBytes", patch.content.length, "the patch");
   checkTextSize(title ?? "", "the title");
   checkTextSize(summary ?? "", "the summary");
@@ -123,7 +140,7 @@ async function openStart(
   const base = options.base === undefined ? undefined : await lasting(workspace.repo, options.base);
   const wanted = await wantedSource(workspace, options, base, patch);
   if (wanted && "source" in wanted && base !== undefined) {
-    throw new ReviewError("usage", "--base goes with a branch", {
+    throw new ReviewError("usage", phrase`${option("base")} goes with a branch`, {
       hint: "for other commits, give a range: BASE..COMMIT",
     });
   }

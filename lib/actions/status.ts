@@ -1,21 +1,24 @@
 import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
-import { isPending } from "../core/review/decision.ts";
 import { type Note, Status, STATUSES } from "../core/review/review.ts";
 import type { Speaker } from "../core/review/speaker.ts";
-import { TurnReason, turnOn, newsFor } from "../core/review/turn.ts";
+import { isPending } from "../core/review/status.ts";
+import { newsFor, turnOn, TurnReason } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
-import { type OpenReview, readReview } from "../engine/open/open.ts";
+import { findReader } from "../engine/identity.ts";
+import { readReview } from "../engine/open/open.ts";
+import type { OpenReview } from "../engine/open/open-review.ts";
 import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
+import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { findReader, type ReaderOptions } from "../engine/reader.ts";
 import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
 import { authorEmail } from "../io/git/recent-commits.ts";
+import { checkOptions, READER_OPTIONS } from "./arguments.ts";
 import { LoggedEvent, loggedEvent } from "./log.ts";
 
 const Paths = z.array(z.string());
@@ -39,7 +42,8 @@ export const ReviewStatus = z.object({
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
 
 /** A review at a glance, for one reader. */
-export function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus> {
+export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewStatus> {
+  options = checkOptions(READER_OPTIONS, options);
   return readReview(options, async (open) => {
     const { repo, review, branch, stored } = open;
     const notes = review?.notes ?? [];

@@ -2,23 +2,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
-import { fold } from "../core/review/fold.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { action, phrase } from "../core/text/phrase.ts";
+import { loadReview } from "../engine/catalog/load.ts";
 import { tipMessage } from "../engine/catalog/tip-message.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
 import { recordRenames } from "../engine/write/branch-renames.ts";
+import { type Addition, type Changes, storeChanges } from "../engine/write/store.ts";
 import { findIdentity } from "../io/git/identity.ts";
-import { objectWriter } from "../io/git/object-writer.ts";
-import { swapRefs } from "../io/git/refs.ts";
 import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { fetchRefs, pushRefs } from "../io/git/transport.ts";
-import { queueWrite } from "../io/store/lock.ts";
 import { planRepairs } from "../io/store/own-tips.ts";
 import { readStoredReview } from "../io/store/read.ts";
 import { catalogOf, fetchRefspec, sharedRef, type Tip } from "../io/store/tips.ts";
-import { prepareTip } from "../io/store/write.ts";
 import { findWriter } from "../io/store/writer.ts";
+import { Callback, checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
 
 /** Only a race makes another try worthwhile, and a race is over quickly. */
 const ATTEMPTS = 4;
@@ -45,7 +44,11 @@ export const Synced = z.object({
 export type Synced = z.infer<typeof Synced>;
 
 /** Fetches every review from a remote, and pushes this clone's own refs there. Never forces. */
-export function syncReviews(options: SyncOptions = {}): Promise<Synced> {
+export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
+  options = checkOptions(
+    { ...REPOSITORY_OPTIONS, remote: z.string(), verify: Flag, onProgress: Callback },
+    options,
+  );
   return withRepository(options, async (before) => {
     const remote = chooseRemote(before, options.remote);
     await recordRenames(before, options);
@@ -85,7 +88,7 @@ async function exchange(repo: Repository, remote: Remote, { onProgress, verify }
     if (unfetched !== null) throw failed(`could not fetch from ${remote.name}: ${unfetched}`);
     const after = await reread(repo);
     const writer = findWriter(after.config);
-    if (writer === null || !(await queueWrite(after, (current) => mendOwnTips(current, writer))))
+    if (writer === null || !(await storeChanges(after, (current) => mendOwnTips(current, writer))))
       return { after, pushed };
     const own = sharedRef("*", writer);
     const { updated, failure, rejected } = await pushRefs(repo, transfer, [`${own}:${own}`], {
@@ -101,33 +104,25 @@ async function exchange(repo: Repository, remote: Remote, { onProgress, verify }
 
 function failed(message: string): ReviewError {
   return new ReviewError("sync_failed", message, {
-    hint: "your notes are safe, but still local; run `git review sync` again once that is mended",
+    hint: phrase`your notes are safe, but still local; run ${action("sync")} again once that is mended`,
   });
 }
 
 /** Makes each of this writer's tips a fast-forward of the remote's. The result is whether there are any. */
-async function mendOwnTips(repo: Repository, writer: string): Promise<{ result: boolean } | null> {
+async function mendOwnTips(repo: Repository, writer: string): Promise<Changes<boolean>> {
   const isOwn = (tip: Tip) => tip.writer === writer && tip.remote === null;
   const reviews = [...catalogOf(repo.refs).tips]
     .filter(([, tips]) => tips.some(isOwn))
     .map(([id]) => id);
   const { updates, diverged } = await planRepairs(repo, writer, reviews);
-  const objects = objectWriter(repo);
+  const additions: Addition[] = [];
   for (const id of diverged) {
     const author = (await findIdentity(repo)) ?? { name: "git review", email: "" };
-    const stored = await readStoredReview(repo, id);
-    updates.push(
-      ...(await prepareTip(repo, objects, stored, {
-        writer,
-        author,
-        message: tipMessage(id, "join a copy of this clone", fold(id, stored.entries)?.source),
-        entries: [],
-        blobs: [],
-      })),
-    );
+    const { stored, review } = await loadReview(repo, id);
+    const message = tipMessage(id, "join a copy of this clone", review?.source);
+    additions.push({ stored, author, message, entries: [], blobs: [] });
   }
-  await objects.flush();
-  return (await swapRefs(repo, updates)) ? { result: reviews.length > 0 } : null;
+  return { result: reviews.length > 0, additions, updates };
 }
 
 async function newIn(

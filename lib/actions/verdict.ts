@@ -4,12 +4,16 @@ import { Fingerprint, ObjectId } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import { Verdict } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
-import { isPerson, speakerKey } from "../core/review/speaker.ts";
+import { verdictCounts } from "../core/review/permissions.ts";
+import { speakerKey } from "../core/review/speaker.ts";
 import { latestVerdicts } from "../core/review/verdicts.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { judgedChange } from "../engine/code/change-id.ts";
+import { warn } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
-import type { DecideOptions } from "./decide.ts";
+import { checkArgument, checkOptions } from "./arguments.ts";
+import { DECIDE_OPTIONS, type DecideOptions } from "./decide.ts";
 
 export const VerdictGiven = z.object({
   schema: z.literal(SCHEMA),
@@ -26,7 +30,9 @@ export async function giveVerdict(
   verdict: Verdict,
   options: DecideOptions = {},
 ): Promise<VerdictGiven> {
-  const { body, onWarning } = options;
+  checkArgument("verdict", Verdict, verdict);
+  options = checkOptions(DECIDE_OPTIONS, options);
+  const { body } = options;
   if (body !== undefined) checkBody(body);
   const written = await writeReview(options, { starts: true }, async (transaction) => {
     const { open, stamp } = transaction;
@@ -34,13 +40,16 @@ export async function giveVerdict(
     const judged = await judgedChange(open);
     if (verdict === "approve" && judged.changeId === changeId([])) {
       throw new ReviewError("invalid_input", "there is no committed change to approve", {
-        hint: "a verdict covers committed work: commit it first, or name a review with --review",
+        hint: phrase`a verdict covers committed work: commit it first, or name a review with ${option("review")}`,
       });
     }
     if (open.code.uncommitted && open.source.kind !== "staged")
-      onWarning?.("a verdict covers committed work only, and there are uncommitted changes");
-    if (verdict === "approve" && !isPerson(stamp))
-      onWarning?.("a program's approval is shown, but does not count in `git review check`");
+      warn(options, "a verdict covers committed work only, and there are uncommitted changes");
+    if (!verdictCounts(verdict, stamp))
+      warn(
+        options,
+        phrase`a program's approval is shown, but does not count in ${action("check")}`,
+      );
     const last = latestVerdicts(open.review?.events ?? [], judged).find(
       (it) => speakerKey(it) === speakerKey(stamp),
     );

@@ -1,13 +1,18 @@
 import * as z from "zod/mini";
 import { fileChangeId } from "../core/changeset/change-id.ts";
+import { Seen } from "../core/review/draft.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { marksOf } from "../core/review/viewed.ts";
 import { exactFiles } from "../engine/code/change-id.ts";
-import type { WriteOptions } from "../engine/options.ts";
+import type { SeenOptions, WriteOptions } from "../engine/options.ts";
 import { choosePaths } from "../engine/rounds/comparison.ts";
+import { checkSeen } from "../engine/write/guards.ts";
 import { writeReview } from "../engine/write/write.ts";
+import { checkArgument, checkOptions, Flag, Texts, WRITE_OPTIONS } from "./arguments.ts";
 
-export interface ViewedOptions extends WriteOptions {
+export interface ViewedOptions extends WriteOptions, SeenOptions {
+  /** Takes `paths` from the repository's root, not from `cwd`. */
+  fromRoot?: boolean | undefined;
   /** Takes the marks back. */
   undo?: boolean | undefined;
 }
@@ -24,11 +29,18 @@ export async function markViewed(
   paths: readonly string[],
   options: ViewedOptions = {},
 ): Promise<Viewed> {
+  checkArgument("paths", Texts, paths);
+  options = checkOptions({ ...WRITE_OPTIONS, seen: Seen, undo: Flag, fromRoot: Flag }, options);
   const viewed = !options.undo;
   const { result, review } = await writeReview(options, { starts: true }, async (transaction) => {
     const { repo, code, review } = transaction.open;
     if (code.missing) throw code.missing;
-    const chosen = choosePaths(repo, code.changedPaths, paths);
+    const chosen = choosePaths(
+      options.fromRoot ? { ...repo, prefix: "" } : repo,
+      code.changedPaths,
+      paths,
+    );
+    for (const path of chosen) await checkSeen(code, { path }, options.seen);
     const marks = marksOf(review?.events ?? [], transaction.stamp);
     const files = exactFiles(await code.patch({ paths: [...chosen] }))
       .filter(({ path, oldPath }) => chosen.has(path) || chosen.has(oldPath ?? path))

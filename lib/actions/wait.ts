@@ -4,15 +4,17 @@ import { Author, Id, Provenance } from "../core/review/event.ts";
 import { Review } from "../core/review/review.ts";
 import { entriesSince } from "../core/review/since.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { type Loaded, loadReview } from "../engine/catalog/load.ts";
-import { readWorkspace } from "../engine/code/capture.ts";
 import { openReview } from "../engine/open/open.ts";
+import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { ContextTooLarge } from "../formats/context/budget.ts";
 import { mostThatFit, printedBytes } from "../formats/text/json-line.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { ownEventsAt } from "../io/store/own-history.ts";
 import { watchReviews } from "../io/store/watch.ts";
+import { Amount, checkArgument, checkOptions, Count, READ_OPTIONS } from "./arguments.ts";
 import { loggedEvent } from "./log.ts";
 
 /** A timer that is set for longer fires at once. */
@@ -47,6 +49,11 @@ export type Waited = z.infer<typeof Waited>;
 
 /** Returns once the review is past `revision`, with the events that took it there. */
 export async function waitForReview(revision: number, options: WaitOptions = {}): Promise<Waited> {
+  checkArgument("revision", Count, revision);
+  options = checkOptions(
+    { ...READ_OPTIONS, timeout: Amount, maxBytes: Amount, signal: z.instanceof(AbortSignal) },
+    options,
+  );
   const { timeout, signal } = options;
   let wake = () => {};
   let expired = false;
@@ -92,7 +99,7 @@ function follow(revision: number, options: ReadOptions) {
     const { stored, review } = await (id === undefined ? find(repo) : loadReview(repo, id));
     if (!review && id !== undefined) {
       throw new ReviewError("review_not_found", `review ${id} was deleted`, {
-        hint: "`git review list --all` shows the reviews",
+        hint: phrase`${action("list", option("all"))} shows the reviews`,
       });
     }
     if (!review || review.revision <= revision) {
@@ -119,7 +126,8 @@ function withinBytes(news: Waited, maxBytes: number | undefined): Waited {
     omitted: events.length - count,
   });
   const needed = printedBytes(first(0));
-  if (needed > maxBytes) throw new ContextTooLarge("the answer", needed, "raise --max-bytes");
+  if (needed > maxBytes)
+    throw new ContextTooLarge("the answer", needed, phrase`raise ${option("maxBytes")}`);
   return first(mostThatFit(events.length, maxBytes, first));
 }
 
@@ -127,6 +135,6 @@ function timedOut(revision: number, seconds: number | undefined): ReviewError {
   return new ReviewError(
     "timeout",
     `the review did not get past revision ${revision} in ${seconds} s`,
-    { hint: "wait again; what others write arrives only with a fetch or `git review sync`" },
+    { hint: phrase`wait again; what others write arrives only with a fetch or ${action("sync")}` },
   );
 }

@@ -14,3 +14,8 @@ export function digestOf(...values: unknown[]): string {
 export function sha1(text: string): string {
   return hash("sha1", text);
 }
+
+/** A path's short hash. It tells whether two changes touch the same file without publishing its name. */
+export function pathHash(path: string): string {
+  return digest(path).slice(0, 8);
+}

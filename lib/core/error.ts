@@ -1,3 +1,5 @@
+import { COMMAND_LINE, phrase, type Sentence, spell, type Spelling } from "./text/phrase.ts";
+
 /** Every way to fail, with the exit status that the command line gives it. */
 export const EXIT_STATUS = {
   not_a_repository: 1,
@@ -35,28 +37,74 @@ export interface Issue {
 }
 
 interface Details {
-  hint?: string | undefined;
-  issues?: readonly Issue[] | undefined;
+  /** The way out. */
+  hint?: Sentence | undefined;
+  issues?: readonly IssueDetails[] | undefined;
   cause?: unknown;
+}
+
+interface IssueDetails {
+  path: string;
+  message: Sentence;
+  hint?: Sentence | undefined;
 }
 
 /** A failure that the user can act on. Callers match on `code`, never on the message. */
 export class ReviewError extends Error {
   override readonly name = "ReviewError";
   readonly code: ErrorCode;
-  readonly hint: string | undefined;
+  hint: string | undefined;
   readonly issues: readonly Issue[] | undefined;
+  readonly #sentences: Omit<Details, "cause"> & { message: Sentence };
 
-  constructor(code: ErrorCode, message: string, { hint, issues, cause }: Details = {}) {
-    super(message, { cause });
+  constructor(code: ErrorCode, message: Sentence, { hint, issues, cause }: Details = {}) {
+    super(spell(message), { cause });
     this.code = code;
-    this.hint = hint;
-    this.issues = issues;
+    this.#sentences = { message, hint, issues };
+    ({ hint: this.hint, issues: this.issues } = this.spelled(COMMAND_LINE));
+  }
+
+  /** The message, the hint and the issues, with the actions and options that they mention as data. */
+  get sentences(): Readonly<Omit<Details, "cause"> & { message: Sentence }> {
+    return this.#sentences;
+  }
+
+  /** The same in one front end's terms. */
+  spelled(spelling: Spelling) {
+    const { message, hint, issues } = this.#sentences;
+    return {
+      message: spell(message, spelling),
+      hint: hint && spell(hint, spelling),
+      issues: issues?.map((issue): Issue => ({
+        ...issue,
+        message: spell(issue.message, spelling),
+        ...(issue.hint && { hint: spell(issue.hint, spelling) }),
+      })),
+    };
+  }
+
+  /** Adds to the hint, and keeps the error's class and details. */
+  alsoHint(more: Sentence): this {
+    const { hint } = this.#sentences;
+    this.#sentences.hint = hint ? phrase`${hint}; ${more}` : more;
+    this.hint = spell(this.#sentences.hint);
+    return this;
   }
 
   toJSON() {
     return { code: this.code, message: this.message, hint: this.hint, issues: this.issues };
   }
+}
+
+/** Whatever was thrown, as a `ReviewError`. What is neither ours nor the system's is a bug: `internal`. */
+export function asReviewError(failure: unknown): ReviewError {
+  if (failure instanceof ReviewError) return failure;
+  const message = failure instanceof Error ? failure.message : String(failure);
+  const [code, hint] =
+    failure instanceof Error && "syscall" in failure
+      ? (["write_failed", "check the file's permissions, and that the disk is not full"] as const)
+      : (["internal", "this is a bug; GIT_REVIEW_DEBUG=1 prints where it happened"] as const);
+  return new ReviewError(code, message, { hint, cause: failure });
 }
 
 /** A fault in one item of a larger input. */
@@ -67,14 +115,18 @@ export interface Fault {
 
 /** One error that reports every fault. A limit outranks the rest, and mixed faults are `invalid_input`. */
 export function combineFaults(faults: readonly Fault[], subject: string): ReviewError {
-  const issues = faults.map(({ path, error }) => ({ path, message: error.message }));
+  const issues = faults.map(({ path, error }) => ({ path, message: error.sentences.message }));
   const [first] = faults;
   if (first && faults.length === 1) {
-    const { code, message, hint } = first.error;
-    return new ReviewError(code, first.path ? `${first.path}: ${message}` : message, {
-      hint,
-      issues,
-    });
+    const { message, hint } = first.error.sentences;
+    return new ReviewError(
+      first.error.code,
+      first.path ? phrase`${first.path}: ${message}` : message,
+      {
+        hint,
+        issues,
+      },
+    );
   }
   const codes = new Set(faults.map(({ error }) => error.code));
   const shared = codes.size === 1 ? first?.error.code : undefined;

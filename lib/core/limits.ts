@@ -1,4 +1,5 @@
 import { ReviewError } from "./error.ts";
+import { phrase, type Sentence } from "./text/phrase.ts";
 
 const MIB = 1024 * 1024;
 
@@ -13,16 +14,16 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-export function limitExceeded(limit: Limit, subject: string, hint?: string): ReviewError {
+export function limitExceeded(limit: Limit, subject: Sentence, hint?: Sentence): ReviewError {
   return new ReviewError(
     "limit_exceeded",
-    `${subject} is over the limit of ${LIMITS[limit].name}`,
+    phrase`${subject} is over the limit of ${LIMITS[limit].name}`,
     {
       hint: hint ?? "split it into smaller parts",
     },
   );
 }
 
-export function checkLimit(limit: Limit, amount: number, subject: string, hint?: string): void {
+export function checkLimit(limit: Limit, amount: number, subject: Sentence, hint?: Sentence): void {
   if (amount > LIMITS[limit].most) throw limitExceeded(limit, subject, hint);
 }

@@ -1,8 +1,10 @@
 import { ReviewError } from "../core/error.ts";
 import { Provenance, type Stamp } from "../core/review/event.ts";
+import type { Speaker } from "../core/review/speaker.ts";
+import { option, phrase } from "../core/text/phrase.ts";
 import { requireIdentity } from "../io/git/identity.ts";
 import type { Repository } from "../io/git/repository.ts";
-import type { WriteOptions } from "./options.ts";
+import type { ReaderOptions, WriteOptions } from "./options.ts";
 
 /** Who is writing, in what capacity, and when. */
 export async function stampFor(repo: Repository, options: WriteOptions): Promise<Stamp> {
@@ -11,7 +13,7 @@ export async function stampFor(repo: Repository, options: WriteOptions): Promise
   const provenance = Provenance.safeParse({ kind, producer }).data;
   if (!provenance) {
     throw new ReviewError("usage", `'${kind}' is not a provenance`, {
-      hint: "set GIT_REVIEW_PROVENANCE or --provenance to human, agent or analyzer",
+      hint: phrase`set GIT_REVIEW_PROVENANCE or ${option("provenance")} to human, agent or analyzer`,
     });
   }
   return {
@@ -19,4 +21,12 @@ export async function stampFor(repo: Repository, options: WriteOptions): Promise
     author: options.author ?? (await requireIdentity(repo)),
     provenance,
   };
+}
+
+/** Who is reading. Null where git knows no identity, which is no reason to refuse a read. */
+export function findReader(repo: Repository, options: ReaderOptions): Promise<Speaker | null> {
+  return stampFor(repo, options).catch((error: unknown) => {
+    if (error instanceof ReviewError && error.code === "no_identity") return null;
+    throw error;
+  });
 }

@@ -1,9 +1,13 @@
+import type { Seen } from "../core/review/draft.ts";
 import type { Author, Provenance } from "../core/review/event.ts";
+import { type Sentence, spell, type Spelling } from "../core/text/phrase.ts";
 import type { RepositoryLocation } from "../io/git/repository.ts";
 
 export interface RepositoryOptions extends RepositoryLocation {
-  /** Hears of whatever was skipped or assumed on the way. */
+  /** Is told of whatever was skipped or assumed on the way. */
   onWarning?: ((message: string) => void) | undefined;
+  /** @internal How warnings name actions and options. Defaults to the command line's terms. */
+  spelling?: Spelling | undefined;
 }
 
 export interface ReadOptions extends RepositoryOptions {
@@ -11,6 +15,8 @@ export interface ReadOptions extends RepositoryOptions {
   review?: string | undefined;
   /** Looks at the branch's tip or the index, not at the files on disk. */
   view?: "committed" | "staged" | undefined;
+  /** An editor's unsaved text, by path from the root. It is read in place of those files on disk. */
+  unsaved?: ReadonlyMap<string, string> | undefined;
 }
 
 export interface WriteOptions extends ReadOptions {
@@ -24,4 +30,17 @@ export interface WriteOptions extends ReadOptions {
   provenance?: Provenance["kind"] | undefined;
   /** The program that speaks. Defaults to `GIT_REVIEW_PRODUCER`. */
   producer?: string | undefined;
+}
+
+/** For a read whose answer depends on who asks. */
+export type ReaderOptions = ReadOptions & Pick<WriteOptions, "author" | "provenance" | "producer">;
+
+/** For an action about one file, from a front end that has the file on its screen. */
+export interface SeenOptions {
+  /** Fails with `revision_conflict` unless the file is still as it was shown. Other files may have changed. */
+  seen?: Seen | undefined;
+}
+
+export function warn({ onWarning, spelling }: RepositoryOptions, warning: Sentence): void {
+  onWarning?.(spell(warning, spelling));
 }

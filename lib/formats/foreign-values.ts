@@ -3,6 +3,7 @@ import { ReviewError } from "../core/error.ts";
 import { normalPath } from "../core/import/report-paths.ts";
 import { isRepositoryPath } from "../core/path.ts";
 import type { Author } from "../core/review/event.ts";
+import type { Sentence } from "../core/text/phrase.ts";
 
 /** Free text that names a person: `Name <email>`, an address or a login. */
 export function readAuthor(text: string | null | undefined): Author | undefined {
@@ -31,7 +32,7 @@ export function readPath(path: string, field: string): string {
   );
 }
 
-export function fieldFault(path: string, message: string, hint: string): ReviewError {
+export function fieldFault(path: string, message: string, hint: Sentence): ReviewError {
   return new ReviewError("invalid_input", `${path}: ${message}`, {
     hint,
     issues: [{ path, message }],

@@ -3,6 +3,7 @@ import type { Report } from "../core/import/finding.ts";
 import type { Incoming } from "../core/import/incoming.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { readRdjson } from "./analyzers/read-rdjson.ts";
 import { readSarif } from "./analyzers/read-sarif.ts";
 import { readLeanreview } from "./leanreview/read.ts";
@@ -39,7 +40,7 @@ function readText(text: string, name: string, { format, producer }: FileOptions)
   if (format === "vette") return { incoming: vetteThreads(readVette(text)) };
   if (!/^\s*[[{]/.test(text) && /^(diff --git |--- .*\r?\n\+\+\+ )/m.test(text)) {
     throw new ReviewError("invalid_input", `${name} is a patch, with no comments to import`, {
-      hint: "review it with `git review start --patch FILE`",
+      hint: phrase`review it with ${action("start", option("patch", "FILE"))}`,
     });
   }
   const json = unwrapJson(text, name);
@@ -80,8 +81,8 @@ function formatOf(value: unknown, name: string): FileFormat {
   if (Array.isArray(value) && !isBatch) return "vette";
   throw new ReviewError("invalid_input", `${name} is JSON, but of no format that can be imported`, {
     hint: isBatch
-      ? "it looks like a batch of notes, for `git review add --batch FILE`"
-      : `to hear what it lacks, name its format with --format ${FILE_FORMATS.join("|")}`,
+      ? phrase`it looks like a batch of notes, for ${action("add", option("batch", "FILE"))}`
+      : phrase`to hear what it lacks, name its format with ${option("format", FILE_FORMATS.join("|"))}`,
   });
 }
 

@@ -14,3 +14,8 @@ export function packageVersion(): string {
   return (JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string })
     .version;
 }
+
+/** A hash of the built program. Caches are tied to it, as a version may be built twice. */
+export function buildId(): string {
+  return readFileSync(packageFile("dist", "build-id"), "utf8");
+}

@@ -1,4 +1,5 @@
-import { createAnchor, type Placement } from "../../lib/core/anchor/anchor.ts";
+import type { Placement } from "../../lib/core/anchor/anchor.ts";
+import { createAnchor } from "../../lib/core/anchor/create-anchor.ts";
 import { OtherFiles } from "../../lib/core/anchor/other-files.ts";
 import { reanchorer } from "../../lib/core/anchor/reanchor.ts";
 import { twinRecorder } from "../../lib/core/anchor/twins.ts";

@@ -1,5 +1,5 @@
+import { pathHash } from "../digest.ts";
 import { memoize, once } from "../memoize.ts";
-import { pathHash } from "../review/ids.ts";
 import type { Anchor } from "./anchor.ts";
 import { commonEnds } from "./diff.ts";
 import { LineIndex } from "./line-index.ts";

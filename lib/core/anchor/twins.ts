@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../collections.ts";
+import { pathHash } from "../digest.ts";
 import { memoize, once } from "../memoize.ts";
-import { pathHash } from "../review/ids.ts";
 import { type Anchor, quotedLines } from "./anchor.ts";
 import { hasLetters, keyOf, sumOf, type Text } from "./text.ts";
 

@@ -26,3 +26,9 @@ function editsIn({ lines }: Hunk): unknown[] {
     return [at - 1, at + 1].filter(isChanged).map(() => text);
   });
 }
+
+/** Names a hunk within its changeset. The section heading is left out, as user settings change it. */
+export function hunkFingerprint(path: string, hunk: Omit<Hunk, "fingerprint">): string {
+  const lines = hunk.lines.map(({ kind, text }) => [kind, text]);
+  return digestOf(path, hunk.oldStart, hunk.newStart, lines);
+}

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { digestOf } from "../digest.ts";
 
 export const Side = z.enum(["old", "new"]);
 export type Side = z.infer<typeof Side>;
@@ -65,12 +64,6 @@ export const Changeset = z.object({
   fingerprint: Fingerprint,
 });
 export type Changeset = z.infer<typeof Changeset>;
-
-/** Unique within a changeset. The section heading is left out, as user settings change it. */
-export function hunkFingerprint(path: string, hunk: Omit<Hunk, "fingerprint">): string {
-  const lines = hunk.lines.map(({ kind, text }) => [kind, text]);
-  return digestOf(path, hunk.oldStart, hunk.newStart, lines);
-}
 
 /** The file's path on one side, or null if it does not exist there. */
 export function pathOn(side: Side, file: ChangedFile): string | null {

@@ -1,6 +1,4 @@
 import * as z from "zod/mini";
-import { digestOf } from "../digest.ts";
-import type { ChangedFile, Side } from "./changeset.ts";
 
 /** Consecutive lines of a file, without line ends. `start` is the 1-based number of the first. */
 export const Excerpt = z.object({ start: z.int(), lines: z.array(z.string()) });
@@ -27,17 +25,6 @@ export function textContent(id: string, text: string): FileContent {
 /** Every line of the file, or null if it is not a whole text. */
 export function wholeText(content: FileContent | undefined): string[] | null {
   return content?.kind === "text" ? (content.runs[0]?.lines ?? null) : null;
-}
-
-/** The part of a file that a patch shows. */
-export function patchContent(file: ChangedFile, side: Side): FileContent {
-  const runs = file.hunks.map((hunk) => ({
-    start: side === "old" ? hunk.oldStart : hunk.newStart,
-    lines: hunk.lines
-      .filter((line) => line[side] !== null)
-      .map(({ text }) => text.replace(/\r$/, "")),
-  }));
-  return { id: digestOf(runs), kind: file.binary ? "binary" : "partial", runs };
 }
 
 /** Lines `start` to `end` with up to `context` more on each side, or null unless all are known. */

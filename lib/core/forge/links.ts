@@ -1,6 +1,6 @@
 import { groupBy } from "../collections.ts";
-import { standingDecision } from "../review/decision.ts";
 import type { Note } from "../review/review.ts";
+import { standingDecision } from "../review/status.ts";
 import { plainText } from "../text/wording.ts";
 import { isPulled, type LocalComment } from "./local-comments.ts";
 import type { ForgeComment } from "./model.ts";

@@ -1,13 +1,9 @@
-import { STATUS_AFTER } from "../review/decision.ts";
 import type { Decision, Event, EventOf, Stamp } from "../review/event.ts";
 import { commentId } from "../review/fold.ts";
 import type { Note, Review } from "../review/review.ts";
+import { STATUS_AFTER } from "../review/status.ts";
+import type { Words } from "../review/suggestion.ts";
 import { shortId } from "../text/wording.ts";
-
-export interface Words {
-  body: string;
-  suggestion: string | null;
-}
 
 export interface Wording extends Words {
   /** Names the event that brought these words, alike in every clone. */

@@ -1,9 +1,11 @@
 import type { Anchor } from "../anchor/anchor.ts";
-import { type Decider, DECISION_FOR } from "../review/decision.ts";
-import type { Decision, NewEvent, Foreign, Provenance, Stamp } from "../review/event.ts";
+import type { Decision, Foreign, NewEvent, Provenance, Stamp } from "../review/event.ts";
 import { keyedId } from "../review/ids.ts";
+import type { Permissions } from "../review/permissions.ts";
 import type { Status } from "../review/review.ts";
+import { DECISION_FOR } from "../review/status.ts";
 import { defaultKind } from "../review/suggestion.ts";
+import type { Sentence } from "../text/phrase.ts";
 import type {
   Fields,
   Incoming,
@@ -17,10 +19,10 @@ export interface Importer extends Pick<Incoming, "format" | "blur"> {
   review: string;
   /** For what the file gives no provenance of. */
   provenance: Provenance;
-  decider: Decider;
+  permissions: Permissions;
   /** Whether it is known which events the file was exported after. */
   knowsExport: boolean;
-  warn(message: string): void;
+  warn(warning: Sentence): void;
 }
 
 /** The events that make a note of a thread. */

@@ -1,7 +1,8 @@
 // What a file has changed, as against what it merely repeats.
 import { digestOf } from "../digest.ts";
-import { DECISION_FOR } from "../review/decision.ts";
 import type { Note, Reply } from "../review/review.ts";
+import { DECISION_FOR } from "../review/status.ts";
+import { action, phrase } from "../text/phrase.ts";
 import { plainText, shortId } from "../text/wording.ts";
 import type { Importer } from "./add-thread.ts";
 import { textsOf } from "./history.ts";
@@ -39,7 +40,7 @@ export function changesTo(
   for (const name of untouched) {
     const command = name === "status" && thread.status ? DECISION_FOR[thread.status] : "edit";
     importer.warn(
-      `note ${id} keeps the ${name} from an earlier import, as this file has the exported one; to take it back, use \`git review ${command} ${id}\``,
+      phrase`note ${id} keeps the ${name} from an earlier import, as this file has the exported one; to take it back, use ${action(command, id)}`,
     );
   }
   // A file of unknown age may be older than an edit. An analyzer's report is taken to be its latest.

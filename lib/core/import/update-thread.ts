@@ -1,7 +1,9 @@
 import { digestOf } from "../digest.ts";
-import { DECISION_FOR, mayEdit, planDecision } from "../review/decision.ts";
+import { planDecision } from "../review/decision.ts";
 import type { NewEvent } from "../review/event.ts";
+import { mayEdit } from "../review/permissions.ts";
 import type { Note, Reply, Status } from "../review/review.ts";
+import { DECISION_FOR } from "../review/status.ts";
 import { plainText, shortId } from "../text/wording.ts";
 import { addReply, decide, type Importer, stamp, withFields } from "./add-thread.ts";
 import { changedFields, changesTo } from "./changes.ts";
@@ -65,20 +67,25 @@ function editComment(
   const foreign = old.format === format ? withFields(old, theirs.fields) : undefined;
   const hasNewFields = foreign && digestOf(foreign.fields) !== digestOf(old.fields);
   if (Object.keys(changes).length === 0 && !hasNewFields) return [];
-  if (!mayEdit(note, reply, importer.decider)) {
+  const editor = stamp(
+    importer,
+    theirs.wordings?.at(-1) ?? (theirs.provenance?.kind === "analyzer" ? theirs : {}),
+  );
+  const rewords = changes.body !== undefined || changes.suggestion !== undefined;
+  if (!mayEdit(importer.permissions, note, { reply, rewords, editor: editor.provenance })) {
     importer.warn(
       `the edit to ${shortId((reply ?? note).id)} was left out: an agent cannot edit what a person wrote`,
     );
     return [];
   }
-  const editor = theirs.wordings?.at(-1) ?? (theirs.provenance?.kind === "analyzer" ? theirs : {});
+
   return [
     {
       type: "edit",
       note: note.id,
       reply: reply?.id,
       ...changes,
-      ...stamp(importer, editor),
+      ...editor,
       foreign,
     },
   ];
@@ -91,7 +98,7 @@ function changeStatus(
   status: Status,
 ): NewEvent[] {
   const last = thread.decisions?.at(-1) ?? { status };
-  const planned = planDecision(note, DECISION_FOR[status], undefined, importer.decider);
+  const planned = planDecision(note, DECISION_FOR[status], undefined, importer.permissions);
   if (!planned) return [];
   const newEvent = decide(importer, note.id, thread.id, { ...last, status });
   return ["proposal" in planned && planned.proposal ? { ...newEvent, proposal: true } : newEvent];

@@ -3,6 +3,7 @@ import { findQuote, type LineRange, nearestToQuote } from "../anchor/quote.ts";
 import { excerptOf, type FileContent, wholeText } from "../changeset/content.ts";
 import { type ErrorCode, ReviewError } from "../error.ts";
 import { LIMITS } from "../limits.ts";
+import type { Sentence } from "../text/phrase.ts";
 import { shorten } from "../text/shorten.ts";
 import { lineSpan, placeName, plural } from "../text/wording.ts";
 import type { LocationInput } from "./note-input.ts";
@@ -29,7 +30,7 @@ export class LocationFault extends ReviewError {
     field: string,
     code: ErrorCode,
     message: string,
-    hint: string,
+    hint: Sentence,
     candidates?: QuoteCandidate[],
   ) {
     super(code, message, { hint });

@@ -1,13 +1,11 @@
 import * as z from "zod/mini";
-import { suggestionBlock } from "../../formats/text/markdown.ts";
 import { Place } from "../anchor/anchor.ts";
-import { findFences } from "../text/fences.ts";
+import { orderLabel } from "../text/labels.ts";
 import { placeName, shortId } from "../text/wording.ts";
 import { Decision, Id, Kind, Severity, Verdict } from "./event.ts";
-import { suggestionIn } from "./suggestion.ts";
 
 /** The code that was on the screen: the review's fingerprint, and the file's id if it is changed. */
-const Seen = z.object({ fingerprint: z.nullable(z.string()), blob: z.nullable(z.string()) });
+export const Seen = z.object({ fingerprint: z.nullable(z.string()), blob: z.nullable(z.string()) });
 export type Seen = z.infer<typeof Seen>;
 
 const Target = z.discriminatedUnion("type", [
@@ -24,14 +22,7 @@ export type Target = z.infer<typeof Target>;
 export const Draft = z.object({ target: Target, text: z.string(), severity: Severity, kind: Kind });
 export type Draft = z.infer<typeof Draft>;
 
-const DEEDS: Record<Decision | Verdict, string> = {
-  resolve: "Resolve",
-  dismiss: "Dismiss",
-  "accept-risk": "Accept the risk of",
-  reopen: "Reopen",
-  approve: "Approve",
-  "request-changes": "Request changes",
-};
+export const EMPTY_DRAFT = { text: "", severity: "note", kind: "comment" } as const;
 
 export function targetTitle(target: Target): string {
   switch (target.type) {
@@ -45,9 +36,9 @@ export function targetTitle(target: Target): string {
     case "edit":
       return `Edit ${shortId(target.comment)}`;
     case "decide":
-      return `${DEEDS[target.decision]} ${shortId(target.note)}`;
+      return orderLabel(target.decision, shortId(target.note));
     case "verdict":
-      return DEEDS[target.verdict];
+      return orderLabel(target.verdict);
   }
 }
 
@@ -64,18 +55,4 @@ export function isNote(target: Target): boolean {
 
 export function needsText({ type }: Target): boolean {
   return type !== "decide" && type !== "verdict";
-}
-
-/** In the box, a note's suggestion is a fenced block at the end of its text. */
-export function withSuggestion(body: string, suggestion: string | null): string {
-  return suggestion === null ? body : `${body}\n\n${suggestionBlock(suggestion)}`;
-}
-
-export function splitSuggestion(text: string): { body: string; suggestion: string | null } {
-  const lines = text.split("\n");
-  const last = findFences(lines).at(-1);
-  if (last?.info !== "suggestion" || last.close !== lines.length - 1)
-    return { body: text, suggestion: null };
-  const body = lines.slice(0, last.open).join("\n").trim();
-  return { body: body || "Suggested change", suggestion: suggestionIn(lines, last) };
 }

@@ -69,6 +69,9 @@ const Placements = z.custom<Record<string, unknown>>(
 const heading = { title: z.optional(z.string()), summary: z.optional(z.string()) };
 const text = z.optional(z.string());
 
+/** On an event that brings a suggestion: the note's lines as they read then, if they had changed. */
+const replaces = text;
+
 export const EventData = z.discriminatedUnion("type", [
   event(z.literal("start"), { source: Source, ...heading }),
   event(z.literal("describe"), { source: z.optional(Source), ...heading }),
@@ -92,7 +95,7 @@ export const EventData = z.discriminatedUnion("type", [
     suggestion: text,
     anchor: z.optional(Anchor),
   }),
-  event(z.literal("reply"), { note: Id, key: text, body: z.string() }),
+  event(z.literal("reply"), { note: Id, key: text, body: z.string(), replaces }),
   event(z.literal("edit"), {
     note: Id,
     reply: z.optional(Id),
@@ -100,6 +103,7 @@ export const EventData = z.discriminatedUnion("type", [
     severity: z.optional(Severity),
     kind: z.optional(Kind),
     suggestion: z.optional(z.nullable(z.string())),
+    replaces,
   }),
   event(Decision, { note: Id, body: text, proposal: z.optional(z.literal(true)) }),
   event(z.literal("move"), { note: Id, anchor: Anchor }),

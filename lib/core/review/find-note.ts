@@ -1,4 +1,5 @@
 import { ReviewError } from "../error.ts";
+import { action, option, phrase } from "../text/phrase.ts";
 import { shortId } from "../text/wording.ts";
 import type { Note, Reply, Review } from "./review.ts";
 
@@ -25,7 +26,7 @@ export function findComment(review: Review, prefix: string): FoundComment {
   if (first && found.length === 1) return first;
   if (!first) {
     throw new ReviewError("note_not_found", `review ${review.id} has no note '${prefix}'`, {
-      hint: "`git review show` lists the notes with their ids; pass --review for another review",
+      hint: phrase`${action("show")} lists the notes with their ids; pass ${option("review")} for another review`,
     });
   }
   const some = found.slice(0, 5).map(({ note, reply }) => shortId((reply ?? note).id));

@@ -1,8 +1,9 @@
-import { STATUS_AFTER } from "./decision.ts";
 import type { Decision, Entry, Event, EventOf } from "./event.ts";
 import { keyedId } from "./ids.ts";
 import { ancestry, inFoldOrder } from "./order.ts";
 import type { Note, NoteEvent, Reply, Review, Version } from "./review.ts";
+import { STATUS_AFTER } from "./status.ts";
+import { suggestionsOf } from "./suggestion.ts";
 
 /**
  * Clones that hold the same events agree on the review, whatever order the events arrived in.
@@ -109,6 +110,7 @@ function openThread(id: string, event: EventOf<"note">): Note {
     followed: anchor && { id: event.id, anchor },
     replies: [],
     events: [],
+    lastSpeaker: null,
   };
   return foreign ? { ...note, foreign } : note;
 }
@@ -122,7 +124,11 @@ function applyToThread(note: Note, event: EventOf<"reply" | "edit" | "move" | De
   if (event.type === "reply") {
     const id = commentId(note.id, event);
     const repeated = event.key !== undefined && note.replies.some((reply) => reply.id === id);
-    if (!repeated) note.replies.push(replyOf(id, event));
+    if (repeated) return;
+    const reply = replyOf(id, event);
+    if (suggestionsOf(reply).length > 0) setSuggestedFor(note, reply, event);
+    note.replies.push(reply);
+    note.lastSpeaker = reply;
     return;
   }
   const { id, type, author, provenance, at } = event;
@@ -138,18 +144,34 @@ function applyEdit(note: Note, event: EventOf<"edit">, record: NoteEvent): void 
     event.reply === undefined ? note : note.replies.find(({ id }) => id === event.reply);
   if (event.reply !== undefined) record.reply = event.reply;
   if (!target) return;
+  const suggested = suggestionsOf(target).join("\0");
   if (event.body !== undefined) {
     record.previous = target.body;
     record.body = target.body = event.body;
   }
   if (event.foreign) target.foreign = event.foreign;
-  if (target !== note) return;
-  note.severity = event.severity ?? note.severity;
-  note.kind = event.kind ?? note.kind;
-  if (event.suggestion !== undefined) note.suggestion = event.suggestion;
+  if (target === note) {
+    note.severity = event.severity ?? note.severity;
+    note.kind = event.kind ?? note.kind;
+    if (event.suggestion !== undefined) note.suggestion = event.suggestion;
+  }
+  const isNew = event.replaces !== undefined || suggestionsOf(target).join("\0") !== suggested;
+  if (isNew || typeof event.suggestion === "string") setSuggestedFor(note, target, event);
+}
+
+/** A new suggestion is for the lines that its event names, else for those that the note was last put on. */
+function setSuggestedFor(
+  note: Note,
+  comment: Reply,
+  { replaces }: EventOf<"reply" | "edit">,
+): void {
+  const lines = replaces ?? note.followed?.anchor.text;
+  if (typeof lines === "string" && lines !== note.origin?.text) comment.suggestedFor = lines;
+  else delete comment.suggestedFor;
 }
 
 function applyDecision(note: Note, event: EventOf<Decision>, record: NoteEvent): void {
+  note.lastSpeaker = record;
   const status = STATUS_AFTER[event.type];
   record.body = event.body ?? null;
   if (event.proposal) record.proposal = true;

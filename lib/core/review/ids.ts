@@ -52,8 +52,3 @@ export function generations(
   }
   return { ids, next: reviewId(reviewName, last + 1) };
 }
-
-/** Tells whether two changes touch the same file, without publishing its name. */
-export function pathHash(path: string): string {
-  return digest(path).slice(0, 8);
-}

@@ -4,6 +4,7 @@ import { Side } from "../changeset/changeset.ts";
 import { ReviewError } from "../error.ts";
 import { checkLimit } from "../limits.ts";
 import { RepositoryPath } from "../path.ts";
+import { option, phrase } from "../text/phrase.ts";
 import { Kind, Severity } from "./event.ts";
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
@@ -43,7 +44,7 @@ export function checkBody(body: string): void {
   checkTextSize(body, "the text");
   if (body.trim() === "") {
     throw new ReviewError("invalid_input", "the text is empty", {
-      hint: "say something with -m TEXT or -F FILE",
+      hint: phrase`say something with ${option("body", "TEXT")} or ${option("bodyFile", "FILE")}`,
     });
   }
 }

@@ -15,6 +15,8 @@ const comment = {
   body: z.string(),
   createdAt: z.string(),
   foreign: z.optional(Foreign),
+  /** The lines that its suggestion was made for, if they are not those that the note was written on. */
+  suggestedFor: z.optional(z.string()),
 };
 
 export const Reply = z.object(comment);
@@ -50,6 +52,8 @@ export const Note = z.object({
   followed: z.nullable(z.object({ id: Id, anchor: Anchor })),
   replies: z.array(Reply),
   events: z.array(NoteEvent),
+  /** Who last replied or decided, by the order of events. Null if nobody has. */
+  lastSpeaker: z.nullable(z.object({ author: Author, provenance: Provenance })),
 });
 export type Note = z.infer<typeof Note>;
 

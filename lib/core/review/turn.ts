@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { STATUS_AFTER } from "./decision.ts";
 import type { Entry, Event } from "./event.ts";
 import { ancestry, inFoldOrder } from "./order.ts";
 import type { Note } from "./review.ts";
@@ -29,10 +28,7 @@ export function turnOn(note: Note, reader: Speaker, wroteTheChange: boolean): Tu
   if (note.proposed !== null) return isPerson(reader) ? "proposal" : null;
   if (note.status !== "open") return null;
   const isReader = (speaker: Speaker) => speakerKey(speaker) === speakerKey(reader);
-  const comment = note.replies.at(-1) ?? note;
-  const decision = note.events.findLast(({ type }) => type in STATUS_AFTER);
-  const reopened = decision && Date.parse(decision.at) >= Date.parse(comment.createdAt);
-  if (isReader(reopened ? decision : comment)) return null;
+  if (isReader(note.lastSpeaker ?? note)) return null;
   if ([note, ...note.replies, ...note.events].some(isReader)) return "reply";
   return wroteTheChange ? "note" : null;
 }

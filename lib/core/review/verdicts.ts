@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 import { ObjectId } from "../changeset/changeset.ts";
 import { Author, type Event, type EventOf, Id, Provenance, Verdict } from "./event.ts";
 import { eventsOf } from "./fold.ts";
-import { isPerson, speakerKey } from "./speaker.ts";
+import { verdictCounts } from "./permissions.ts";
+import { speakerKey } from "./speaker.ts";
 
 /** Someone's latest verdict. `unknown` is for a clone that lacks the code to tell whether it stands. */
 export const VerdictView = z.object({
@@ -35,7 +36,7 @@ export function latestVerdicts(events: readonly Event[], now: Judged): VerdictVi
 /** The approvals that count: people's, on the change as it is. */
 export function standingApprovals(verdicts: readonly VerdictView[]): VerdictView[] {
   return verdicts.filter(
-    (it) => it.verdict === "approve" && it.state === "standing" && isPerson(it),
+    (it) => it.verdict === "approve" && it.state === "standing" && verdictCounts(it.verdict, it),
   );
 }
 

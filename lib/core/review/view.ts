@@ -3,7 +3,7 @@ import { Anchor, type Place, Placement } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId } from "../changeset/changeset.ts";
 import { Excerpt } from "../changeset/content.ts";
 import { Id } from "./event.ts";
-import { Note, Review } from "./review.ts";
+import { Note, type NoteEvent, type Reply, Review } from "./review.ts";
 
 /** The version of the JSON that commands print. */
 export const SCHEMA = 1;
@@ -16,9 +16,12 @@ export const AnchorView = z.extend(Placement, {
 export type AnchorView = z.infer<typeof AnchorView>;
 
 /** A note as it stands on today's code. */
-export const NoteView = z.extend(z.omit(Note, { origin: true, followed: true }), {
-  anchor: z.nullable(AnchorView),
-});
+export const NoteView = z.extend(
+  z.omit(Note, { origin: true, followed: true, lastSpeaker: true }),
+  {
+    anchor: z.nullable(AnchorView),
+  },
+);
 export type NoteView = z.infer<typeof NoteView>;
 
 /** A review with today's code. `fingerprint` is null if this clone cannot work it out. */
@@ -50,7 +53,32 @@ export const NotesWritten = z.object({
 });
 export type NotesWritten = z.infer<typeof NotesWritten>;
 
+/** The noted lines as they are now. Null for a note without lines, and where the code is not at hand. */
+export function currentText({ current, code }: AnchorView): string | null {
+  if (!current?.start || !current.end || !code) return null;
+  return code.lines.slice(current.start - code.start, current.end + 1 - code.start).join("\n");
+}
+
 /** Where the note is, else where it was written. Null for a note on the whole review. */
 export function lastPlace({ anchor }: Pick<NoteView, "anchor">): Place | null {
   return anchor && (anchor.current ?? anchor.origin);
+}
+
+/** Replies and events in one list for display. Each keeps its own order, and times only decide how they mix. */
+export function interleave(
+  replies: readonly Reply[],
+  events: readonly NoteEvent[],
+): (Reply | NoteEvent)[] {
+  const mixed: (Reply | NoteEvent)[] = [];
+  let next = 0;
+  for (const reply of replies) {
+    for (
+      let event = events[next];
+      event && Date.parse(event.at) < Date.parse(reply.createdAt);
+      event = events[++next]
+    )
+      mixed.push(event);
+    mixed.push(reply);
+  }
+  return mixed.concat(events.slice(next));
 }

@@ -25,3 +25,16 @@ export function closeFence(text: string): string {
   const last = findFences(text.split("\n")).at(-1);
   return last?.close === null ? `${text}\n${last.mark}` : text;
 }
+
+/** The shortest run of at least `least` backticks that `text` does not have. */
+export function backticksFor(text: string, least: number): string {
+  let longest = 0;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return "`".repeat(Math.max(least, longest + 1));
+}
+
+/** A code block that nothing in `code` can close. */
+export function fenced(code: string, info = ""): string {
+  const fence = backticksFor(code, 3);
+  return `${fence}${info}\n${code}\n${fence}`;
+}

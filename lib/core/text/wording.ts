@@ -27,3 +27,7 @@ export function shortId(id: string): string {
 export function plainText(text: string): string {
   return text.replaceAll("\r\n", "\n").trim();
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,6 +1,7 @@
 import { ReviewError } from "../../core/error.ts";
 import { fold } from "../../core/review/fold.ts";
 import type { Review } from "../../core/review/review.ts";
+import { action, phrase, type Sentence, spell } from "../../core/text/phrase.ts";
 import { plural } from "../../core/text/wording.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { readStoredReview, type StoredReview } from "../../io/store/read.ts";
@@ -12,17 +13,23 @@ export interface Loaded {
   review: Review | null;
 }
 
-export async function loadReview(repo: Repository, id: string): Promise<Loaded> {
-  const stored = await readStoredReview(repo, id);
-  return { stored, review: fold(id, stored.entries) };
+/** Reads and folds a review's events. A live review keeps the fold while the review's tips stand. */
+export function loadReview(repo: Repository, id: string): Promise<Loaded> {
+  const tips = catalogOf(repo.refs).tips.get(id) ?? [];
+  const load = async () => {
+    const stored = await readStoredReview(repo, id, tips);
+    return { stored, review: fold(id, stored.entries) };
+  };
+  const state = () => tips.map(({ ref, oid }) => `${oid} ${ref}`).join("\n");
+  return repo.held?.cache.get(`review ${id}`, [state()], load) ?? load();
 }
 
 /** One sentence for all that was skipped, or null. */
-export function skippedWarning({ problems }: StoredReview): string | null {
+export function skippedWarning({ problems }: StoredReview): Sentence | null {
   const [first] = problems;
   if (first === undefined) return null;
   const more = problems.length > 1 ? `, with ${plural(problems.length - 1, "more fault")}` : "";
-  return `${first}${more} (see \`git review doctor\`)`;
+  return phrase`${first}${more} (see ${action("doctor")})`;
 }
 
 /** Reviews are read this many at a time: enough to keep git busy, few enough to let go of each. */
@@ -35,8 +42,10 @@ export async function mapReviews<Result>(
   onRefused: (error: ReviewError, id: string) => void,
 ): Promise<Result[]> {
   const ids = [...catalogOf(repo.refs).tips.keys()].sort();
+  // A walk over all reviews would push those in use out of a live review's cache.
+  const uncached = { ...repo, held: undefined };
   const visit = (id: string) =>
-    loadReview(repo, id).then(use, (error: unknown) => {
+    loadReview(uncached, id).then(use, (error: unknown) => {
       if (!(error instanceof ReviewError) || error.code === "git_failed") throw error;
       onRefused(error, id);
       return undefined;
@@ -51,9 +60,13 @@ export async function mapReviews<Result>(
 }
 
 /** What to tell a clone that has remotes but no reviews. */
+export function noReviewsHint(repo: Repository): Sentence | undefined {
+  if (catalogOf(repo.refs).tips.size > 0 || repo.config.remotes.length === 0) return undefined;
+  return phrase`a clone starts without reviews: ${action("sync")} fetches them, and after ${action("setup")} so does every \`git fetch\``;
+}
+
+/** The same as the `hint` field of a result. */
 export function howToGetReviews(repo: Repository): { hint?: string } {
-  if (catalogOf(repo.refs).tips.size > 0 || repo.config.remotes.length === 0) return {};
-  return {
-    hint: "a clone starts without reviews: `git review sync` fetches them, and after `git review setup` so does every `git fetch`",
-  };
+  const hint = noReviewsHint(repo);
+  return hint ? { hint: spell(hint) } : {};
 }

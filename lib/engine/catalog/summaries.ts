@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { countBy, unique } from "../../core/collections.ts";
+import type { Event } from "../../core/review/event.ts";
 import { Review, Status, STATUSES } from "../../core/review/review.ts";
+import type { Sentence } from "../../core/text/phrase.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
 import { catalogOf } from "../../io/store/tips.ts";
@@ -22,7 +24,7 @@ export interface Summary extends z.infer<typeof ReviewOutline> {
 /** Every readable review in short. A review follows from its tips, so it is read again only when they move. */
 export async function summariseReviews(
   repo: Repository,
-  warn: (message: string) => void,
+  warn: (warning: Sentence) => void,
 ): Promise<Summary[]> {
   const { tips } = catalogOf(repo.refs);
   const isCached = tips.size >= CACHED_FROM;
@@ -75,7 +77,14 @@ function summarise({
       STATUSES,
       notes.map(({ status }) => status),
     ),
-    updatedAt: events.at(-1)?.at ?? "",
+    updatedAt: latestTime(events),
     reviewed: events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []),
   };
+}
+
+/** The last event in fold order is the deepest, which need not be the one that was written last. */
+function latestTime(events: readonly Event[]): string {
+  let [latest, time] = ["", -Infinity];
+  for (const { at } of events) if (Date.parse(at) >= time) [latest, time] = [at, Date.parse(at)];
+  return latest;
 }

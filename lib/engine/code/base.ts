@@ -1,5 +1,6 @@
 import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { branchTip, localBranches } from "../../io/git/head.ts";
 import { firstParent, hasCommit, mergeBase, resolveCommit } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
@@ -45,7 +46,7 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
     "base_not_found",
     `cannot tell what ${branch.name} is based on: ${reason}`,
     {
-      hint: "name it with `git review start --base BRANCH`, or for all reviews with `git config review.base BRANCH`",
+      hint: phrase`name it with ${action("start", option("base", "BRANCH"))}, or for all reviews with \`git config review.base BRANCH\``,
     },
   );
 }

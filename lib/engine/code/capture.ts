@@ -1,39 +1,19 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
-import { once } from "../../core/memoize.ts";
 import type { Review } from "../../core/review/review.ts";
 import { shortId } from "../../core/text/wording.ts";
-import { branchTip, type Head, isMerging, readHead } from "../../io/git/head.ts";
+import { branchTip, isMerging } from "../../io/git/head.ts";
 import { hasCommit, isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
-import { indexSnapshot, workTreeSnapshot } from "../../io/git/work-tree.ts";
+import { indexSnapshot } from "../../io/git/work-tree.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
-import type { ReadOptions } from "../options.ts";
+import type { Workspace } from "../open/workspace.ts";
 import { commonBase, findBase, namedTarget, parentBase } from "./base.ts";
 import { type Branch, findBranch, remoteTips, tipOf } from "./branches.ts";
 import { type Code, compare, lacking, patchCode } from "./code.ts";
 
-/** Where the user stands: what one command needs to know, whichever review it turns to. */
-export interface Workspace {
-  repo: Repository;
-  head: Head;
-  options: ReadOptions;
-  warn(message: string): void;
-  /** What is checked out, in the view that was asked for. */
-  checkout(): Promise<Snapshot>;
-}
-
-export async function readWorkspace(repo: Repository, options: ReadOptions): Promise<Workspace> {
-  const head = await readHead(repo);
-  const checkout = once(async () => {
-    const commit = head.kind === "rebasing" ? branchTip(repo, head.branch) : head.commit;
-    if (repo.workTree === null || options.view === "committed") return new Snapshot(repo, commit);
-    return (options.view === "staged" ? indexSnapshot : workTreeSnapshot)(repo, commit);
-  });
-  return { repo, head, options, checkout, warn: (message) => options.onWarning?.(message) };
-}
-
+/** Which code to read. */
 export interface WantedCode {
   source: Source;
   review: Review | null;

@@ -6,7 +6,7 @@ import { type Judged, latestVerdicts, type VerdictView } from "../../core/review
 import { parsePatch } from "../../formats/patch/parse.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { type Code, compare } from "./code.ts";
 
 /** A patch's files for hashing. Bytes that are not UTF-8 stay distinct, so that no edit goes unseen. */

@@ -1,5 +1,6 @@
 import { type ChangedFile, pathOn, type Side } from "../../core/changeset/changeset.ts";
-import { patchContent } from "../../core/changeset/content.ts";
+import { patchContent } from "../../core/changeset/patch-content.ts";
+import { compareText } from "../../core/collections.ts";
 import { digest, digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
@@ -46,7 +47,16 @@ export async function compare(
       : versions.findLast((it) => it.head === head && !it.uncommitted);
     return { ...lacking(base, known), head, uncommitted, new: files };
   }
-  const old = new Snapshot(repo, base);
+  const code = await codeBetween(repo, new Snapshot(repo, base), files);
+  return { ...code, current: !files.hasUnsavedText };
+}
+
+/**
+ * The change between any two snapshots: one commit's, or that from one version to another. Notes can be
+ * placed in it and added to it as with a review's own code, but no write records it as a version.
+ */
+export async function codeBetween(repo: Repository, old: Snapshot, files: Snapshot): Promise<Code> {
+  const [base, head] = [old.commit, files.commit];
   const [changes, baseCommit] = await Promise.all([
     files.changesSince(old),
     base && repo.objects.commit(base),
@@ -55,22 +65,27 @@ export async function compare(
   return {
     base,
     head,
-    uncommitted,
-    fingerprint: fingerprintOf(baseCommit ? baseCommit.tree : null, changes),
+    uncommitted: files.overlay.size > 0,
+    fingerprint: fingerprintOf(baseCommit ? baseCommit.tree : null, old, changes),
     old,
     new: files,
     missing: null,
-    current: true,
+    current: false,
     changedPaths: changes.map(({ path }) => path),
     patch,
     files: async (options) => named(parsePatch((await patch(options)).toString()).files, options),
   };
 }
 
-/** Content alone: the base's whole tree, as notes may be on unchanged files, and what differs from it. */
-function fingerprintOf(baseTree: string | null, changes: readonly Change[]): string {
+/** A hash of content alone: the whole old side, as notes may be on unchanged files, and what differs from it. */
+function fingerprintOf(
+  tree: string | null,
+  { overlay }: Snapshot,
+  changes: readonly Change[],
+): string {
+  const uncommitted = [...overlay].sort(([a], [b]) => compareText(a, b));
   return digestOf(
-    baseTree,
+    uncommitted.length === 0 ? tree : [tree, uncommitted],
     changes.map((change) => [change.path, change.new?.mode, change.new?.oid]),
   );
 }

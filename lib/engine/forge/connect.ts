@@ -1,6 +1,7 @@
 import { compareText, unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { PullRequest } from "../../core/forge/model.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import {
   parseRemoteUrl,
   parseRepository,
@@ -71,7 +72,7 @@ export async function connect(
   const home = named ?? remotes[0];
   if (!home) {
     throw new ReviewError("forge_lookup_failed", "no remote names a repository on GitHub", {
-      hint: "pass --repo OWNER/NAME, or the pull request's URL as --pr",
+      hint: phrase`pass ${option("repo", "OWNER/NAME")}, or the pull request's URL as ${option("pr")}`,
     });
   }
   const host =
@@ -111,6 +112,8 @@ async function findByBranch(
     ? `branch ${branch} has several open pull requests: ${[...found.keys()].join(", ")}`
     : `branch ${branch} has no open pull request in ${repositories.join(" or ")}`;
   throw new ReviewError("forge_lookup_failed", message, {
-    hint: only ? "name one with --pr" : "open one, or name it with --pr NUMBER|URL",
+    hint: only
+      ? phrase`name one with ${option("pr")}`
+      : phrase`open one, or name it with ${option("pr", "NUMBER|URL")}`,
   });
 }

@@ -1,13 +1,15 @@
 // Which review goes with which pull request.
 import { ReviewError } from "../../core/error.ts";
 import type { PullRequest } from "../../core/forge/model.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { parseSelector, type Selector } from "../../formats/forge/address.ts";
 import { writeConfig } from "../../io/git/config.ts";
 import { type Repository, withRepository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { localBranch } from "../code/branches.ts";
-import { readWorkspace } from "../code/capture.ts";
-import { type OpenReview, openReview } from "../open/open.ts";
+import { openReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
+import { readWorkspace } from "../open/workspace.ts";
 import type { ReadOptions } from "../options.ts";
 import { connect, type Connection, type ForgeOptions } from "./connect.ts";
 
@@ -68,7 +70,7 @@ function selectorFor({ repo, id, source, branch }: OpenReview): Selector {
   if (source.kind !== "branch") {
     const message = `review ${id} is not of a branch, so it has no pull request of its own`;
     throw new ReviewError("forge_lookup_failed", message, {
-      hint: "name one with --pr NUMBER|URL",
+      hint: phrase`name one with ${option("pr", "NUMBER|URL")}`,
     });
   }
   // `gh pr checkout` has a fork's branch track the pull request's ref.

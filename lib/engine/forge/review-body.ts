@@ -1,20 +1,18 @@
 // The text of the forge's review: our summary and verdict, each sent once.
 import { digest, digestOf } from "../../core/digest.ts";
 import { believed } from "../../core/forge/links.ts";
-import type { Marker, PullRequest, ForgeReview } from "../../core/forge/model.ts";
-import type { Verdict } from "../../core/review/event.ts";
+import type { ForgeReview, Marker, PullRequest } from "../../core/forge/model.ts";
+import { verdictCounts } from "../../core/review/permissions.ts";
 import type { Review } from "../../core/review/review.ts";
-import { isPerson, type Speaker, speakerKey } from "../../core/review/speaker.ts";
+import { type Speaker, speakerKey } from "../../core/review/speaker.ts";
 import { type Judged, latestVerdicts, type VerdictView } from "../../core/review/verdicts.ts";
 import { closeFence } from "../../core/text/fences.ts";
-import { plural } from "../../core/text/wording.ts";
+import { LABELS } from "../../core/text/labels.ts";
+import { capitalised, plural } from "../../core/text/wording.ts";
 import type { BodyParts } from "../../formats/forge/body.ts";
 import type { PullRequestState } from "./post/send-once.ts";
 
-const IN_WORDS: Record<Verdict, string> = {
-  approve: "**Approved**",
-  "request-changes": "**Changes requested**",
-};
+const inWords = ({ verdict }: VerdictView) => `**${capitalised(LABELS[verdict].state)}**`;
 
 export interface ReviewBody {
   summary: string | null;
@@ -59,16 +57,14 @@ function sent(
 /** Why a verdict can only be stated in words, or null if the forge can count it. */
 export function whyOnlyWords(verdict: VerdictView, { author }: PullRequest, viewer: string | null) {
   if (viewer !== null && viewer === author) return "nobody can judge their own pull request";
-  return verdict.verdict === "approve" && !isPerson(verdict)
-    ? "only a person's approval counts"
-    : null;
+  return verdictCounts(verdict.verdict, verdict) ? null : "only a person's approval counts";
 }
 
 /** @param bodies those of the comments that go with it */
 export function reviewBodyParts(
   { summary, verdict }: ReviewBody,
   bodies: readonly string[],
-  inWords: boolean,
+  onlyWords: boolean,
 ): BodyParts {
   const texts = [summary, verdict?.body].flatMap((it) => (it?.trim() ? closeFence(it) : []));
   const marker: Marker = {
@@ -78,9 +74,9 @@ export function reviewBodyParts(
   };
   // A review must say something.
   if (texts.length === 0) {
-    const text = verdict ? IN_WORDS[verdict.verdict] : `${plural(bodies.length, "comment")}.`;
+    const text = verdict ? inWords(verdict) : `${plural(bodies.length, "comment")}.`;
     return { heading: null, text, marker: { ...marker, filler: "1" } };
   }
-  const heading = verdict && inWords ? IN_WORDS[verdict.verdict] : null;
+  const heading = verdict && onlyWords ? inWords(verdict) : null;
   return { heading, text: texts.join("\n\n"), marker };
 }

@@ -1,10 +1,5 @@
-import {
-  type Anchor,
-  createAnchor,
-  detachedAnchor,
-  type Place,
-  placeOf,
-} from "../../core/anchor/anchor.ts";
+import { type Anchor, type Place, placeOf } from "../../core/anchor/anchor.ts";
+import { createAnchor, detachedAnchor } from "../../core/anchor/create-anchor.ts";
 import {
   type ChangedFile,
   hunkAt,
@@ -12,12 +7,12 @@ import {
   pathOn,
   type Side,
 } from "../../core/changeset/changeset.ts";
-import { patchContent } from "../../core/changeset/content.ts";
+import { patchContent } from "../../core/changeset/patch-content.ts";
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Incoming, IncomingThread } from "../../core/import/incoming.ts";
 import { readBlob } from "../../io/git/snapshot.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";
 
 export function tryLocate(locate: Locate, place: Place): Anchor | ReviewError | null {

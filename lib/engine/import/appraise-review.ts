@@ -1,4 +1,5 @@
-import { type Anchor, createAnchor, detachedAnchor } from "../../core/anchor/anchor.ts";
+import type { Anchor } from "../../core/anchor/anchor.ts";
+import { createAnchor, detachedAnchor } from "../../core/anchor/create-anchor.ts";
 import { compareText } from "../../core/collections.ts";
 import { addThread, type Importer, stamp, withFields } from "../../core/import/add-thread.ts";
 import { asLastKnown } from "../../core/import/history.ts";

@@ -3,20 +3,22 @@ import { checkLimit } from "../../core/limits.ts";
 import { fold } from "../../core/review/fold.ts";
 import type { Note } from "../../core/review/review.ts";
 import type { ReviewRevision } from "../../core/review/view.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { fieldFault } from "../../formats/foreign-values.ts";
 import { type Bundle, DAMAGED_BUNDLE_HINT } from "../../formats/store/review-bundle.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
 import { loadReview } from "../catalog/load.ts";
-import { readWorkspace } from "../code/capture.ts";
 import { stampFor } from "../identity.ts";
-import { branchOf, withCode, type OpenReview, requireReview, checkOpened } from "../open/open.ts";
-import type { WriteOptions } from "../options.ts";
-import { checkGuards } from "../write/write.ts";
+import { branchOf, checkOpened, requireReview, withCode } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
+import { readWorkspace } from "../open/workspace.ts";
+import { warn, type WriteOptions } from "../options.ts";
+import { checkGuards } from "../write/guards.ts";
 import { writeMany } from "../write/write-many.ts";
 import { type ImportCounts, noCounts } from "./counts.ts";
 import { notesById } from "./threads.ts";
 
-const GAP_WARNING = `the file lacks events that others in it follow, so threads may be incomplete; if it was edited, ${DAMAGED_BUNDLE_HINT}`;
+const GAP_WARNING = phrase`the file lacks events that others in it follow, so threads may be incomplete; if it was edited, ${DAMAGED_BUNDLE_HINT}`;
 
 export async function bundleOf(open: OpenReview): Promise<Bundle> {
   const { id } = requireReview(open);
@@ -38,7 +40,7 @@ export function importBundle(
 ): Promise<{ review: ReviewRevision; counts: ImportCounts; isDefault: boolean }> {
   if (options.review !== undefined && options.review !== id) {
     throw new ReviewError("usage", `the file holds review ${id}, and cannot go into another`, {
-      hint: "leave --review out",
+      hint: phrase`leave ${option("review")} out`,
     });
   }
   return writeMany(options, async (repo) => {
@@ -54,7 +56,7 @@ export function importBundle(
       "the review",
     );
     checkBlobs(repo, blobs);
-    if (hasGaps(entries, had)) options.onWarning?.(GAP_WARNING);
+    if (hasGaps(entries, had)) warn(options, GAP_WARNING);
 
     const { source } = review;
     const workspace = await readWorkspace(repo, options);

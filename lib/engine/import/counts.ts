@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Importer } from "../../core/import/add-thread.ts";
 import type { NewEvent } from "../../core/review/event.ts";
-import type { WriteOptions } from "../options.ts";
+import { warn, type WriteOptions } from "../options.ts";
 import type { Transaction } from "../write/transaction.ts";
 
 /** Threads, or findings, by what an import did with them. */
@@ -48,8 +48,8 @@ export function importerFor(
     provenance: isDeclared
       ? provenance
       : { kind: "import", producer: provenance.producer ?? format },
-    decider: transaction.decider,
+    permissions: transaction.permissions,
     knowsExport: false,
-    warn: (message) => options.onWarning?.(message),
+    warn: (warning) => warn(options, warning),
   };
 }

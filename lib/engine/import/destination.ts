@@ -1,21 +1,22 @@
 import { type ChangedFile, pathOn, type Side } from "../../core/changeset/changeset.ts";
-import { excerptOf, patchContent } from "../../core/changeset/content.ts";
-import { digestOf } from "../../core/digest.ts";
+import { excerptOf } from "../../core/changeset/content.ts";
+import { patchContent } from "../../core/changeset/patch-content.ts";
+import { digestOf, pathHash } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Incoming, Origin } from "../../core/import/incoming.ts";
 import { keyPrefix, patchKey } from "../../core/import/patch-key.ts";
 import type { EventOf } from "../../core/review/event.ts";
 import { eventsOf } from "../../core/review/fold.ts";
-import { pathHash } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
 import { parsePatch } from "../../formats/patch/parse.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { mapReviews } from "../catalog/load.ts";
-import type { Workspace } from "../code/capture.ts";
-import { type OpenReview, openReview } from "../open/open.ts";
+import { openReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { openSource, patchSource } from "../open/source.ts";
+import type { Workspace } from "../open/workspace.ts";
 
 /** The review that a file came from, else one that has its change, else a new one of its patch. */
 export async function openDestination(

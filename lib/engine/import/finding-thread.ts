@@ -3,10 +3,10 @@ import { decide, type Importer, stamp } from "../../core/import/add-thread.ts";
 import type { IncomingThread, NamedSpeaker } from "../../core/import/incoming.ts";
 import { type KeptFinding, keptFinding } from "../../core/import/match-findings.ts";
 import { updateThread } from "../../core/import/update-thread.ts";
-import { standingDecision } from "../../core/review/decision.ts";
 import type { NewEvent } from "../../core/review/event.ts";
 import { checkTextSize } from "../../core/review/note-input.ts";
 import type { Note } from "../../core/review/review.ts";
+import { standingDecision } from "../../core/review/status.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import type { LocatedFinding } from "./locate-findings.ts";
 

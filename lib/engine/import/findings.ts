@@ -11,11 +11,12 @@ import {
   scopeOf,
 } from "../../core/import/match-findings.ts";
 import type { Note } from "../../core/review/review.ts";
+import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { plural } from "../../core/text/wording.ts";
 import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "../write/transaction.ts";
 import { type ImportCounts, noCounts, record } from "./counts.ts";
-import { followFinding, threadOf, speakerOf } from "./finding-thread.ts";
+import { followFinding, speakerOf, threadOf } from "./finding-thread.ts";
 import { type LocatedFinding, locateFindings } from "./locate-findings.ts";
 import { notesById } from "./threads.ts";
 
@@ -114,7 +115,7 @@ function warningsFor(
   located: LocatedFinding[],
   fresh: LocatedFinding[],
   elsewhere: number,
-): string[] {
+): Sentence[] {
   const findings = (count: number) => plural(count, "finding");
   const outside = located.filter((it) => it.outside);
   const suppressed = located.filter((it) => it.finding.suppressed && !it.outside).length;
@@ -127,12 +128,13 @@ function warningsFor(
         !complete &&
         `the run of ${tool} did not finish, so none of its earlier findings was resolved`,
     ),
-    elsewhere > 0 && `left out ${findings(elsewhere)} outside the change; --all takes them too`,
+    elsewhere > 0 &&
+      phrase`left out ${findings(elsewhere)} outside the change; ${option("all")} takes them too`,
     suppressed > 0 &&
       `left out ${findings(suppressed)} suppressed in the source or the analyzer's settings`,
     outside.length > 0 &&
-      `left out ${findings(outside.length)} outside the repository, such as ${outside[0]?.finding.path}; if the report is from another checkout, name that with --root`,
+      phrase`left out ${findings(outside.length)} outside the repository, such as ${outside[0]?.finding.path ?? ""}; if the report is from another checkout, name that with ${option("root")}`,
     unfixed > 0 &&
       `left out the fix of ${findings(unfixed)}: a suggestion can only replace the lines that it is on`,
-  ].filter((warning) => typeof warning === "string");
+  ].filter((warning) => warning !== false);
 }

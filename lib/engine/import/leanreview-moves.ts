@@ -6,8 +6,9 @@ import { patchKey } from "../../core/import/patch-key.ts";
 import { once } from "../../core/memoize.ts";
 import { commentId } from "../../core/review/fold.ts";
 import type { NoteView } from "../../core/review/view.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 
 /**
  * Names the comments whose lines were changed in a leanreview file. They are not moved, as an export
@@ -40,10 +41,10 @@ export async function warnOfMoves(
     if (showsItsLines && (had.length > 1 || !(await isTodays()))) continue;
     const id = shortId(note.id);
     // The file's numbers are of no use to a command if the code has changed since.
-    const side = place.side === "old" ? " --side old" : "";
-    const target = (await isTodays()) ? `${placeName(place)}${side}` : "PATH:LINE";
+    const side = place.side === "old" ? [option("side", "old")] : [];
+    const target = (await isTodays()) ? [placeName(place), ...side] : ["PATH:LINE"];
     importer.warn(
-      `${thread.item} is now on ${placeName(place)}, but note ${id} stays where it is; to move it, use \`git review move ${id} ${target}\``,
+      phrase`${thread.item} is now on ${placeName(place)}, but note ${id} stays where it is; to move it, use ${action("move", id, ...target)}`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
-import { type Anchor, detachedAnchor } from "../../core/anchor/anchor.ts";
+import type { Anchor } from "../../core/anchor/anchor.ts";
+import { detachedAnchor } from "../../core/anchor/create-anchor.ts";
 import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { digestOf } from "../../core/digest.ts";
@@ -10,7 +11,7 @@ import { type Located, scopeOf } from "../../core/import/match-findings.ts";
 import { likeliestRoot, normalPath, splits } from "../../core/import/report-paths.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import { asSuggestion } from "../../core/review/suggestion.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { locator } from "../place/create-anchor.ts";
 import { tryLocate } from "./anchors.ts";
 

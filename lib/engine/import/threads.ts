@@ -9,6 +9,7 @@ import { keyMaker, matchThreads } from "../../core/import/match.ts";
 import { keyPrefix } from "../../core/import/patch-key.ts";
 import { updateThread } from "../../core/import/update-thread.ts";
 import type { Note, Review } from "../../core/review/review.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "../write/transaction.ts";
 import { anchorThreads } from "./anchors.ts";
@@ -109,7 +110,7 @@ function describe(
     if (had.includes(text)) return undefined;
     if (text !== exported?.[name]) return text;
     importer.warn(
-      `the review keeps the ${name} from an earlier import, as this file has the exported one; to take it back, use \`git review start ${name === "title" ? "--title" : "-m"}\``,
+      phrase`the review keeps the ${name} from an earlier import, as this file has the exported one; to take it back, use ${action("start", option(name))}`,
     );
     return undefined;
   };

@@ -1,11 +1,12 @@
 import { ReviewError } from "../../core/error.ts";
 import { generations } from "../../core/review/ids.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { howToGetReviews, mapReviews } from "../catalog/load.ts";
-import { type TipTrailers, readTrailers } from "../catalog/tip-message.ts";
+import { mapReviews, noReviewsHint } from "../catalog/load.ts";
+import { readTrailers, type TipTrailers } from "../catalog/tip-message.ts";
 import {
   boundBranches,
   type Branch,
@@ -14,7 +15,7 @@ import {
   remoteTips,
   tipOf,
 } from "../code/branches.ts";
-import type { Workspace } from "../code/capture.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** A review by its id, or whichever review a branch has. */
 export type Target = { id: string } | Branch;
@@ -40,8 +41,8 @@ function namedTarget(repo: Repository, text: string): Target {
   if (id !== undefined) return { id };
   throw new ReviewError("review_not_found", `there is no review or branch '${text}'`, {
     hint:
-      howToGetReviews(repo).hint ??
-      "`git review list --all` shows the reviews, and `git review sync` fetches others'",
+      noReviewsHint(repo) ??
+      phrase`${action("list", option("all"))} shows the reviews, and ${action("sync")} fetches others'`,
   });
 }
 
@@ -67,18 +68,15 @@ async function reviewAt(repo: Repository, commit: string): Promise<string> {
   const ids = (open.length > 0 ? open : matches).map(({ id }) => id);
   if (ids.length === 1 && ids[0]) return ids[0];
   const found = ids.length === 0 ? "no review is" : `several reviews are (${ids.join(", ")})`;
-  throw new ReviewError(
+  const error = new ReviewError(
     "review_not_found",
     `HEAD is detached at ${shortId(commit)}, and ${found} about that commit`,
     {
-      hint: [
-        "name one with --review ID|BRANCH, or begin one with `git review start HEAD`",
-        howToGetReviews(repo).hint,
-      ]
-        .filter(Boolean)
-        .join("; "),
+      hint: phrase`name one with ${option("review", "ID|BRANCH")}, or begin one with ${action("start", "HEAD")}`,
     },
   );
+  const more = noReviewsHint(repo);
+  throw more ? error.alsoHint(more) : error;
 }
 
 /** Reviews that say they are of this branch, and those of a branch that is gone whose head is its tip. */

@@ -3,10 +3,11 @@ import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { generations, type ReviewName } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
-import { type Repository, withRepository } from "../../io/git/repository.ts";
-import { emptyStoredReview, type StoredReview } from "../../io/store/read.ts";
+import { action, phrase, type Sentence } from "../../core/text/phrase.ts";
+import { type Repository, whileUnchanged, withRepository } from "../../io/git/repository.ts";
+import { emptyStoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { howToGetReviews, type Loaded, loadReview, skippedWarning } from "../catalog/load.ts";
+import { type Loaded, loadReview, noReviewsHint, skippedWarning } from "../catalog/load.ts";
 import {
   bindingKey,
   boundBranches,
@@ -15,27 +16,15 @@ import {
   defaultBranch,
   localBranch,
 } from "../code/branches.ts";
-import { capture, readWorkspace, type Workspace } from "../code/capture.ts";
-import type { Code } from "../code/code.ts";
+import { capture } from "../code/capture.ts";
 import type { ReadOptions } from "../options.ts";
 import { chooseTarget, reviewsRenamedTo } from "./choose.ts";
+import type { OpenReview } from "./open-review.ts";
 import { checkSameRepository, isSameWork } from "./same-history.ts";
+import { readWorkspace, type Workspace } from "./workspace.ts";
 
 /** Of a branch's earlier reviews, only this many of the latest can still be the one that it joins. */
 export const GENERATIONS_TRIED = 8;
-
-/** A review laid over its code. */
-export interface OpenReview {
-  repo: Repository;
-  id: string;
-  stored: StoredReview;
-  /** Null until the first write. */
-  review: Review | null;
-  /** What the review is about now. A write records it if it differs from the review's. */
-  source: Source;
-  branch: Branch | null;
-  code: Code;
-}
 
 export interface Intent {
   /** Passes over a branch's closed review, to the one that a write would start. */
@@ -54,7 +43,21 @@ export function readReview<Result>(
   );
 }
 
+/** Finds the review that the options choose, and reads its code. A live review keeps the result while nothing changes. */
 export async function openReview(workspace: Workspace, intent: Intent = {}): Promise<OpenReview> {
+  const { repo, options } = workspace;
+  const { review, view, unsaved } = options;
+  const question = JSON.stringify([review, view, intent.starts, intent.adopt]);
+  const { open, warnings } = await whileUnchanged(repo, `open ${question}`, unsaved, async () => {
+    const warnings: Sentence[] = [];
+    const warn = (warning: Sentence) => void warnings.push(warning);
+    return { open: await findAndOpen({ ...workspace, warn }, intent), warnings };
+  });
+  for (const warning of warnings) workspace.warn(warning);
+  return open;
+}
+
+async function findAndOpen(workspace: Workspace, intent: Intent): Promise<OpenReview> {
   // The work tree is the slowest thing to read, so it starts while the review is being found.
   if (workspace.options.review === undefined && workspace.head.kind === "branch")
     workspace.checkout().catch(() => {});
@@ -66,6 +69,7 @@ export async function openReview(workspace: Workspace, intent: Intent = {}): Pro
   return checkOpened(workspace, open, intent);
 }
 
+/** Warns of what could not be read, and refuses a review of another repository's history. */
 export async function checkOpened(
   workspace: Workspace,
   open: OpenReview,
@@ -85,8 +89,8 @@ export function requireReview({ repo, review, branch }: OpenReview): Review {
     `${branch?.local ?? branch?.name ?? "this code"} has no review yet`,
     {
       hint:
-        howToGetReviews(repo).hint ??
-        "`git review add` starts one, and `git review list` shows the others",
+        noReviewsHint(repo) ??
+        phrase`${action("add")} starts one, and ${action("list")} shows the others`,
     },
   );
 }
@@ -99,7 +103,7 @@ async function openById(workspace: Workspace, id: string): Promise<OpenReview> {
     "review_not_found",
     `review ${id} cannot be read: ${stored.problems[0] ?? "no event starts it"}`,
     {
-      hint: "see `git review doctor`",
+      hint: phrase`see ${action("doctor")}`,
     },
   );
 }
@@ -180,6 +184,7 @@ export function openNew(
   );
 }
 
+/** A stored review together with the code that `source` names. */
 export async function withCode(
   workspace: Workspace,
   { stored, review }: Loaded,

@@ -1,7 +1,8 @@
+import { pathHash } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import { eventsOf } from "../../core/review/fold.ts";
-import { pathHash } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import {
   hasCommit,
   isAncestor,
@@ -13,7 +14,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import type { Code } from "../code/code.ts";
 import { findAnchors } from "../place/place.ts";
-import type { OpenReview } from "./open.ts";
+import type { OpenReview } from "./open-review.ts";
 
 export function recordedRoots(review: Review | null): Set<string> {
   return new Set(eventsOf(review?.events ?? [], "version").flatMap(({ roots }) => roots));
@@ -50,7 +51,7 @@ export async function checkSameRepository(
     "repository_mismatch",
     `review ${review.id} is about a history that shares no root commit with this one`,
     {
-      hint: `start afresh with \`git review start --new\`; if all history was rewritten on purpose, run \`git review refresh --adopt --review ${review.id}\``,
+      hint: phrase`start afresh with ${action("start", option("fresh"))}; if all history was rewritten on purpose, run ${action("refresh", option("adopt"), option("review", review.id))}`,
     },
   );
 }

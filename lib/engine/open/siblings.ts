@@ -1,9 +1,11 @@
 import { generations } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadReview } from "../catalog/load.ts";
-import type { RepositoryOptions } from "../options.ts";
-import { branchReviewName, GENERATIONS_TRIED, type OpenReview } from "./open.ts";
+import { type RepositoryOptions, warn } from "../options.ts";
+import { branchReviewName, GENERATIONS_TRIED } from "./open.ts";
+import type { OpenReview } from "./open-review.ts";
 import { isSameWork } from "./same-history.ts";
 
 /**
@@ -12,7 +14,7 @@ import { isSameWork } from "./same-history.ts";
  */
 export async function siblingReviews(
   open: OpenReview,
-  { onWarning }: RepositoryOptions,
+  options: RepositoryOptions,
 ): Promise<Review[]> {
   const { repo, branch } = open;
   const ids = branch ? generations(branchReviewName(branch), catalogOf(repo.refs).tips).ids : [];
@@ -24,7 +26,10 @@ export async function siblingReviews(
     }));
     if (review?.state !== "open" || !(await isSameWork({ ...open, id, stored, review }, review)))
       continue;
-    onWarning?.(`review ${id} of this branch is open too; read or close it with --review ${id}`);
+    warn(
+      options,
+      phrase`review ${id} of this branch is open too; read or close it with ${option("review", id)}`,
+    );
     siblings.push(review);
   }
   return siblings;

@@ -7,8 +7,9 @@ import { objectId, type Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadReview } from "../catalog/load.ts";
 import { findBranch } from "../code/branches.ts";
-import type { Workspace } from "../code/capture.ts";
-import { withCode, openNew, type OpenReview } from "./open.ts";
+import { openNew, withCode } from "./open.ts";
+import type { OpenReview } from "./open-review.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** Something other than a branch to review. Its lineage is the same in every clone. */
 export interface FixedSource {

@@ -1,8 +1,9 @@
 import type { Review } from "../../core/review/review.ts";
 import { type NotesWritten, type ReviewView, SCHEMA } from "../../core/review/view.ts";
-import type { RepositoryOptions } from "../options.ts";
+import { phrase, type Sentence } from "../../core/text/phrase.ts";
+import { type RepositoryOptions, warn } from "../options.ts";
 import type { Written } from "../write/write.ts";
-import type { OpenReview } from "./open.ts";
+import type { OpenReview } from "./open-review.ts";
 
 export function reviewView({ code, source }: OpenReview, review: Review): ReviewView {
   const { id, title, summary, state, revision, versions, foreign } = review;
@@ -28,11 +29,11 @@ export function notesWritten({ review, result }: Written<NotesWritten["notes"]>)
 }
 
 /** A reader who sees less than the whole should know why. */
-export function missingCodeWarning({ code: { missing } }: OpenReview): string | null {
-  return missing && `${missing.message}; ${missing.hint}`;
+export function missingCodeWarning({ code: { missing } }: OpenReview): Sentence | null {
+  return missing && phrase`${missing.sentences.message}; ${missing.sentences.hint ?? ""}`;
 }
 
-export function warnOfMissingCode(open: OpenReview, { onWarning }: RepositoryOptions): void {
+export function warnOfMissingCode(open: OpenReview, options: RepositoryOptions): void {
   const warning = missingCodeWarning(open);
-  if (warning) onWarning?.(warning);
+  if (warning) warn(options, warning);
 }

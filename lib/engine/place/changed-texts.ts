@@ -1,7 +1,7 @@
 import type { FileChange } from "../../core/anchor/other-files.ts";
 import { wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
-import { pathHash } from "../../core/review/ids.ts";
+import { pathHash } from "../../core/digest.ts";
 import { type Entry, MODES } from "../../io/git/object-reader.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Change, Snapshot } from "../../io/git/snapshot.ts";

@@ -1,15 +1,18 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { type Anchor, createAnchor } from "../../core/anchor/anchor.ts";
+import type { Anchor } from "../../core/anchor/anchor.ts";
+import { createAnchor } from "../../core/anchor/create-anchor.ts";
 import { twinRecorder } from "../../core/anchor/twins.ts";
 import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changeset/changeset.ts";
 import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { chooseLines, LocationFault } from "../../core/review/choose-lines.ts";
 import type { LocationInput } from "../../core/review/note-input.ts";
+import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Code } from "../code/code.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
+import { asGitNames } from "../typed-path.ts";
 import { twinFiles } from "./twin-files.ts";
 
 /** Makes a location's anchor: null for the whole review. Throws a `LocationFault` if there is no such place. */
@@ -17,10 +20,12 @@ export type Locate = (location: LocationInput) => Anchor | null;
 
 /** Reads what all of `locations` need at once, whatever their number. */
 export async function locator(
-  open: OpenReview,
-  locations: readonly LocationInput[],
+  open: ReviewOnCode,
+  typed: readonly LocationInput[],
 ): Promise<Locate> {
-  const { code } = open;
+  const { repo, code } = open;
+  const named = (it: LocationInput) => (it.path ? { ...it, path: asGitNames(repo, it.path) } : it);
+  const locations = typed.map(named);
   const paths = unique(locations.flatMap(({ path }) => path ?? []));
   const [files, now, others] = await Promise.all([
     code.missing ? [] : code.files({ paths }),
@@ -41,7 +46,7 @@ export async function locator(
   const withTwins = twinRecorder(others);
 
   return (location) => {
-    const { path: given, start, end, quote, side: chosen } = location;
+    const { path: given, start, end, quote, side: chosen } = named(location);
     if (!given) {
       const stray = Object.entries({ start, end, quote, side: chosen === "old" || null }).find(
         ([, value]) => (value ?? null) !== null,
@@ -84,22 +89,28 @@ function commitOf(code: Code, side: Side, path: string, content: FileContent): s
 }
 
 function noSuchFile(
-  { repo, source }: OpenReview,
+  { repo, source }: ReviewOnCode,
   path: string,
   side: Side,
   onlyOld: boolean,
 ): LocationFault {
-  const fault = (message: string, hint: string) =>
+  const fault = (message: string, hint: Sentence) =>
     new LocationFault("path", "location_not_found", message, hint);
   if (side === "old")
     return fault(
       `the base has no file ${path}`,
-      "for a file that the change adds, leave out --side old",
+      phrase`for a file that the change adds, leave out ${option("side", "old")}`,
     );
   if (onlyOld)
-    return fault(`the change removes ${path}`, "to note its lines as they were, pass --side old");
+    return fault(
+      `the change removes ${path}`,
+      phrase`to note its lines as they were, pass ${option("side", "old")}`,
+    );
   if (source.kind === "patch")
-    return fault(`the patch has no file ${path}`, "`git review diff --stat` lists its files");
+    return fault(
+      `the patch has no file ${path}`,
+      phrase`${action("diff", option("stat"))} lists its files`,
+    );
   const onDisk = repo.workTree === null ? "" : join(repo.workTree, path);
   if (!existsSync(onDisk))
     return fault(

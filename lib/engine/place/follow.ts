@@ -1,10 +1,11 @@
-import { createAnchor, type Placement } from "../../core/anchor/anchor.ts";
+import type { Placement } from "../../core/anchor/anchor.ts";
+import { createAnchor } from "../../core/anchor/create-anchor.ts";
 import { preferred } from "../../core/anchor/stepping.ts";
 import { excerptOf, type FileContent } from "../../core/changeset/content.ts";
 import { groupBy } from "../../core/collections.ts";
-import type { KnownPlacement, Followed } from "../../core/review/placements.ts";
+import type { Followed, KnownPlacement } from "../../core/review/placements.ts";
 import type { Files } from "../../io/git/snapshot.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 import { AnchorSearch, type AnchorToFind } from "./search.ts";
 import { EarlierFiles } from "./written-on.ts";
 
@@ -16,7 +17,7 @@ type Step = AnchorToFind & { followed: Followed };
  * @param now the content at each anchor's own path
  */
 export async function followAnchors(
-  open: OpenReview,
+  open: ReviewOnCode,
   files: Files,
   now: ReadonlyMap<string, FileContent>,
   all: readonly Followed[],

@@ -1,18 +1,19 @@
 import {
   type Anchor,
-  clipContext,
   CONTEXT_LINES,
   placed,
   type Placement,
   shifted,
   unplaced,
 } from "../../core/anchor/anchor.ts";
+import { clipContext } from "../../core/anchor/create-anchor.ts";
 import { Side } from "../../core/changeset/changeset.ts";
 import { type Excerpt, excerptOf, type FileContent } from "../../core/changeset/content.ts";
-import { type KnownPlacement, type Followed, recordedFor } from "../../core/review/placements.ts";
+import { type Followed, type KnownPlacement, recordedFor } from "../../core/review/placements.ts";
 import type { Note } from "../../core/review/review.ts";
-import type { AnchorView, NoteView } from "../../core/review/view.ts";
-import type { OpenReview } from "../open/open.ts";
+import { suggestionsOf } from "../../core/review/suggestion.ts";
+import { type AnchorView, currentText, type NoteView } from "../../core/review/view.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 
 /** Where an anchor is now, with the file that it is in, if this clone has it. */
 export interface PlacementInFile extends KnownPlacement {
@@ -20,11 +21,11 @@ export interface PlacementInFile extends KnownPlacement {
 }
 
 /** A write places the notes for its version, and its plan often asks again. */
-const foundSoFar = new WeakMap<OpenReview, Map<Followed, PlacementInFile>>();
+const foundSoFar = new WeakMap<ReviewOnCode, Map<Followed, PlacementInFile>>();
 
 /** Finds each note's followed anchor in today's code: as recorded if it can, else by working it out. */
 export async function findAnchors(
-  open: OpenReview,
+  open: ReviewOnCode,
   notes: readonly Note[],
 ): Promise<ReadonlyMap<Followed, PlacementInFile>> {
   const found = foundSoFar.get(open) ?? new Map<Followed, PlacementInFile>();
@@ -38,7 +39,7 @@ export async function findAnchors(
 
 /** The notes as every front end shows them. */
 export async function placeNotes(
-  open: OpenReview,
+  open: ReviewOnCode,
   notes: readonly Note[] = open.review?.notes ?? [],
 ): Promise<NoteView[]> {
   const found = await findAnchors(open, notes);
@@ -49,9 +50,24 @@ export async function placeNotes(
   });
 }
 
+/**
+ * What an event that brings a suggestion records as `replaces`: the note's lines as they read now.
+ * Undefined if the words suggest nothing, or the lines are still those that the note was put on.
+ */
+export async function editedLines(
+  open: ReviewOnCode,
+  note: Note,
+  words: Parameters<typeof suggestionsOf>[0],
+): Promise<string | undefined> {
+  if (suggestionsOf(words).length === 0) return undefined;
+  const [view] = await placeNotes(open, [note]);
+  const lines = view?.anchor && currentText(view.anchor);
+  return lines === note.followed?.anchor.text ? undefined : (lines ?? undefined);
+}
+
 /** Field by field, which for thousands of notes is several times faster than a rest pattern. */
 function noteView(note: Note, anchor: AnchorView | null): NoteView {
-  const { id, key, author, provenance, body, createdAt, foreign } = note;
+  const { id, key, author, provenance, body, createdAt, foreign, suggestedFor } = note;
   const { suggestion, status, proposed, severity, kind, replies, events } = note;
   const view = {
     id,
@@ -69,11 +85,16 @@ function noteView(note: Note, anchor: AnchorView | null): NoteView {
     events,
     anchor,
   };
-  return foreign ? { ...view, foreign } : view;
+  if (!foreign && suggestedFor === undefined) return view;
+  return {
+    ...view,
+    ...(foreign && { foreign }),
+    ...(suggestedFor !== undefined && { suggestedFor }),
+  };
 }
 
 async function findOnSide(
-  open: OpenReview,
+  open: ReviewOnCode,
   side: Side,
   all: Followed[],
   found: Map<Followed, PlacementInFile>,
@@ -130,7 +151,7 @@ function trusted(
   return fits ? known : undefined;
 }
 
-function withoutCode({ code, review }: OpenReview, anchor: Anchor): KnownPlacement {
+function withoutCode({ code, review }: ReviewOnCode, anchor: Anchor): KnownPlacement {
   const commit = anchor.side === "old" ? code.base : code.head;
   const writtenOnIt =
     anchor.commit === null ? review?.versions.length === 1 : anchor.commit === commit;

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { wholeText } from "../../core/changeset/content.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 import { sizer } from "./changed-texts.ts";
 
 /** Adding a note must stay quick however large the change, so only this much of it is read. */
@@ -10,7 +10,7 @@ const MOST_BYTES = 512 * 1024;
 
 /** The other changed files in which noted lines may have twins, those of the same kind first. */
 export async function twinFiles(
-  { repo, code }: OpenReview,
+  { repo, code }: ReviewOnCode,
   noted: readonly string[],
 ): Promise<Map<string, string[]>> {
   const files = code.new;

@@ -5,7 +5,7 @@ import { type Followed, lastRecorded, recordedFor } from "../../core/review/plac
 import { hasCommit } from "../../io/git/history.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 
 type VersionEvent = EventOf<"version">;
 
@@ -20,7 +20,7 @@ export interface WrittenOn {
 
 /** Looks up earlier states of a review's code. The same state is always the same object. */
 export class EarlierFiles {
-  readonly #open: OpenReview;
+  readonly #open: ReviewOnCode;
   readonly #known = new Map<string, Promise<WrittenOn | null>>();
   readonly #versionAt = once(() => {
     const versions = new Map<string, VersionEvent>();
@@ -35,7 +35,7 @@ export class EarlierFiles {
   /** An anchor's latest record in a version other than today's. */
   readonly lastRecord: ReturnType<typeof lastRecorded>;
 
-  constructor(open: OpenReview) {
+  constructor(open: ReviewOnCode) {
     this.#open = open;
     this.lastRecord = lastRecorded(open.review?.events ?? [], open.code.fingerprint);
   }

@@ -4,11 +4,14 @@ import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { findComment, type FoundComment } from "../../core/review/find-note.ts";
 import { checkSuggestion } from "../../core/review/note-input.ts";
-import { fencedSuggestions } from "../../core/review/suggestion.ts";
+import type { Reply } from "../../core/review/review.ts";
+import { suggestionFit, suggestionsOf } from "../../core/review/suggestion.ts";
 import type { NoteView } from "../../core/review/view.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";
 import { readWorkFile, type Rewrite } from "../../io/git/work-files.ts";
-import { type OpenReview, requireReview } from "../open/open.ts";
+import { requireReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
 
 export interface PlacedSuggestion extends Replacement {
@@ -34,7 +37,7 @@ export async function placeSuggestions(
     open,
     comments.map(({ note }) => note),
   );
-  return views.map((view, at) => place(view, texts[at] ?? ""));
+  return views.map((view, at) => place(view, comments[at]?.reply ?? view, texts[at] ?? ""));
 }
 
 /** The files as they are on disk, and as the suggestions would leave them. */
@@ -59,43 +62,32 @@ export function planRewrites(
 }
 
 function suggestedText({ note, reply }: FoundComment): string {
-  const { id, body } = reply ?? note;
-  const texts = reply || note.suggestion === null ? fencedSuggestions(body) : [note.suggestion];
+  const { id } = reply ?? note;
+  const texts = suggestionsOf(reply ?? note);
   const [text] = texts;
   if (text === undefined) {
-    const answer = note.replies.findLast((it) => fencedSuggestions(it.body).length > 0);
+    const answer = note.replies.findLast((it) => suggestionsOf(it).length > 0);
     throw new ReviewError("invalid_input", `${shortId(id)} holds no suggestion`, {
       hint: answer
-        ? `a reply does: \`git review apply ${shortId(answer.id)}\``
-        : `give it one with \`git review edit ${shortId(note.id)} --suggest\``,
+        ? phrase`a reply does: ${action("apply", shortId(answer.id))}`
+        : phrase`give it one with ${action("edit", shortId(note.id), option("suggestion"))}`,
     });
   }
   if (texts.length > 1) {
     throw new ReviewError("invalid_input", `${shortId(id)} holds ${texts.length} suggestions`, {
-      hint: `keep one with \`git review edit ${shortId(id)}\`, or make the change by hand`,
+      hint: phrase`keep one with ${action("edit", shortId(id))}, or make the change by hand`,
     });
   }
   checkSuggestion(text, note.followed?.anchor ?? null);
   return text;
 }
 
-function place({ id, anchor, status, proposed }: NoteView, text: string): PlacedSuggestion {
-  const { path, start, end } = anchor?.current ?? {};
-  if (!anchor || !path || !start || !end)
-    throw outdated(
-      id,
-      anchor?.state === "ambiguous" ? "its code is in several places" : "its code is gone",
-    );
-  if (anchor.edited) throw outdated(id, `${placeName({ path, start, end })} was edited since`);
-  return {
-    id,
-    path,
-    start,
-    end,
-    text,
-    replaces: anchor.origin.text ?? "",
-    done: (proposed ?? status) === "resolved",
-  };
+function place(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
+  const { id, anchor, status, proposed } = note;
+  const fit = suggestionFit(anchor, comment);
+  if (!fit.fits) throw outdated(id, fit.reason);
+  const { path, start, end, lines: replaces } = fit;
+  return { id, path, start, end, text, replaces, done: (proposed ?? status) === "resolved" };
 }
 
 /** A suggestion that only adds lines leaves the noted ones as they were, and would fit again and again. */
@@ -124,7 +116,7 @@ function outdated(id: string, reason: string): ReviewError {
     "suggestion_outdated",
     `suggestion ${shortId(id)} is outdated: ${reason}`,
     {
-      hint: `nothing was written; \`git review show ${shortId(id)}\` shows it, to make the change by hand`,
+      hint: phrase`nothing was written; ${action("show", shortId(id))} shows it, to make the change by hand`,
     },
   );
 }

@@ -1,14 +1,15 @@
 import { ReviewError } from "../../core/error.ts";
 import { isWithin } from "../../core/path.ts";
 import type { Speaker } from "../../core/review/speaker.ts";
-import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
+import type { PatchOptions } from "../../io/git/diff.ts";
 import { MODES } from "../../io/git/object-reader.ts";
 import { replay, type Replayed } from "../../io/git/replay.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { withScratch } from "../../io/git/scratch.ts";
 import { sameEntry, Snapshot } from "../../io/git/snapshot.ts";
-import type { Code } from "../code/code.ts";
-import type { OpenReview } from "../open/open.ts";
+import { type Code, codeBetween } from "../code/code.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { fromRoot } from "../typed-path.ts";
 import { type Earlier, earlierAsViewed, earlierVersion } from "./earlier.ts";
 import { checkMarks } from "./viewed.ts";
@@ -16,8 +17,8 @@ import { checkMarks } from "./viewed.ts";
 /** A version's number, or each file as the reader last viewed it. */
 export type Since = number | "viewed";
 
-/** Two sets of files: the base and the change, or an earlier version on today's base and the change. */
-export interface Comparison extends Pick<Code, "old" | "new" | "changedPaths" | "patch"> {
+/** What a diff shows: the review's code, or the change from an earlier version on today's base to that code. */
+export interface Comparison extends Code {
   /** Files where the earlier version conflicts with today's base. Their old side has git's markers. */
   conflicts: string[];
   /** Files whose earlier text this clone does not have. They are compared with the base. */
@@ -35,7 +36,7 @@ export async function withComparison<Result>(
   if (since === undefined) return use({ ...code, conflicts: [], lacking: [] });
   if (!(code.old instanceof Snapshot && code.new instanceof Snapshot)) {
     throw new ReviewError("invalid_input", "a patch has no earlier version to compare with", {
-      hint: "leave out --since",
+      hint: phrase`leave out ${option("since")}`,
     });
   }
   const now = { old: code.old, new: code.new };
@@ -51,20 +52,12 @@ export async function withComparison<Result>(
     await Promise.all(
       earlier.same.map(async (path) => files.overlay.set(path, await now.new.entry(path))),
     );
-    const changes = await now.new.changesSince(files);
+    const between = await codeBetween(scratch, files, now.new);
     const patch = async (options?: PatchOptions) => {
-      const bytes = await patchBetween(scratch, [files, now.new], changes, options);
+      const bytes = await between.patch(options);
       return labels && conflicts.length > 0 ? relabel(bytes, labels, since) : bytes;
     };
-    const changedPaths = changes.map(({ path }) => path);
-    return use({
-      old: files,
-      new: now.new,
-      changedPaths,
-      patch,
-      conflicts,
-      lacking: earlier.lacking,
-    });
+    return use({ ...between, patch, conflicts, lacking: earlier.lacking });
   });
 }
 
@@ -79,7 +72,7 @@ export function choosePaths(
     const found = changed.filter((path) => isWithin(path, prefix));
     if (found.length > 0 || prefix === "") return found;
     throw new ReviewError("location_not_found", `'${text}' is not in the change`, {
-      hint: "`git review diff --stat` lists its files",
+      hint: phrase`${action("diff", option("stat"))} lists its files`,
     });
   });
   return new Set(chosen);

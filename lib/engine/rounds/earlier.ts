@@ -2,13 +2,15 @@ import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import type { Mark } from "../../core/review/viewed.ts";
+import { action, phrase } from "../../core/text/phrase.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
 import { hasCommit } from "../../io/git/history.ts";
 import type { Edit } from "../../io/git/replay.ts";
 import { type Change, sameEntry, Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions, type Sides } from "../../io/store/held-versions.ts";
 import { compare } from "../code/code.ts";
-import { type OpenReview, requireReview } from "../open/open.ts";
+import { requireReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 
 /** The change as it once was. */
 export interface Earlier extends Edit {
@@ -30,7 +32,7 @@ export async function earlierVersion(
   const version = versions.find((it) => it.number === number);
   if (!version) {
     throw new ReviewError("invalid_input", `review ${id} has no version ${number}`, {
-      hint: `it has ${plural(versions.length, "version")}, which \`git review log\` lists`,
+      hint: phrase`it has ${plural(versions.length, "version")}, which ${action("log")} lists`,
     });
   }
   const sides = await sidesOf(open, now, version.fingerprint);
@@ -49,7 +51,7 @@ export async function earlierVersion(
     {
       hint:
         uncommitted || !head
-          ? "compare with another version; `git review log` lists them"
+          ? phrase`compare with another version; ${action("log")} lists them`
           : `if the remote still has it, \`git fetch ${open.repo.config.remotes[0] ?? "origin"} ${head}\` brings it`,
     },
   );

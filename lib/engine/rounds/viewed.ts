@@ -4,7 +4,7 @@ import { type Mark, marksOf, type ViewedState } from "../../core/review/viewed.t
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { exactFiles } from "../code/change-id.ts";
 import type { Code } from "../code/code.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 
 /** A reader's marks, by whether each file's change is still the one that they read. */
 export async function checkMarks(

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkLimit } from "../../core/limits.ts";
-import type { Decider } from "../../core/review/decision.ts";
 import type { NewEvent, Stamp } from "../../core/review/event.ts";
 import { latest } from "../../core/review/order.ts";
+import type { Permissions } from "../../core/review/permissions.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { encodeEvent, schemaFor, type StoredEntry } from "../../formats/store/stored-review.ts";
 import { validate } from "../../formats/text/validate.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 
-const FULL_REVIEW_HINT = "close this review and go on in a new one, with `git review start --new`";
+const FULL_REVIEW_HINT = phrase`close this review and go on in a new one, with ${action("start", option("fresh"))}`;
 
 /** The events of one write. Nothing is stored until the plan has returned, and nothing if it adds none. */
 export class Transaction {
@@ -37,7 +38,7 @@ export class Transaction {
     this.#notes = open.review?.notes.length ?? 0;
   }
 
-  get decider(): Decider {
+  get permissions(): Permissions {
     return {
       provenance: this.stamp.provenance,
       agentsDecide: this.open.repo.config.isTrue("review.agentsdecide"),

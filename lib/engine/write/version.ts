@@ -1,10 +1,10 @@
+import { pathHash } from "../../core/digest.ts";
 import type { NewEvent } from "../../core/review/event.ts";
-import { pathHash } from "../../core/review/ids.ts";
 import { encodePlacement } from "../../core/review/placements.ts";
 import { rootCommits } from "../../io/git/history.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
-import type { OpenReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { recordedRoots } from "../open/same-history.ts";
 import { findAnchors } from "../place/place.ts";
 

@@ -1,28 +1,25 @@
 import { unique } from "../../core/collections.ts";
-import { ReviewError } from "../../core/error.ts";
 import type { ReviewRevision } from "../../core/review/view.ts";
 import { writeConfig } from "../../io/git/config.ts";
-import { objectWriter } from "../../io/git/object-writer.ts";
-import { swapRefs } from "../../io/git/refs.ts";
-import { withRepository } from "../../io/git/repository.ts";
+import type { ObjectWriter } from "../../io/git/object-writer.ts";
+import type { RefUpdate } from "../../io/git/refs.ts";
+import { type Repository, withRepository } from "../../io/git/repository.ts";
 import { readBlob, Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
-import { queueWrite } from "../../io/store/lock.ts";
 import { isDisplaced, planRepairs } from "../../io/store/own-tips.ts";
-import type { StoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { prepareTip } from "../../io/store/write.ts";
-import { ensureWriter } from "../../io/store/writer.ts";
+import { findWriter } from "../../io/store/writer.ts";
 import { tipMessage } from "../catalog/tip-message.ts";
 import { bindingKey } from "../code/branches.ts";
-import { readWorkspace, type Workspace } from "../code/capture.ts";
 import { stampFor } from "../identity.ts";
-import { type Intent, type OpenReview, openReview } from "../open/open.ts";
-import type { WriteOptions } from "../options.ts";
+import { type Intent, openReview } from "../open/open.ts";
+import type { OpenReview } from "../open/open-review.ts";
+import { readWorkspace, type Workspace } from "../open/workspace.ts";
+import { warn, type WriteOptions } from "../options.ts";
+import { checkGuards } from "./guards.ts";
+import { type Changes, storeChanges } from "./store.ts";
 import { Transaction } from "./transaction.ts";
-import { versionEvent, isNewVersion } from "./version.ts";
-
-const CONFLICT_HINT = "read it again with `git review show`, then repeat what still applies";
+import { isNewVersion, versionEvent } from "./version.ts";
 
 export interface Written<Result> {
   result: Result;
@@ -33,6 +30,8 @@ export interface Written<Result> {
 export interface WriteIntent extends Intent {
   /** Opens the review in place of the usual choice by `options.review`. */
   open?: (workspace: Workspace) => Promise<OpenReview>;
+  /** Counts lines in an editor's unsaved text. Other writes are about what is saved. */
+  onUnsaved?: boolean;
 }
 
 /**
@@ -40,12 +39,13 @@ export interface WriteIntent extends Intent {
  * `plan` runs again on the newer review if another writer came first, so it must do nothing else.
  */
 export function writeReview<Result>(
-  options: WriteOptions,
+  given: WriteOptions,
   intent: WriteIntent,
   plan: (transaction: Transaction) => Result | Promise<Result>,
 ): Promise<Written<Result>> {
-  return withRepository(options, (opened) =>
-    queueWrite(opened, async (repo) => {
+  const options = intent.onUnsaved ? given : { ...given, unsaved: undefined };
+  return withRepository(options, async (opened) => {
+    const { open, result, added } = await storeChanges(opened, async (repo, objects) => {
       const workspace = await readWorkspace(repo, options);
       const open = await (intent.open?.(workspace) ?? openReview(workspace, intent));
       checkGuards(open, options);
@@ -55,52 +55,23 @@ export function writeReview<Result>(
       const transaction = new Transaction(open, stamp, version);
       const result = await plan(transaction);
       const added = transaction.entries.length;
-      if (added > 0 && !(await store(transaction))) return null;
-      if (added > 0) await bind(workspace, open);
       return {
-        result: {
-          result,
-          review: { id: open.id, revision: open.stored.entries.length + added },
-          changed: added > 0,
-        },
+        result: { open, result, added },
+        ...(added > 0 && (await changesOf(transaction, objects))),
       };
-    }),
-  );
+    });
+    if (added > 0) await bind(open, options);
+    const review = { id: open.id, revision: open.stored.entries.length + added };
+    return { result, review, changed: added > 0 };
+  });
 }
 
-export function checkRevision({ id, entries }: StoredReview, revision: number): void {
-  if (revision === entries.length) return;
-  throw new ReviewError(
-    "revision_conflict",
-    `review ${id} is at revision ${entries.length}, not ${revision}`,
-    { hint: CONFLICT_HINT },
-  );
-}
-
-export function checkGuards(
-  { id, stored, code }: OpenReview,
-  { revision, fingerprint }: WriteOptions,
-): void {
-  if (revision !== undefined) checkRevision(stored, revision);
-  if (fingerprint === undefined || fingerprint === code.fingerprint) return;
-  throw new ReviewError(
-    "revision_conflict",
-    `the code of review ${id} has changed since it was read`,
-    { hint: CONFLICT_HINT },
-  );
-}
-
-/** Objects first, then one swap of refs. False if another writer moved them meanwhile. */
-async function store({
-  open,
-  entries,
-  attachments,
-  heldPaths,
-  stamp: { author },
-}: Transaction): Promise<boolean> {
+/** The review's new events with the files that they quote, and this clone's hold on the code. */
+async function changesOf(
+  { open, entries, attachments, heldPaths, stamp: { author } }: Transaction,
+  objects: ObjectWriter,
+): Promise<Omit<Changes<unknown>, "result">> {
   const { repo, id, stored, code, source } = open;
-  const objects = objectWriter(repo);
-  const writer = await ensureWriter(repo);
   const anchors = entries.flatMap(
     ({ event }) => (event && "anchor" in event && event.anchor) || [],
   );
@@ -121,18 +92,22 @@ async function store({
       ? { fingerprint: code.fingerprint, base: code.base }
       : null;
   const noted = new Set([...anchors.map(({ path }) => path), ...heldPaths]);
-  const displaced = [...catalogOf(repo.refs).tips.keys()].filter(
-    (other) => other !== id && isDisplaced(repo, other, writer),
-  );
   const updates = await Promise.all([
-    prepareTip(repo, objects, stored, { writer, author, message, entries, blobs }),
     code.new instanceof Snapshot
       ? new HeldVersions(repo, id).prepare(objects, author, code.new, version, noted)
       : [],
-    planRepairs(repo, writer, displaced).then((repairs) => repairs.updates),
+    restoreOtherTips(repo, id),
   ]);
-  await objects.flush();
-  return swapRefs(repo, updates.flat());
+  return { additions: [{ stored, author, message, entries, blobs }], updates: updates.flat() };
+}
+
+/** Puts back this clone's tips of other reviews where a fetch has rewound or pruned them. */
+async function restoreOtherTips(repo: Repository, id: string): Promise<RefUpdate[]> {
+  const writer = findWriter(repo.config);
+  if (writer === null) return [];
+  const others = [...catalogOf(repo.refs).tips.keys()].filter((other) => other !== id);
+  const displaced = others.filter((other) => isDisplaced(repo, other, writer));
+  return (await planRepairs(repo, writer, displaced)).updates;
 }
 
 /** Only text can be followed line by line, so only text is worth sharing. */
@@ -142,10 +117,10 @@ async function textBlobs({ repo, stored }: OpenReview, oids: string[]): Promise<
   return fresh.filter((_, index) => contents[index]?.kind === "text");
 }
 
-/** The review is stored by now, and a branch without its binding still finds it by name. */
-async function bind(workspace: Workspace, { repo, id, branch }: OpenReview): Promise<void> {
+/** Binds the branch to its review. A failure is only a warning, as the branch still finds the review by name. */
+async function bind({ repo, id, branch }: OpenReview, options: WriteOptions): Promise<void> {
   if (!branch?.local || repo.config.get(bindingKey(branch.local)) === id) return;
   await writeConfig(repo, "--replace-all", bindingKey(branch.local), id).catch((error: Error) =>
-    workspace.warn(error.message),
+    warn(options, error.message),
   );
 }

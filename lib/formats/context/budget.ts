@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Fingerprint } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { SCHEMA } from "../../core/review/view.ts";
+import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { mostThatFit, printedBytes } from "../text/json-line.ts";
 
 /** What a write is guarded by. The id is null, and the revision 0, until the first write. */
@@ -41,7 +42,7 @@ export interface Divisible<Answer> {
   rows: number;
   slice(from: number, to: number): Answer;
   /** How to ask for less, and what there is to ask for. */
-  advice: string;
+  advice: Sentence;
   parts(): Part[];
 }
 
@@ -53,7 +54,7 @@ export class ContextTooLarge extends ReviewError {
   constructor(
     subject: string,
     needed: number,
-    hint: string,
+    hint: Sentence,
     parts: Part[] = [],
     maxBytes = Infinity,
   ) {
@@ -99,7 +100,7 @@ export function withinBudget<Answer>(
     const whole = page(rows - from);
     const needed = printedBytes(whole);
     if (needed > maxBytes) {
-      const hint = `${answer.advice}, or page from --offset 0`;
+      const hint = phrase`${answer.advice}, or page from ${option("offset", "0")}`;
       throw new ContextTooLarge(answer.subject, needed, hint, answer.parts(), maxBytes);
     }
     return whole;
@@ -109,7 +110,7 @@ export function withinBudget<Answer>(
   throw new ContextTooLarge(
     "the first item of this page",
     printedBytes(page(1)),
-    `raise --max-bytes, or skip it with --offset ${from + 1}`,
+    phrase`raise ${option("maxBytes")}, or skip it with ${option("offset", `${from + 1}`)}`,
     [],
     maxBytes,
   );

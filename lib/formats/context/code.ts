@@ -8,6 +8,7 @@ import {
 import { hunkRange, SIGNS } from "../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../core/collections.ts";
 import { SCHEMA } from "../../core/review/view.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards, type Part } from "./budget.ts";
 
@@ -81,10 +82,10 @@ export function codeAnswer(review: Guards, files: readonly ChangedFile[]): Divis
     }),
     advice:
       files.length > 1
-        ? "ask for one --file or --hunk"
+        ? phrase`ask for one ${option("paths")} or ${option("hunks")}`
         : (files[0]?.hunks.length ?? 0) > 1
-          ? "ask for one --hunk"
-          : "raise --max-bytes",
+          ? phrase`ask for one ${option("hunks")}`
+          : phrase`raise ${option("maxBytes")}`,
     parts: () => smallerParts(review, files),
   };
 }

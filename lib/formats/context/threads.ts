@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { Place, placeOf, quotedLines } from "../../core/anchor/anchor.ts";
 import type { Excerpt } from "../../core/changeset/content.ts";
-import { STATUS_AFTER } from "../../core/review/decision.ts";
 import { NoteEvent, Reply } from "../../core/review/review.ts";
+import { STATUS_AFTER } from "../../core/review/status.ts";
 import { AnchorView, NoteView, SCHEMA } from "../../core/review/view.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards } from "./budget.ts";
 
@@ -55,7 +56,7 @@ export function threadsAnswer(
     subject: "this list of threads",
     rows: rows.length,
     slice: (from, to) => answer(present(rows.slice(from, to))),
-    advice: "ask for one --note",
+    advice: phrase`ask for one ${option("notes")}`,
     parts: () => present(rows).map((it) => ({ note: it.id, bytes: printedBytes(answer([it])) })),
   };
 }

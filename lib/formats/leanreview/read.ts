@@ -1,5 +1,9 @@
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
-import { joinSuggestion, splitSuggestion, throughSuggestionBlock } from "../exchange/suggestion.ts";
+import {
+  joinSuggestion,
+  splitSuggestion,
+  throughSuggestionBlock,
+} from "../../core/review/suggestion.ts";
 import { ORIGIN_FIELD, otherFields } from "../export.ts";
 import { readAuthor, readPath, readTime, unsupportedVersion } from "../foreign-values.ts";
 import { decodePatch } from "../patch/decode.ts";
@@ -46,7 +50,7 @@ function readComment(comment: Comment, index: number): IncomingThread {
   const end = start && Math.max(start, comment.end_line ?? 0);
   const path = comment.path && readPath(comment.path, `${item}.path`);
   const text = comment.body ?? "";
-  const worded = splitSuggestion(text, path && start ? side : undefined);
+  const worded = splitSuggestion(text, { place: path && start ? { side, start } : null });
   return {
     item,
     id: comment.id || null,

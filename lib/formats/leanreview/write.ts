@@ -2,9 +2,9 @@ import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changese
 import { ReviewError } from "../../core/error.ts";
 import { foreignIds } from "../../core/import/match.ts";
 import type { Author } from "../../core/review/event.ts";
-import { defaultKind } from "../../core/review/suggestion.ts";
+import { defaultKind, joinSuggestion, splitSuggestion } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
-import { joinSuggestion, splitSuggestion } from "../exchange/suggestion.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import {
   fieldsFrom,
   type Losses,
@@ -30,7 +30,7 @@ export function writeLeanreview(
       "invalid_input",
       "the change is empty, and a leanreview file needs a patch",
       {
-        hint: "export it as markdown, or name another base with `git review start --base`",
+        hint: phrase`export it as markdown, or name another base with ${action("start", option("base"))}`,
       },
     );
   }
@@ -89,7 +89,8 @@ function authorText(author: Author): string {
 function bodyOf(note: NoteView, side: Side): string {
   const { body } = fieldsFrom(FORMAT, note);
   const joined = joinSuggestion(note);
-  return typeof body === "string" && joinSuggestion(splitSuggestion(body, side)) === joined
+  return typeof body === "string" &&
+    joinSuggestion(splitSuggestion(body, { place: { side } })) === joined
     ? body
     : joined;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/collections.ts";
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
 import type { Author as OwnAuthor, Provenance as OwnProvenance } from "../../core/review/event.ts";
-import { splitSuggestion, throughSuggestionBlock } from "../exchange/suggestion.ts";
+import { splitSuggestion, throughSuggestionBlock } from "../../core/review/suggestion.ts";
 import { ORIGIN_FIELD, otherFields } from "../export.ts";
 import { fieldFault, readPath, unsupportedVersion } from "../foreign-values.ts";
 import { parsePatch } from "../patch/parse.ts";
@@ -145,7 +145,7 @@ function readSaid({ author, provenance, severity, body }: Note | LocatedNote, si
     author: readAuthor(author),
     provenance: readProvenance(provenance),
     severity,
-    ...splitSuggestion(body, side),
+    ...splitSuggestion(body, { place: { side } }),
     kept: { author, provenance },
     replies: [],
   };

@@ -2,12 +2,12 @@ import { compareText } from "../../core/collections.ts";
 import { digest } from "../../core/digest.ts";
 import { foreignIds } from "../../core/import/match.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { STATUS_AFTER } from "../../core/review/decision.ts";
 import type { Author as OwnAuthor } from "../../core/review/event.ts";
 import type { Status } from "../../core/review/review.ts";
+import { STATUS_AFTER } from "../../core/review/status.ts";
+import { joinSuggestion } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { clipBytes } from "../../core/text/shorten.ts";
-import { joinSuggestion } from "../exchange/suggestion.ts";
 import {
   fieldsFrom,
   type Losses,
@@ -138,12 +138,12 @@ function history({ events }: NoteView, { id, author }: Note): Omit<Event, "seque
     { note_id: id, author, event: { kind: "created", status: "open" } },
   ];
   let from: Status = "open";
-  for (const { type, proposal, author: decider } of events) {
+  for (const { type, proposal, author: permissions } of events) {
     const to: Status = type === "edit" || type === "move" || proposal ? from : STATUS_AFTER[type];
     if (to !== from)
       all.push({
         note_id: id,
-        author: writeAuthor(decider),
+        author: writeAuthor(permissions),
         event: { kind: "status_changed", from, to },
       });
     from = to;

@@ -1,9 +1,5 @@
-import {
-  type ChangedFile,
-  type DiffLine,
-  type Hunk,
-  hunkFingerprint,
-} from "../../core/changeset/changeset.ts";
+import { hunkFingerprint } from "../../core/changeset/change-id.ts";
+import type { ChangedFile, DiffLine, Hunk } from "../../core/changeset/changeset.ts";
 import { once } from "../../core/memoize.ts";
 import { parsePatch } from "./parse.ts";
 

@@ -1,9 +1,5 @@
-import {
-  type ChangedFile,
-  type DiffLine,
-  type Hunk,
-  hunkFingerprint,
-} from "../../core/changeset/changeset.ts";
+import { hunkFingerprint } from "../../core/changeset/change-id.ts";
+import type { ChangedFile, DiffLine, Hunk } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { isRepositoryPath } from "../../core/path.ts";
 import { describeFile, headerField, type HeaderFields } from "./file-header.ts";

@@ -1,9 +1,16 @@
 import type { Excerpt } from "../../core/changeset/content.ts";
 import { compareText, countBy } from "../../core/collections.ts";
-import { interleave } from "../../core/review/interleave.ts";
-import { type Note, type NoteEvent, type Reply, STATUSES } from "../../core/review/review.ts";
+import { type Note, type Reply, STATUSES } from "../../core/review/review.ts";
+import { STATUS_AFTER } from "../../core/review/status.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
-import { lastPlace, type NoteView, type ReviewView } from "../../core/review/view.ts";
+import {
+  currentText,
+  interleave,
+  lastPlace,
+  type NoteView,
+  type ReviewView,
+} from "../../core/review/view.ts";
+import { doneLabel, LABELS } from "../../core/text/labels.ts";
 import { placeName, plural, shortId } from "../../core/text/wording.ts";
 
 /** Notes on the whole review, then by path and line. */
@@ -62,21 +69,12 @@ export function traits({ severity, kind, proposed, anchor }: NoteView): string[]
 /** The noted lines as they are now, else as they were quoted. */
 export function notedLines({ anchor }: NoteView): Excerpt | null {
   if (!anchor) return null;
-  const { current, code, origin } = anchor;
-  if (current?.start && current.end && code) {
-    const lines = code.lines.slice(current.start - code.start, current.end + 1 - code.start);
-    return { start: current.start, lines };
-  }
+  const { current, origin } = anchor;
+  const text = currentText(anchor);
+  if (current?.start && text !== null) return { start: current.start, lines: text.split("\n") };
   if (origin.start === null || origin.text === null) return null;
   return { start: current?.start ?? origin.start, lines: origin.text.split("\n") };
 }
-
-const DEEDS: Partial<Record<NoteEvent["type"], [done: string, proposed: string]>> = {
-  resolve: ["resolved", "proposed to resolve"],
-  dismiss: ["dismissed", "proposed to dismiss"],
-  "accept-risk": ["accepted the risk", "proposed to accept the risk"],
-  reopen: ["reopened", "proposed to reopen"],
-};
 
 export interface ThreadEntry {
   speakerName: string;
@@ -87,17 +85,16 @@ export interface ThreadEntry {
 
 /** A thread's replies and decisions. */
 export function threadEntries({ replies, events }: NoteView): ThreadEntry[] {
-  const decisions = events.filter(({ type }) => type in DEEDS);
-  return interleave(replies, decisions).flatMap((it) => {
-    const [what, at] =
-      "type" in it ? [DEEDS[it.type]?.[it.proposal ? 1 : 0], it.at] : ["replied", it.createdAt];
-    return what ? { speakerName: speakerName(it), what, at, body: it.body } : [];
+  const decisions = events.filter(({ type }) => type in STATUS_AFTER);
+  return interleave(replies, decisions).map((it) => {
+    const [what, at] = "type" in it ? [doneLabel(it), it.at] : ["replied", it.createdAt];
+    return { speakerName: speakerName(it), what, at, body: it.body };
   });
 }
 
 export function verdictEntry(verdict: VerdictView): ThreadEntry {
   const { state, at, body } = verdict;
-  const what = verdict.verdict === "approve" ? "approved" : "requested changes";
+  const what = LABELS[verdict.verdict].done;
   return {
     speakerName: speakerName(verdict),
     what: state === "lapsed" ? `${what} (lapsed)` : what,

@@ -3,18 +3,19 @@ import { groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
 import { lastPlace, type NoteView, type Shown } from "../../core/review/view.ts";
+import { fenced } from "../../core/text/fences.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";
-import { codeSpan, escapeMarkdown, fenced } from "../text/markdown.ts";
+import { codeSpan, escapeMarkdown } from "../text/markdown.ts";
 import { visibleLine, visibleText } from "../text/visible.ts";
 import {
+  describeSource,
   inReadingOrder,
   notedLines,
-  type ThreadEntry,
-  threadEntries,
   reviewTitle,
   speakerName,
-  describeSource,
   tally,
+  threadEntries,
+  type ThreadEntry,
   traits,
   verdictEntry,
 } from "./describe.ts";

@@ -2,6 +2,7 @@ import { countBy } from "../../core/collections.ts";
 import { type Review, STATUSES } from "../../core/review/review.ts";
 import { isPerson, type Speaker } from "../../core/review/speaker.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
+import { LABELS } from "../../core/text/labels.ts";
 import { plural } from "../../core/text/wording.ts";
 import { formatAuthor } from "../text/author.ts";
 
@@ -23,7 +24,7 @@ export function closingNote(
   const tally = counts.flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
   const facts = [
     ...verdicts.map((it) => {
-      const verdict = it.verdict === "approve" ? "approved" : "changes requested";
+      const verdict = LABELS[it.verdict].state;
       return `${verdict} by ${nameOf(it)}${it.state === "standing" ? "" : ", on an earlier version"}`;
     }),
     [`closed by ${nameOf(closer)} with ${plural(notes.length, "note")}`, ...tally].join(", "),

@@ -3,6 +3,7 @@ import { ObjectId } from "../../core/changeset/changeset.ts";
 import { compareText } from "../../core/collections.ts";
 import { isReviewId } from "../../core/review/ids.ts";
 import { inFoldOrder } from "../../core/review/order.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { fieldFault, unsupportedVersion } from "../foreign-values.ts";
 import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
@@ -17,7 +18,7 @@ export interface Bundle {
   blobs: Map<string, Buffer>;
 }
 
-export const DAMAGED_BUNDLE_HINT = "export it again with `git review export --format review`";
+export const DAMAGED_BUNDLE_HINT = phrase`export it again with ${action("export", option("format", "review"))}`;
 
 const Document = z.object({
   git_review: z.literal(FORMAT),

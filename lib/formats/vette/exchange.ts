@@ -1,8 +1,8 @@
 import type { Incoming } from "../../core/import/incoming.ts";
 import type { Severity } from "../../core/review/event.ts";
+import { joinSuggestion } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { placeName } from "../../core/text/wording.ts";
-import { joinSuggestion } from "../exchange/suggestion.ts";
 import type { Outgoing } from "../export.ts";
 import { readPath } from "../foreign-values.ts";
 import { speakerName } from "../report/describe.ts";

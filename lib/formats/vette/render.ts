@@ -1,4 +1,5 @@
-import { escapeHtml, fenced } from "../text/markdown.ts";
+import { fenced } from "../../core/text/fences.ts";
+import { escapeHtml } from "../text/markdown.ts";
 import type { VetteComment, VetteSeverity } from "./payload.ts";
 
 const LABELS: Record<VetteSeverity, string> = {

@@ -1,14 +1,14 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { hash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { writeFileAtomically } from "../../io/atomic-file.ts";
+
+/** A hash of the bundle, which the build fills in. */
+declare const BUNDLE_ID: string;
+
+const SEAL_BYTES = 20;
+const STALE_AFTER_MS = 24 * 60 * 60 * 1000;
 
 /**
  * Runs the bundled command line from V8's compiled code, which saves about a third of a small command.
@@ -16,10 +16,12 @@ import { Script } from "node:vm";
  */
 export function launch(bundle: string, require: NodeJS.Require): void {
   const { mtimeMs, size } = statSync(bundle);
-  const build = `${size}-${Math.trunc(mtimeMs)}-${process.versions.v8}-${process.arch}`;
+  // The size and the time also catch a bundle that was patched after it was built.
+  const build = [BUNDLE_ID, size, Math.trunc(mtimeMs), process.versions.v8, process.arch].join("-");
   const folder = cacheFolder();
   const name = `${build}.${/^[a-z-]{1,16}$/.exec(process.argv[2] ?? "")?.[0] ?? "status"}`;
-  const cachedData = folder === null ? undefined : quietly(() => readFileSync(join(folder, name)));
+  const cachedData = folder === null ? undefined : quietly(() => load(join(folder, name)));
+
   const source = readFileSync(bundle, "latin1");
   const script = new Script(source, { filename: bundle, ...(cachedData && { cachedData }) });
   if (folder !== null && (!cachedData || script.cachedDataRejected)) {
@@ -40,20 +42,29 @@ function cacheFolder(): string | null {
   return root ? join(root, "git-review") : null;
 }
 
-const STALE_AFTER_MS = 24 * 60 * 60 * 1000;
+/** A cache file starts with a hash of the rest. V8 checks none itself, and crashes on damaged code. */
+function sealOf(code: Buffer): Buffer {
+  return hash("sha1", code, "buffer");
+}
 
+function load(file: string): Buffer | undefined {
+  const data = readFileSync(file);
+  const code = data.subarray(SEAL_BYTES);
+  return sealOf(code).equals(data.subarray(0, SEAL_BYTES)) ? code : undefined;
+}
+
+/** Saves this command's code, and removes that of other builds once it is a day old. */
 function save(folder: string, name: string, build: string, script: Script): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const temporary = join(folder, `${name}.${process.pid}`);
-  writeFileSync(temporary, script.createCachedData(), { flush: true });
-  renameSync(temporary, join(folder, name));
+  const code = script.createCachedData();
+  writeFileAtomically(join(folder, name), Buffer.concat([sealOf(code), code]), { flush: false });
   for (const other of readdirSync(folder).filter((file) => !file.startsWith(build))) {
     if (Date.now() - statSync(join(folder, other)).mtimeMs > STALE_AFTER_MS)
       rmSync(join(folder, other));
   }
 }
 
-/** The cache is never worth a failure. */
+/** Gives undefined in place of any failure, as the cache is never worth one. */
 function quietly<Result>(attempt: () => Result): Result | undefined {
   try {
     return attempt();

@@ -1,9 +1,10 @@
+import { asReviewError } from "../../core/error.ts";
 import { packageVersion } from "../../io/package-files.ts";
 import type { Args, Command, OptionTable } from "./command.ts";
 import { GROUPS } from "./commands/groups.ts";
 import { Console } from "./console.ts";
 import { parseArguments, unknownCommand } from "./parse.ts";
-import { asReviewError, report } from "./report.ts";
+import { report } from "./report.ts";
 
 const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
 

@@ -65,10 +65,6 @@ async function keptOnFailure<Result>(
       file === null
         ? `your text could not be saved; it was: ${text}`
         : `your text is kept: pass -F ${file}`;
-    throw new ReviewError(error.code, error.message, {
-      hint: [error.hint, kept].filter(Boolean).join("; "),
-      issues: error.issues,
-      cause: error,
-    });
+    throw error.alsoHint(kept);
   }
 }

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
 import { ReviewError } from "../../core/error.ts";
+import { writeFileAtomically } from "../../io/atomic-file.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "its directory does not exist",
@@ -11,20 +11,11 @@ const REASONS: Record<string, string> = {
 
 /** Writes the whole file or, on failure, leaves what was there. A pipe or a device is written to as it is. */
 export function writeOutput(file: string, content: string): void {
-  let temporary: string | undefined;
   try {
     const existing = fs.statSync(file, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) return fs.writeFileSync(file, content);
-    const target = existing ? fs.realpathSync(file) : file;
-    temporary = join(dirname(target), `.git-review-${process.pid}.tmp`);
-    fs.writeFileSync(temporary, content, {
-      flag: "wx",
-      flush: true,
-      mode: existing?.mode ?? 0o666,
-    });
-    fs.renameSync(temporary, target);
+    writeFileAtomically(existing ? fs.realpathSync(file) : file, content);
   } catch (cause) {
-    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);
     const { code = "", message } = cause as NodeJS.ErrnoException;
     throw new ReviewError("write_failed", `cannot write ${file}: ${REASONS[code] ?? message}`, {
       hint: "give -o another path, or leave it out for standard output",

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { tryGit } from "../../io/git/process.ts";
 import { gitContextOf } from "../../io/git/repository.ts";
+import { programPath } from "../../io/programs.ts";
 
 /** Shows text in git's pager. False if there is none, or it could not be started. */
 export async function page(text: string): Promise<boolean> {
   const pager = (await tryGit(gitContextOf({}), ["var", "GIT_PAGER"])).stdout.toString().trim();
   if (pager === "" || pager === "cat") return false;
-  const child = spawn("sh", ["-c", pager], {
+  const child = spawn(programPath("sh"), ["-c", pager], {
     stdio: ["pipe", "inherit", "inherit"],
     env: { LESS: "FRX", LV: "-c", ...process.env },
   });

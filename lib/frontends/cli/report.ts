@@ -1,4 +1,4 @@
-import { EXIT_STATUS, ReviewError } from "../../core/error.ts";
+import { asReviewError, EXIT_STATUS } from "../../core/error.ts";
 import { safeLine } from "../terminal/text.ts";
 import type { Console } from "./console.ts";
 
@@ -27,16 +27,4 @@ export function report(failure: unknown, console: Console): number {
     process.stderr.write(`${lines.join("\n")}\n`);
   }
   return EXIT_STATUS[error.code];
-}
-
-export function asReviewError(failure: unknown): ReviewError {
-  if (failure instanceof ReviewError) return failure;
-  const message = failure instanceof Error ? failure.message : String(failure);
-  return failure instanceof Error && "syscall" in failure
-    ? new ReviewError("write_failed", message, {
-        hint: "check the file's permissions, and that the disk is not full",
-      })
-    : new ReviewError("internal", message, {
-        hint: "this is a bug; GIT_REVIEW_DEBUG=1 prints where it happened",
-      });
 }

@@ -1,5 +1,6 @@
-import { type ErrorCode, ReviewError } from "../../core/error.ts";
+import { asReviewError, type ErrorCode } from "../../core/error.ts";
 import { LocationFault } from "../../core/review/choose-lines.ts";
+import { COMMAND_LINE, type Spelling } from "../../core/text/phrase.ts";
 import { shorten } from "../../core/text/shorten.ts";
 import { mostThatFit } from "../../formats/text/json-line.ts";
 
@@ -13,11 +14,17 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
   note_not_found: "get_context lists every note with its id",
 };
 
+/** Options go by the names that the tools give them. An action without a tool is named as its command. */
+export const TOOL_TERMS: Spelling = {
+  option: ({ option, value }) => (value === undefined ? option : `${option} ${value}`),
+  action: (mention) =>
+    mention.action === "context" ? "get_context" : COMMAND_LINE.action(mention),
+};
+
 /** A failure as the command line's JSON has it, in the tools' terms, with as much detail as fits. */
 export function refusal(failure: unknown, maxBytes: number): unknown {
-  const error =
-    failure instanceof ReviewError ? failure : new ReviewError("internal", String(failure));
-  const { issues, ...rest } = error.toJSON();
+  const error = asReviewError(failure);
+  const { issues, ...rest } = { ...error.toJSON(), ...error.spelled(TOOL_TERMS) };
   const candidates = error instanceof LocationFault ? error.candidates : undefined;
   const details = (issues ?? candidates ?? []).length;
   const listing = (count: number) => ({
@@ -38,13 +45,6 @@ function explained<Said extends { message: string; hint?: string | undefined }>(
   return {
     ...said,
     message: shorten(message, TEXT_LENGTH),
-    hint: hint && shorten(inToolTerms(hint), TEXT_LENGTH),
+    hint: hint && shorten(hint, TEXT_LENGTH),
   };
-}
-
-function inToolTerms(hint: string): string {
-  return hint
-    .replaceAll("`git review context`", "get_context")
-    .replaceAll("--max-bytes", "maxBytes")
-    .replace(/--(side|offset|review)\b/g, "$1");
 }

@@ -9,13 +9,14 @@ import {
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
 import { shorten } from "../../core/text/shorten.ts";
+import { LiveReview } from "../../engine/live-review.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { jsonLine } from "../../formats/text/json-line.ts";
 import { toJsonSchema } from "../../formats/text/json-schema.ts";
 import { validate } from "../../formats/text/validate.ts";
 import { packageVersion } from "../../io/package-files.ts";
 import { READING_TOOLS } from "./reading.ts";
-import { refusal } from "./refusal.ts";
+import { refusal, TOOL_TERMS } from "./refusal.ts";
 import { type Call, DEFAULT_BYTES, type Tool } from "./tool.ts";
 import { WRITING_TOOLS } from "./writing.ts";
 
@@ -31,12 +32,17 @@ const WARNING_LENGTH = 300;
 const Envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 
 /** Serves until standard input is closed and every call is answered. Standard output belongs to the protocol. */
-export function serve(options: WriteOptions): void {
+export function serve(given: WriteOptions): void {
+  const live = new LiveReview({ ...given, spelling: TOOL_TERMS });
+  const { options } = live;
   // The SDK drops pending calls when its input ends, so it never sees the end. Waits give up instead,
   // and the process exits once it has nothing left to do.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const ended = new AbortController();
-  finished(process.stdin, { writable: false }, () => ended.abort());
+  finished(process.stdin, { writable: false }, () => {
+    ended.abort();
+    live.close();
+  });
   // The SDK pauses its input when it gives up on the connection.
   input.once("pause", () => process.stdin.destroy());
   serveStdio(() => createServer(options, ended.signal), {

@@ -1,7 +1,7 @@
 import type { ChangedFile } from "../../core/changeset/changeset.ts";
 import { compareText, groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
-import { isPending } from "../../core/review/decision.ts";
+import { isPending } from "../../core/review/status.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { codeRows, type Expansion, type Row } from "./rows.ts";
 import type { ShownReview } from "./shown-review.ts";

@@ -1,28 +1,12 @@
-import { STATUS_AFTER } from "../../core/review/decision.ts";
-import { interleave } from "../../core/review/interleave.ts";
-import type { NoteEvent, Reply, Status } from "../../core/review/review.ts";
-import { type AnchorView, lastPlace, type NoteView } from "../../core/review/view.ts";
+import type { NoteEvent, Reply } from "../../core/review/review.ts";
+import { STATUS_AFTER } from "../../core/review/status.ts";
+import { type AnchorView, interleave, lastPlace, type NoteView } from "../../core/review/view.ts";
+import { doneLabel, STATUS_LABELS } from "../../core/text/labels.ts";
 import { lineSpan, plural, shortId } from "../../core/text/wording.ts";
 import { drawSuggestion } from "./excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "./look.ts";
 import { clip, safeLine, safeLines, width, wrap } from "./text.ts";
 import { relativeTime } from "./time.ts";
-
-export const STATUS_WORDS: Record<Status, string> = {
-  open: "open",
-  resolved: "resolved",
-  dismissed: "dismissed",
-  "accepted-risk": "risk accepted",
-};
-
-export const EVENT_WORDS: Record<NoteEvent["type"], { done: string; proposed?: string }> = {
-  resolve: { done: "resolved", proposed: "proposed to resolve" },
-  dismiss: { done: "dismissed", proposed: "proposed to dismiss" },
-  "accept-risk": { done: "accepted the risk of", proposed: "proposed to accept the risk of" },
-  reopen: { done: "reopened", proposed: "proposed to reopen" },
-  edit: { done: "edited" },
-  move: { done: "moved" },
-};
 
 export function indent(lines: readonly string[], by = "  "): string[] {
   return lines.map((line) => (line === "" ? line : by + line));
@@ -52,8 +36,8 @@ export function noteTags(look: Look, note: NoteView): string[] {
     .filter(Boolean)
     .join(" ");
   return [
-    status === "open" ? "" : paint.good(STATUS_WORDS[status]),
-    proposed ? paint.agent(`${STATUS_WORDS[proposed]}? awaiting the reviewer`) : "",
+    status === "open" ? "" : paint.good(STATUS_LABELS[status]),
+    proposed ? paint.agent(`${STATUS_LABELS[proposed]}? awaiting the reviewer`) : "",
     severity === "high" || severity === "critical" ? paint.bad(weight) : paint.strong(weight),
     lastPlace(note)?.side === "old" ? paint.faint("old side") : "",
     anchor ? anchorTag(look, anchor) : "",
@@ -91,7 +75,7 @@ export function drawHeading(look: Look, note: NoteView): string {
 /** A settled thread, in one line. */
 export function drawFolded(look: Look, note: NoteView): string {
   const { paint } = look;
-  const start = `${notePlace(look, note)}  ${paint.id(shortId(note.id))}  ${paint.good(STATUS_WORDS[note.status])}  `;
+  const start = `${notePlace(look, note)}  ${paint.id(shortId(note.id))}  ${paint.good(STATUS_LABELS[note.status])}  `;
   const mark = note.provenance.kind === "human" ? "" : `[${note.provenance.kind}] `;
   return (
     start +
@@ -131,8 +115,7 @@ function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean
 }
 
 function drawEvent(look: Look, event: NoteEvent): string[] {
-  const { done, proposed = done } = EVENT_WORDS[event.type];
-  const what = `${event.proposal ? proposed : done} ${event.reply ? "a reply" : "this"}`;
+  const what = doneLabel(event, event.reply ? "a reply" : "this");
   const tail = `, ${relativeTime(event.at, look.now)}${event.previous === undefined ? "" : "; it was:"}`;
   const text = event.type === "edit" ? event.previous : event.body;
   const byline = `${speakerLabel(look, event)} ${what}${look.paint.faint(tail)}`;

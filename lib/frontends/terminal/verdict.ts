@@ -1,4 +1,5 @@
 import type { VerdictView } from "../../core/review/verdicts.ts";
+import { LABELS } from "../../core/text/labels.ts";
 import { type Look, speakerLabel } from "./look.ts";
 import { firstLine } from "./thread.ts";
 
@@ -8,8 +9,7 @@ const DOUBTS = { standing: "", lapsed: " (lapsed: edited since)", unknown: " (on
 export function drawVerdict(look: Look, view: VerdictView): string {
   const { paint } = look;
   const { verdict, state, body } = view;
-  const [words, colour] =
-    verdict === "approve" ? ["approved", paint.good] : ["requested changes", paint.bad];
-  const said = (state === "standing" ? colour : paint.faint)(words + DOUBTS[state]);
+  const colour = verdict === "approve" ? paint.good : paint.bad;
+  const said = (state === "standing" ? colour : paint.faint)(LABELS[verdict].done + DOUBTS[state]);
   return `${speakerLabel(look, view)} ${said}${body ? `: ${firstLine(body, 60)}` : ""}`;
 }

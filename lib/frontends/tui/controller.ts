@@ -1,8 +1,8 @@
-import { browseReview } from "../../actions/browse.ts";
+import { browseFile, browseReview } from "../../actions/browse.ts";
 import { wholeText } from "../../core/changeset/content.ts";
-import { ReviewError } from "../../core/error.ts";
-import { isPending } from "../../core/review/decision.ts";
+import { asReviewError } from "../../core/error.ts";
 import { targetTitle } from "../../core/review/draft.ts";
+import { isPending } from "../../core/review/status.ts";
 import { plural } from "../../core/text/wording.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { loadHighlighter } from "../../formats/text/highlight.ts";
@@ -110,9 +110,9 @@ export class Controller {
       const warnings = this.#warnings.splice(0).map((text) => `Warning: ${text}`);
       if (warnings.length > 0)
         this.change((it) => say(it, [it.notice?.text ?? [], warnings].flat().join(". ")));
-    } catch (error) {
-      if (!(error instanceof ReviewError || (error instanceof Error && "syscall" in error)))
-        throw error;
+    } catch (failure) {
+      const error = asReviewError(failure);
+      if (error.code === "internal") throw failure;
       this.change((state) => afterFailure(state, error));
     }
   }
@@ -142,10 +142,7 @@ export class Controller {
       }
       case "expand": {
         const { path, seen, spans } = request;
-        const { readAsSeen } = await import("./writes.ts");
-        const lines = wholeText(
-          (await readAsSeen({ path, side: "new" }, seen, this.#options)).content,
-        );
+        const lines = wholeText(await browseFile("new", path, { ...this.#options, seen }));
         return this.change((state) =>
           lines
             ? expanded(state, path, lines, spans(lines.length))

@@ -1,13 +1,12 @@
 import { constants } from "node:os";
 import { browseReview } from "../../actions/browse.ts";
+import { openDrafts } from "../../actions/drafts.ts";
 import { type Draft, targetTitle } from "../../core/review/draft.ts";
 import { plural } from "../../core/text/wording.ts";
+import { LiveReview } from "../../engine/live-review.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { noHighlighting } from "../../formats/text/highlight.ts";
 import { editText } from "../../io/git/editor.ts";
-import { watchCode } from "../../io/git/watch-code.ts";
-import { DraftFiles } from "../../io/local/drafts.ts";
-import { watchReviews } from "../../io/store/watch.ts";
 import { shownReview } from "../model/shown-review.ts";
 import type { Look } from "../terminal/look.ts";
 import { safeLines } from "../terminal/text.ts";
@@ -34,13 +33,22 @@ export async function runInterface(
   options: WriteOptions,
   settings: InterfaceSettings,
 ): Promise<number> {
+  const live = new LiveReview(options);
+  try {
+    return await run(live, settings);
+  } finally {
+    live.close();
+  }
+}
+
+async function run(live: LiveReview, settings: InterfaceSettings): Promise<number> {
+  const { options } = live;
   const warnings: string[] = [];
-  const browsed = await browseReview({
-    ...options,
-    quick: true,
-    onWarning: (it) => warnings.push(it),
-  });
-  const files = new DraftFiles(browsed.gitDir, browsed.id);
+  const opening = { ...options, onWarning: (it: string) => warnings.push(it) };
+  const [browsed, files] = await Promise.all([
+    browseReview({ ...opening, quick: true }),
+    openDrafts(opening),
+  ]);
   const { ended, end, crash } = ending();
   let notStored: Draft[] = [];
 
@@ -77,7 +85,7 @@ export async function runInterface(
     if (look.paint.enabled && /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? ""))
       terminal.send(ASK_FOR_BACKGROUND);
     for (const warning of warnings) controller.warn(warning);
-    following = follow(controller, options, crash);
+    following = follow(controller, live, crash);
     return await Promise.race([ended, following.then(() => ended)]);
   } finally {
     terminal.close();
@@ -104,27 +112,15 @@ function ending() {
 }
 
 /** All that can wait until the first frame is up. Gives the way to stop it. */
-async function follow(
-  controller: Controller,
-  options: WriteOptions,
-  crash: (error: unknown) => void,
-) {
+async function follow(controller: Controller, live: LiveReview, crash: (error: unknown) => void) {
   await controller.highlight();
   const refresh = () => void controller.refresh().catch(crash);
-  const stopReviews = await watchReviews(options, refresh);
-  const stopCode = await watchCode(options, refresh).catch((error: unknown) => {
-    stopReviews();
-    throw error;
-  });
+  await live.watch(refresh);
   const tick = () => controller.change((it) => ({ ...it, look: { ...it.look, now: Date.now() } }));
   const clock = setInterval(tick, CLOCK_MS);
   // For the verdicts, and for whatever was written before the watches began.
   refresh();
-  return () => {
-    stopReviews();
-    stopCode();
-    clearInterval(clock);
-  };
+  return () => clearInterval(clock);
 }
 
 /** Text that no file would take is printed, as it exists nowhere else. */

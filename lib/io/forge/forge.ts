@@ -1,14 +1,15 @@
 // All that the actions know of a forge.
 import { ReviewError } from "../../core/error.ts";
 import type {
-  ForgeDiff,
-  PullRequest,
   ForgeComment,
-  Resolution,
+  ForgeDiff,
   ForgePlace,
   ForgeReview,
+  PullRequest,
+  Resolution,
 } from "../../core/forge/model.ts";
 import type { Verdict } from "../../core/review/event.ts";
+import type { Sentence } from "../../core/text/phrase.ts";
 
 /** One host, seen with one token. Lists are whole, however many pages they take. */
 export interface Forge {
@@ -62,7 +63,7 @@ export type FailureKind = "refused" | "own-verdict" | "missing" | "blocked" | "u
 export class ForgeError extends ReviewError {
   readonly kind: FailureKind;
 
-  constructor(kind: FailureKind, writing: boolean, message: string, hint?: string) {
+  constructor(kind: FailureKind, writing: boolean, message: string, hint?: Sentence) {
     super(writing ? "post_failed" : "forge_lookup_failed", message, { hint });
     this.kind = kind;
   }

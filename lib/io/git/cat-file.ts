@@ -42,8 +42,14 @@ export class CatFile {
     this.#child.stdin.write(`${lines.join("")}flush\n`);
   }
 
+  /** Ends the process once it has answered. If it is idle, the next question starts another. */
   close(): void {
     this.#child?.stdin.end();
+    if (this.#questions.length === 0) this.#child = undefined;
+  }
+
+  get isIdle(): boolean {
+    return this.#questions.length === 0;
   }
 
   #start(): ChildProcessWithoutNullStreams {
@@ -61,9 +67,7 @@ export class CatFile {
     });
     child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
     child.on("error", (cause) => fail(cannotRun(this.#context, cause)));
-    child.on("close", () =>
-      this.#questions.length > 0 ? fail(gitFailed(COMMAND, stderr)) : (this.#child = undefined),
-    );
+    child.on("close", () => fail(gitFailed(COMMAND, stderr)));
     return child;
   }
 

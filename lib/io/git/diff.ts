@@ -1,5 +1,5 @@
 import { LIMITS } from "../../core/limits.ts";
-import { type Entry, MODES } from "./object-reader.ts";
+import type { Entry } from "./object-reader.ts";
 import { runGit, settings } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
 import { PLAIN_INDEX, stage, stagedTree, withScratch } from "./scratch.ts";
@@ -49,7 +49,7 @@ export async function patchBetween(
   );
   const whole = chosen.length === changes.length && before.overlay.size + after.overlay.size === 0;
   if (!committed || (!whole && chosen.length > MOST_PATHSPECS))
-    return patchInScratch(repo, after, chosen, format);
+    return patchInScratch(repo, [before, after], chosen, format);
   const trees = [before, after].map(({ commit }) => commit ?? emptyTree(repo));
   const pathspecs = whole ? [] : chosen.map(({ path }) => path);
   return runGit(repo, [
@@ -77,13 +77,18 @@ function withRenameCandidates(changes: readonly Change[], paths: Set<string>): r
 /** Uncommitted files are compared in an index and object store of their own, which are then removed. */
 function patchInScratch(
   repo: Repository,
-  after: Snapshot,
+  [before, after]: [Snapshot, Snapshot],
   changes: readonly Change[],
   format: string[],
 ): Promise<Buffer> {
   return withScratch(repo, async (scratch) => {
     const [stored] = await Promise.all([
       storeUnstored(scratch, after, changes),
+      storeUnstored(
+        scratch,
+        before,
+        changes.map(({ path, old }) => ({ path, new: old })),
+      ),
       stage(
         scratch,
         changes.map((it) => [it.path, it.old]),
@@ -111,8 +116,7 @@ export async function storeUnstored(
   for (const { path, new: entry } of files) {
     const unstored = entry && snapshot.overlay.has(path) && snapshot.unstored.get(entry.oid);
     if (!unstored) continue;
-    // Given a link's path, git would store the file that it leads to.
-    if (entry.mode !== MODES.link) paths.push(path);
+    if (unstored.onDisk) paths.push(path);
     else
       await runGit(repo, ["hash-object", "-w", "--stdin"], {
         input: (await unstored.load()) ?? "",

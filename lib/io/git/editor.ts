@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isatty } from "node:tty";
 import { ReviewError } from "../../core/error.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
+import { programPath } from "../programs.ts";
 import { tryGit } from "./process.ts";
 import { type RepositoryLocation, withRepository } from "./repository.ts";
 
@@ -25,16 +27,20 @@ export function editText(
         : "";
     if (editor === "")
       throw new ReviewError("usage", "no text was given, and there is no editor to ask in", {
-        hint: "pass -m TEXT or -F FILE",
+        hint: phrase`pass ${option("body", "TEXT")} or ${option("bodyFile", "FILE")}`,
       });
     const below = ["Write above this line; everything from it on is dropped.", ...guidance].map(
       (line) => `# ${line}`.trimEnd(),
     );
     const file = keepText(repo.gitDir, [initial, SCISSORS, ...below, ""].join("\n"));
-    const { status } = spawnSync("sh", ["-c", `${editor} "$@"`, editor, file], {
-      stdio: "inherit",
-      env: repo.env,
-    });
+    const { status } = spawnSync(
+      programPath("sh", repo.env),
+      ["-c", `${editor} "$@"`, editor, file],
+      {
+        stdio: "inherit",
+        env: repo.env,
+      },
+    );
     if (status !== 0)
       throw new ReviewError("cancelled", `the editor '${editor}' failed`, {
         hint: `anything that it saved is in ${file}`,

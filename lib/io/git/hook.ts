@@ -1,6 +1,9 @@
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { writeFileAtomically } from "../atomic-file.ts";
 import { packageFile } from "../package-files.ts";
+import { isExecutable } from "../programs.ts";
+import type { Config } from "./config.ts";
 import { askGit, gitText } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
@@ -36,7 +39,8 @@ export async function inspectHook(repo: Repository): Promise<Hook> {
   ]);
   const path = join(folder, NAME);
   const installed =
-    isExecutable(path) && (BLOCK.test(textOf(path)) || BLOCK.test(textOf(huskyHook(folder))));
+    isConfigured(repo.config) ||
+    (isExecutable(path) && (BLOCK.test(textOf(path)) || BLOCK.test(textOf(huskyHook(folder)))));
   const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
   if (isInside(repo.commonDir, real)) return { path, installed, notOurs: null, managed: false };
   if (repo.workTree === null || !isInside(repo.workTree, real))
@@ -52,6 +56,21 @@ export async function inspectHook(repo: Repository): Promise<Hook> {
     notOurs: ignored === null && tracked !== "" ? "tracked" : null,
     managed: true,
   };
+}
+
+/** Since git 2.54, a hook can also be a pair of settings: `hook.NAME.event` and `hook.NAME.command`. */
+function isConfigured(config: Config): boolean {
+  return [...config.bySubsection("hook", "command")].some(([name, command]) => {
+    const events = config.all(`hook.${name}.event`);
+    const isEnabled =
+      config.get(`hook.${name}.enabled`) === undefined || config.isTrue(`hook.${name}.enabled`);
+    // An empty value clears the events before it.
+    return (
+      isEnabled &&
+      events.lastIndexOf(NAME) > events.lastIndexOf("") &&
+      /\b(review|rv) after-rewrite\b/.test(command)
+    );
+  });
 }
 
 /** Our lines go into a shell script. Any other hook is moved aside and run after them. */
@@ -113,19 +132,7 @@ function textOf(path: string): string {
 }
 
 function replaceFile(path: string, text: string, mode: number): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  fs.writeFileSync(temporary, text, "latin1");
-  fs.chmodSync(temporary, mode);
-  fs.renameSync(temporary, path);
-}
-
-export function isExecutable(path: string): boolean {
-  try {
-    fs.accessSync(path, fs.constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  writeFileAtomically(path, Buffer.from(text, "latin1"), { mode });
 }
 
 function isInside(folder: string, path: string): boolean {

@@ -1,5 +1,6 @@
 import { ReviewError } from "../../core/error.ts";
 import type { Author } from "../../core/review/event.ts";
+import { option, phrase } from "../../core/text/phrase.ts";
 import { tryGit } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
@@ -20,6 +21,6 @@ export async function requireIdentity(repo: Repository): Promise<Author> {
   const identity = await findIdentity(repo);
   if (identity) return identity;
   throw new ReviewError("no_identity", "git does not know who you are", {
-    hint: 'set user.name and user.email with `git config`, or pass --author "Name <email>"',
+    hint: phrase`set user.name and user.email with \`git config\`, or pass ${option("author", '"Name <email>"')}`,
   });
 }

@@ -72,6 +72,11 @@ export class ObjectReader {
     return new Map(oids.flatMap((oid, at) => (objects[at] ? [[oid, objects[at].size]] : [])));
   }
 
+  /** Lets an idle git process go. A later read starts another. */
+  rest(): void {
+    if (this.#git.isIdle) this.#git.close();
+  }
+
   close(): void {
     this.#closed = true;
     this.#git.close();

@@ -31,7 +31,7 @@ export function objectWriter(repo: Repository): ObjectWriter {
 }
 
 function inProcess(repo: Repository): ObjectWriter {
-  const files = new LooseFiles(repo.config.get("core.sharedrepository"));
+  const files = new LooseFiles(repo.config);
   const target = { fs: files.client as FsClient, gitdir: dirname(repo.objectDir) };
   const flush = () =>
     files.flush().catch((cause: Error) => {

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { ReviewError } from "../../core/error.ts";
+import { programPath } from "../programs.ts";
 
 export interface GitContext {
   cwd: string;
@@ -24,7 +25,8 @@ export function startGit(
   args: readonly string[],
   env?: NodeJS.ProcessEnv,
 ): ChildProcessWithoutNullStreams {
-  const child = spawn("git", args, {
+  const child = spawn(programPath("git", context.env), args, {
+    argv0: "git",
     cwd: context.cwd,
     env: { ...context.env, ...env },
     windowsHide: true,
@@ -121,8 +123,12 @@ export function gitFailed(args: readonly string[], stderr: string): ReviewError 
 }
 
 export function cannotRun({ cwd }: GitContext, cause: Error): ReviewError {
-  return new ReviewError("git_failed", `git could not be run in ${cwd}: ${cause.message}`, {
-    hint: "check that the directory exists and that git is on PATH",
-    cause,
-  });
+  return new ReviewError(
+    "git_failed",
+    `git could not be run in ${cwd}: ${cause.message.replace(/^spawn .*git\b/, "spawn git")}`,
+    {
+      hint: "check that the directory exists and that git is on PATH",
+      cause,
+    },
+  );
 }

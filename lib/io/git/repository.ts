@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReviewError } from "../../core/error.ts";
+import type { Cache } from "../../core/memoize.ts";
 import { Config } from "./config.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { complaint, type GitContext, tryGit } from "./process.ts";
@@ -26,6 +27,20 @@ export interface Repository extends Layout, GitContext {
   config: Config;
   refs: Refs;
   objects: ObjectReader;
+  /** Set in a repository that a live review holds open. */
+  held?: Held | undefined;
+}
+
+/** What a held repository keeps from one action to the next. */
+export interface Held {
+  cache: Cache;
+  /** Stays the same object while no setting, ref or file changes. Null if that is not known. */
+  state: { status: readonly string[] } | null;
+}
+
+/** Lends out a repository that stays open between actions. */
+export interface RepositoryHolder {
+  use<Result>(use: (repo: Repository) => Promise<Result>): Promise<Result>;
 }
 
 export interface RepositoryLocation {
@@ -35,6 +50,8 @@ export interface RepositoryLocation {
   env?: NodeJS.ProcessEnv | undefined;
   /** @internal Lets a front end draw by git's settings without asking git again. */
   onOpen?: ((repo: Pick<Repository, "prefix" | "config">) => void) | undefined;
+  /** @internal A live review's repository, to use in place of opening `cwd`. */
+  holder?: RepositoryHolder | undefined;
 }
 
 /** Variables that would change what we parse, or how git reads the paths we give it. */
@@ -44,6 +61,7 @@ const NEUTRAL: NodeJS.ProcessEnv = {
   GIT_GLOB_PATHSPECS: undefined,
   GIT_NOGLOB_PATHSPECS: undefined,
   GIT_ICASE_PATHSPECS: undefined,
+  GIT_LITERAL_PATHSPECS: undefined,
   GIT_FLUSH: undefined,
   GIT_OPTIONAL_LOCKS: "0",
 };
@@ -56,10 +74,12 @@ export function gitContextOf({
   return { cwd: resolve(cwd), env: { ...env, ...NEUTRAL } };
 }
 
+/** Opens the repository for as long as `use` runs. */
 export async function withRepository<Result>(
   location: RepositoryLocation,
   use: (repo: Repository) => Promise<Result>,
 ): Promise<Result> {
+  if (location.holder) return location.holder.use(use);
   const repo = await openRepository(location);
   try {
     location.onOpen?.(repo);
@@ -72,7 +92,20 @@ export async function withRepository<Result>(
 /** The same repository with today's settings and refs. */
 export async function reread(repo: Repository): Promise<Repository> {
   const [config, refs] = await Promise.all([Config.read(repo), readRefs(repo)]);
-  return { ...repo, config, refs };
+  return { ...repo, config, refs, held: repo.held && { ...repo.held, state: null } };
+}
+
+/**
+ * In a held repository, computes again only after something in it has changed. Elsewhere, every time.
+ * @param input whatever else the result depends on, compared by identity
+ */
+export function whileUnchanged<Result>(
+  { held }: Repository,
+  name: string,
+  input: unknown,
+  compute: () => Promise<Result>,
+): Promise<Result> {
+  return held?.state ? held.cache.get(name, [held.state, input], compute) : compute();
 }
 
 /** The id that git gives an object. */
@@ -85,7 +118,8 @@ export function emptyTree(repo: Repository): string {
   return objectId(repo, "tree", new Uint8Array());
 }
 
-async function openRepository(location: RepositoryLocation): Promise<Repository> {
+/** The caller closes its `objects`. */
+export async function openRepository(location: RepositoryLocation): Promise<Repository> {
   const start = gitContextOf(location);
   const reads = [readLayout(start), Config.read(start), readRefs(start)] as const;
   // All three fail outside a repository, and the first says so best.

@@ -22,7 +22,7 @@ export async function withScratch<Result>(
   const objects = new ObjectReader({ cwd: repo.cwd, env });
   try {
     mkdirSync(objectDir);
-    return await use({ ...repo, env, objectDir, objects });
+    return await use({ ...repo, env, objectDir, objects, held: undefined });
   } finally {
     objects.close();
     rmSync(folder, { recursive: true, force: true });

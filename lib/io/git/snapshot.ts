@@ -24,6 +24,8 @@ export interface Change {
 export interface Unstored {
   size: number;
   tracked: boolean;
+  /** Whether the file at its path gives this content. Not so for a link, or for unsaved text. */
+  onDisk: boolean;
   load(): Promise<Buffer | null>;
 }
 
@@ -37,6 +39,8 @@ export class Snapshot implements Files {
   readonly unstored = new Map<string, Unstored>();
   /** Untracked files too large to read. They take file notes, but are no part of the change. */
   readonly unread = new Map<string, FileContent>();
+  /** Whether some file is an editor's text that is not on disk. */
+  hasUnsavedText = false;
 
   constructor(repo: Repository, commit: string | null, overlay = new Map<string, Entry | null>()) {
     this.#repo = repo;

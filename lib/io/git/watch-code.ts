@@ -1,7 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { records, runGit } from "./process.ts";
+import { runGit } from "./process.ts";
 import { type Repository, type RepositoryLocation, withRepository } from "./repository.ts";
+import { readStatus, statusPath } from "./status.ts";
 
 const LEAST_PAUSE_MS = 1000;
 /** A large work tree is looked at less often: for no more than this share of the time. */
@@ -14,6 +15,7 @@ const SHARE = 1 / 20;
 export function watchCode(location: RepositoryLocation, onChange: () => void): Promise<() => void> {
   return withRepository(location, async (repo) => {
     let last = await stampOf(repo);
+
     let timer: NodeJS.Timeout | null = setTimeout(look, LEAST_PAUSE_MS);
     async function look() {
       const started = performance.now();
@@ -31,15 +33,13 @@ export function watchCode(location: RepositoryLocation, onChange: () => void): P
 }
 
 async function stampOf(repo: Repository): Promise<string> {
-  const status =
-    "status --porcelain -z --untracked-files=all --no-renames --ignore-submodules=dirty";
   // If git fails, the caller's own read is the place to hear why.
-  const ask = (command: string) => runGit(repo, command.split(" ")).then(String, () => "");
+  const tips = ["for-each-ref", "--format=%(objectname) %(HEAD)", "refs/heads", "refs/remotes"];
   const [refs, changes] = await Promise.all([
-    ask("for-each-ref --format=%(objectname) refs/heads refs/remotes"),
-    repo.workTree === null ? "" : ask(status),
+    runGit(repo, tips).then(String, () => ""),
+    readStatus(repo).catch(() => []),
   ]);
-  const files = records(changes).map((line) => join(repo.cwd, line.slice("XY ".length)));
+  const files = changes.map((line) => join(repo.cwd, statusPath(line)));
   const own = ["HEAD", "index"].map((name) => join(repo.gitDir, name));
   return [refs, changes, ...[...own, ...files].map(changeTime)].join("\n");
 }

@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { ReviewError } from "../../core/error.ts";
 import { isRepositoryPath } from "../../core/path.ts";
+import { writeFileAtomically } from "../atomic-file.ts";
 
 /** New content for a file of the work tree. */
 export interface Rewrite {
@@ -35,24 +36,12 @@ export async function withRewrittenFiles<Result>(
           hint: "nothing was written; try again",
         });
       }
-      replaceFile(join(workTree, rewrite.path), rewrite.after);
+      writeFileAtomically(join(workTree, rewrite.path), rewrite.after);
       done.push(rewrite);
     }
     return await then();
   } catch (error) {
-    for (const { path, before } of done) replaceFile(join(workTree, path), before);
+    for (const { path, before } of done) writeFileAtomically(join(workTree, path), before);
     throw error;
-  }
-}
-
-/** By a rename, so that a crash or a full disk leaves the old content or the new. */
-function replaceFile(file: string, content: Buffer): void {
-  const temporary = join(dirname(file), `.git-review-${process.pid}.tmp`);
-  try {
-    fs.writeFileSync(temporary, content, { flag: "wx", mode: 0o600 });
-    fs.chmodSync(temporary, fs.statSync(file).mode);
-    fs.renameSync(temporary, file);
-  } finally {
-    fs.rmSync(temporary, { force: true });
   }
 }

@@ -4,9 +4,10 @@ import { digest } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quotePath } from "../../formats/patch/quoted-path.ts";
 import { MODES } from "./object-reader.ts";
-import { askGit, gitText, records, runGit, type RunOptions } from "./process.ts";
+import { askGit, gitText, records, type RunOptions } from "./process.ts";
 import { emptyTree, objectId, type Repository } from "./repository.ts";
 import { entryOf, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
+import { readStatus, statusPath } from "./status.ts";
 
 /** An editor or a build may remove a file between our listing it and reading it. */
 const ATTEMPTS = 3;
@@ -34,7 +35,8 @@ export async function workTreeSnapshot(
   attempt = 1,
 ): Promise<Snapshot> {
   const snapshot = new Snapshot(repo, head);
-  const dirty = await readStatus(repo, snapshot);
+  const status = (attempt === 1 && repo.held?.state?.status) || (await readStatus(repo));
+  const dirty = applyStatus(snapshot, status);
   try {
     await layDirtyFiles(repo, snapshot, dirty);
   } catch (error) {
@@ -69,24 +71,15 @@ export async function hashFiles(
 }
 
 /** Lays what the index already knows over the snapshot, and returns the rest. */
-async function readStatus(repo: Repository, { overlay }: Snapshot): Promise<Dirty[]> {
-  const options = [
-    "--porcelain=v2",
-    "-z",
-    "--untracked-files=all",
-    "--no-renames",
-    "--ignore-submodules=dirty",
-  ];
+function applyStatus({ overlay }: Snapshot, status: readonly string[]): Dirty[] {
   const dirty: Dirty[] = [];
-  for (const line of records(await runGit(repo, ["status", ...options]))) {
-    const fields = line.split(" ");
+  for (const line of status) {
+    const [fields, path] = [line.split(" "), statusPath(line)];
     const [type, states = ""] = fields;
-    const rest = (from: number) => fields.slice(from).join(" ");
-    if (type === "?") dirty.push({ path: rest(1), mode: null });
-    else if (type === "u") dirty.push({ path: rest(10), mode: fields[6] ?? MODES.file });
-    else if (type === "1" && states.endsWith("."))
-      overlay.set(rest(8), entryOf(fields[4], fields[7]));
-    else if (type === "1") dirty.push({ path: rest(8), mode: fields[5] ?? MODES.file });
+    if (type === "?") dirty.push({ path, mode: null });
+    else if (type === "u") dirty.push({ path, mode: fields[6] ?? MODES.file });
+    else if (states.endsWith(".")) overlay.set(path, entryOf(fields[4], fields[7]));
+    else dirty.push({ path, mode: fields[5] ?? MODES.file });
   }
   return dirty;
 }
@@ -106,6 +99,7 @@ async function layDirtyFiles(repo: Repository, snapshot: Snapshot, dirty: Dirty[
       snapshot.unstored.set(oid, {
         size: target.length,
         tracked,
+        onDisk: false,
         load: () => Promise.resolve(target),
       });
     } else if (!stats?.isFile()) {
@@ -127,6 +121,7 @@ async function layDirtyFiles(repo: Repository, snapshot: Snapshot, dirty: Dirty[
     snapshot.unstored.set(oid, {
       size: stats.size,
       tracked,
+      onDisk: true,
       load: () => loadConverted(repo, path, oid),
     });
   });

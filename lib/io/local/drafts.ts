@@ -1,15 +1,20 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../core/digest.ts";
 import { Draft, targetKey } from "../../core/review/draft.ts";
+import type { Repository } from "../git/repository.ts";
+import { writeLocalFile } from "./local-file.ts";
 
 /** One review's drafts on disk, a file each, so that two windows do not undo each other's. */
 export class DraftFiles {
+  readonly #repo: Pick<Repository, "config">;
   readonly #folder: string;
   readonly #stored = new Map<string, Draft>();
 
-  constructor(gitDir: string, review: string) {
-    this.#folder = join(gitDir, "review-drafts", review);
+  /** @internal */
+  constructor(repo: Pick<Repository, "gitDir" | "config">, review: string) {
+    this.#repo = repo;
+    this.#folder = join(repo.gitDir, "review-drafts", review);
   }
 
   /** A file that cannot be read is left as it is. */
@@ -38,17 +43,15 @@ export class DraftFiles {
   }
 
   #write(name: string, draft: Draft): boolean {
-    const temporary = join(this.#folder, `${process.pid}.tmp`);
     return orElse(() => {
-      mkdirSync(this.#folder, { recursive: true });
-      writeFileSync(temporary, JSON.stringify(draft), { mode: 0o600 });
-      renameSync(temporary, join(this.#folder, name));
+      writeLocalFile(this.#repo, join(this.#folder, name), JSON.stringify(draft), { mode: 0o600 });
       this.#stored.set(name, draft);
       return true;
     }, false);
   }
 }
 
+/** Drafts that earlier releases stored are found by this name, so it must not change. */
 function fileName({ target }: Draft): string {
   return `${digest(targetKey(target)).slice(0, 16)}.json`;
 }

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Origin } from "../../core/import/incoming.ts";
 import type { Repository } from "../git/repository.ts";
+import { writeLocalFile } from "./local-file.ts";
 
 // leanreview drops the field that says where a file came from, so this clone keeps a note of it, by a
 // digest of what does survive. The note is only a help: without it an import is more cautious.
@@ -20,8 +21,7 @@ export function recallOrigin(repo: Repository, digest: string): Origin | null | 
 
 export function rememberOrigin(repo: Repository, digest: string, origin: Origin | null): void {
   try {
-    mkdirSync(folder(repo), { recursive: true });
-    writeFileSync(join(folder(repo), digest), JSON.stringify(origin));
+    writeLocalFile(repo, join(folder(repo), digest), JSON.stringify(origin));
   } catch {
     // A repository that cannot be written to can still be exported from.
   }

@@ -1,10 +1,12 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import lockfile from "proper-lockfile";
 import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Receipts } from "../../core/forge/links.ts";
 import type { PullRequest } from "../../core/forge/model.ts";
+import type { Repository } from "../git/repository.ts";
+import { makeSharedFolder, sharedMode } from "../git/sharing-mode.ts";
 
 /** A post that was killed holds up the next for this long. */
 const STALE_MS = 5000;
@@ -17,11 +19,13 @@ const PATIENCE = { retries: 1200, factor: 1, minTimeout: 250 };
 export class PostReceipts implements Receipts {
   readonly localComments = new Map<string, { forgeComment: string; version: string }>();
   readonly decisions = new Set<string>();
+  readonly #repo: Repository;
   readonly #file: string;
 
-  constructor(commonDir: string, host: string, { repository, number }: PullRequest) {
+  constructor(repo: Repository, host: string, { repository, number }: PullRequest) {
     const name = digestOf(host, repository.toLowerCase(), number).slice(0, 16);
-    this.#file = join(commonDir, "review-posts", name);
+    this.#repo = repo;
+    this.#file = join(repo.commonDir, "review-posts", name);
     this.#load();
   }
 
@@ -35,7 +39,7 @@ export class PostReceipts implements Receipts {
 
   /** Two posts at once would each find a note missing. The review itself stays free for writers. */
   async alone<Result>(post: () => Promise<Result>): Promise<Result> {
-    mkdirSync(dirname(this.#file), { recursive: true });
+    makeSharedFolder(dirname(this.#file), sharedMode(this.#repo.config));
     const options = { realpath: false, stale: STALE_MS, retries: PATIENCE, onCompromised() {} };
     const release = await lockfile
       .lock(this.#file, options)
@@ -60,8 +64,11 @@ export class PostReceipts implements Receipts {
 
   /** The line feed comes first, so that a line that a crash cut short spoils no other. */
   #append(line: string): void {
-    mkdirSync(dirname(this.#file), { recursive: true });
+    const shared = sharedMode(this.#repo.config);
+    makeSharedFolder(dirname(this.#file), shared);
+    const isNew = !existsSync(this.#file);
     appendFileSync(this.#file, `\n${line}`);
+    if (isNew && shared) chmodSync(this.#file, statSync(this.#file).mode | (shared & 0o666));
     this.#take(line);
   }
 

@@ -1,12 +1,13 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../core/digest.ts";
 import type { Repository } from "../git/repository.ts";
-import { packageVersion } from "../package-files.ts";
+import { buildId } from "../package-files.ts";
+import { writeLocalFile } from "./local-file.ts";
 
 const fileIn = (repo: Repository) => join(repo.commonDir, "review-summaries");
 
-/** What was last saved, or nothing if another release wrote it or it is damaged. */
+/** What was last saved, or nothing if another build wrote it or it is damaged. */
 export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
   try {
     const [seal, json = ""] = readFileSync(fileIn(repo), "utf8").split("\n");
@@ -19,19 +20,13 @@ export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
 /** The file only saves time, so a repository that cannot be written to does without it. */
 export function saveSummaries<Summary>(repo: Repository, summaries: Map<string, Summary>): void {
   const json = JSON.stringify([...summaries]);
-  const temporary = `${fileIn(repo)}.${process.pid}`;
   try {
-    try {
-      writeFileSync(temporary, `${sealOf(json)}\n${json}\n`);
-      renameSync(temporary, fileIn(repo));
-    } finally {
-      rmSync(temporary, { force: true });
-    }
+    writeLocalFile(repo, fileIn(repo), `${sealOf(json)}\n${json}\n`);
   } catch {
     // The next list reads the reviews again.
   }
 }
 
 function sealOf(json: string): string {
-  return digest(`${packageVersion()}\n${json}`);
+  return digest(`${buildId()}\n${json}`);
 }

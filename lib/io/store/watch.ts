@@ -1,5 +1,6 @@
-import { type FSWatcher, readdirSync, statSync, watch } from "node:fs";
+import { type FSWatcher, watch } from "node:fs";
 import { join } from "node:path";
+import { FileStamps, subfolders } from "../git/file-stamps.ts";
 import { readRefs, type Refs } from "../git/refs.ts";
 import { type Repository, type RepositoryLocation, withRepository } from "../git/repository.ts";
 import { catalogOf } from "./tips.ts";
@@ -73,7 +74,7 @@ class RefWatcher {
     this.#disarm();
     const { commonDir } = this.#repo;
     const refs = join(commonDir, "refs");
-    const stamps = new Map<string, string>();
+    const watched = [join(commonDir, "packed-refs")];
     let blind = false;
     const follow = (folder: string, matters: (name: string) => boolean) => {
       try {
@@ -85,17 +86,18 @@ class RefWatcher {
     };
     // A folder is watched before it is listed, so that one made in between is not lost.
     const followTree = (folder: string) => {
-      stamps.set(folder, stampOf(folder));
+      watched.push(folder);
       follow(folder, (name) => !name.endsWith(".lock"));
-      for (const name of subfolders(folder)) followTree(join(folder, name));
+      subfolders(folder).forEach(followTree);
     };
-    stamps.set(join(commonDir, "packed-refs"), stampOf(join(commonDir, "packed-refs")));
+
     follow(commonDir, (name) => name === "packed-refs");
     follow(refs, (name) => NAMESPACES.includes(name));
     for (const name of NAMESPACES) followTree(join(refs, name));
     followTree(join(commonDir, "reftable"));
+    const stamps = new FileStamps(watched);
     this.#poll = setInterval(
-      () => [...stamps].some(([path, stamp]) => stampOf(path) !== stamp) && this.#lookSoon(),
+      () => stamps.differ && this.#lookSoon(),
       blind ? POLL_MS : SAFETY_POLL_MS,
     );
   }
@@ -109,23 +111,4 @@ class RefWatcher {
 function describeTips(refs: Refs): string {
   const tips = [...catalogOf(refs).tips.values()].flat();
   return tips.map(({ ref, oid }) => `${oid} ${ref}`).join("\n");
-}
-
-/** Git renames each ref into place, which changes its folder's time. */
-function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.size}` : "";
-  } catch {
-    return "";
-  }
-}
-
-function subfolders(folder: string): string[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true });
-    return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-  } catch {
-    return [];
-  }
 }

@@ -14,7 +14,8 @@ import { holdRef, sharedRef } from "./tips.ts";
 const LAST_ID_BELOW = "04";
 const FILE_BYTES = 1024 * 1024;
 
-export interface Addition {
+/** What a new tip adds to those before it. */
+export interface NewTip {
   writer: string;
   author: Author;
   message: string;
@@ -28,7 +29,7 @@ export async function prepareTip(
   repo: Repository,
   objects: ObjectWriter,
   stored: StoredReview,
-  { writer, author, message, entries, blobs }: Addition,
+  { writer, author, message, entries, blobs }: NewTip,
 ): Promise<RefUpdate[]> {
   // The remote's tip for this writer differs from ours only in a copied clone, and is then joined.
   const ownTips = unique(stored.tips.filter((tip) => tip.writer === writer).map(({ oid }) => oid));

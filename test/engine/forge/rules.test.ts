@@ -153,7 +153,7 @@ test("whatever the text, a body keeps its limit and its marker, and is known aga
 test("a suggestion that deletes lines is not one that blanks them, and a quoted marker is none", () => {
   for (const suggestion of ["", "\n", "a\n\n", "a"])
     for (const applicable of [true, false])
-      assert.equal(readWords(writeWords({ body: "B", suggestion }, applicable)), {
+      assert.equal(readWords(writeWords({ body: "B", suggestion }, applicable), { side: "new" }), {
         body: "B",
         suggestion,
       });

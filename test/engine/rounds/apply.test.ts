@@ -6,7 +6,7 @@ import { addNote } from "../../../lib/actions/add.ts";
 import { applySuggestions } from "../../../lib/actions/apply.ts";
 import { replyToNote } from "../../../lib/actions/reply.ts";
 import { replaceLines } from "../../../lib/core/changeset/replace-lines.ts";
-import { fencedSuggestions } from "../../../lib/core/review/suggestion.ts";
+import { suggestionsOf } from "../../../lib/core/review/suggestion.ts";
 import { source, topicRepo } from "../../support/sandbox.ts";
 import { refusal, setLine } from "../../support/rounds.ts";
 
@@ -56,11 +56,11 @@ test("line ends, other bytes, the byte-order mark and the final newline are kept
 });
 
 test("only a fence of its own is a suggestion", () => {
-  assert.equal(fencedSuggestions("```suggestion\r\na\r\n\r\n```"), ["a\n\n"]);
-  assert.equal(fencedSuggestions("```suggestion\n```"), [""]);
-  assert.equal(fencedSuggestions("````suggestion\n```js\n```\n````"), ["```js\n```"]);
-  assert.equal(fencedSuggestions("  ~~~ suggestion\n    a\n  ~~~"), ["  a"]);
-  assert.equal(fencedSuggestions("````md\n```suggestion\na\n```\n````"), []);
+  assert.equal(suggestionsOf({ body: "```suggestion\r\na\r\n\r\n```" }), ["a\n\n"]);
+  assert.equal(suggestionsOf({ body: "```suggestion\n```" }), [""]);
+  assert.equal(suggestionsOf({ body: "````suggestion\n```js\n```\n````" }), ["```js\n```"]);
+  assert.equal(suggestionsOf({ body: "  ~~~ suggestion\n    a\n  ~~~" }), ["  a"]);
+  assert.equal(suggestionsOf({ body: "````md\n```suggestion\na\n```\n````" }), []);
 });
 
 test("--dry-run writes nothing, and prints a patch that does the same", async () => {

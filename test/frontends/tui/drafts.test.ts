@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { DraftFiles } from "../../../lib/io/local/drafts.ts";
+import { Config } from "../../../lib/io/git/config.ts";
 import { emptyRepo } from "../../support/sandbox.ts";
 
 const draft = (verdict, text) => ({
@@ -11,7 +12,8 @@ const draft = (verdict, text) => ({
   severity: "note",
   kind: "comment",
 });
-const filesOf = (repo, review = "topic") => new DraftFiles(join(repo.cwd, ".git"), review);
+const filesOf = (repo, review = "topic") =>
+  new DraftFiles({ gitDir: join(repo.cwd, ".git"), config: new Config([]) }, review);
 
 test("two windows keep their own drafts, and another review sees neither", () => {
   const repo = emptyRepo();

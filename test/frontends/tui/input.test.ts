@@ -2,8 +2,8 @@ import fc from "fast-check";
 import stringWidth from "string-width";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { joinSuggestion, splitSuggestion } from "../../../lib/core/review/suggestion.ts";
 import { decodeInput } from "../../../lib/frontends/tui/io/input.ts";
-import { splitSuggestion, withSuggestion } from "../../../lib/core/review/draft.ts";
 import { editBox, layOutBox, textBox } from "../../../lib/frontends/tui/model/text-box.ts";
 
 const keys = (text) => decodeInput(text, true).inputs.map(({ key }) => key);
@@ -85,7 +85,10 @@ test("the box never draws past its width, and never loses the caret", () => {
 
 test("a suggestion comes out of the box as it went in", () => {
   for (const suggestion of [null, "", "\n", "\ta\n\n", "```\nb\n```", "a\n\nb"])
-    assert.equal(splitSuggestion(withSuggestion("Why", suggestion)), { body: "Why", suggestion });
+    assert.equal(splitSuggestion(joinSuggestion({ body: "Why", suggestion })), {
+      body: "Why",
+      suggestion,
+    });
 });
 
 test.run();

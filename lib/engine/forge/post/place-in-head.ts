@@ -3,6 +3,7 @@ import { eventsOf } from "../../../core/review/fold.ts";
 import type { Note, Review } from "../../../core/review/review.ts";
 import type { Judged } from "../../../core/review/verdicts.ts";
 import type { AnchorView } from "../../../core/review/view.ts";
+import { option, phrase } from "../../../core/text/phrase.ts";
 import { Snapshot } from "../../../io/git/snapshot.ts";
 import { changeIdOf } from "../../code/change-id.ts";
 import { type Code, compare } from "../../code/code.ts";
@@ -56,6 +57,6 @@ function checkSameWork(
   throw new ReviewError(
     "forge_lookup_failed",
     `pull request ${number} changes none of the files that review ${open.id} is about`,
-    { hint: "check --pr, or pick its review with --review" },
+    { hint: phrase`check ${option("pr")}, or pick its review with ${option("review")}` },
   );
 }

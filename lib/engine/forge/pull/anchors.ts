@@ -1,6 +1,7 @@
-import { type Anchor, createAnchor, detachedAnchor } from "../../../core/anchor/anchor.ts";
+import type { Anchor } from "../../../core/anchor/anchor.ts";
+import { createAnchor, detachedAnchor } from "../../../core/anchor/create-anchor.ts";
 import { excerptOf } from "../../../core/changeset/content.ts";
-import type { ForgeDiff, Position, ForgePlace } from "../../../core/forge/model.ts";
+import type { ForgeDiff, ForgePlace, Position } from "../../../core/forge/model.ts";
 import { isRepositoryPath } from "../../../core/path.ts";
 import type { Repository } from "../../../io/git/repository.ts";
 import { Snapshot } from "../../../io/git/snapshot.ts";

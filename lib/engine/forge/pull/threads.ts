@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Anchor } from "../../../core/anchor/anchor.ts";
 import { type Link, type Receipts, unsentDecision } from "../../../core/forge/links.ts";
 import {
-  pulledKey,
   type LocalComment,
   localCommentsOf,
-  type Words,
+  pulledKey,
 } from "../../../core/forge/local-comments.ts";
 import type { ForgeComment, Resolution } from "../../../core/forge/model.ts";
 import { agrees } from "../../../core/forge/plan-post.ts";
@@ -15,7 +14,7 @@ import { keyedId } from "../../../core/review/ids.ts";
 import { defaultKind } from "../../../core/review/suggestion.ts";
 import { isTextOf, readWords } from "../../../formats/forge/words.ts";
 import type { Transaction } from "../../write/transaction.ts";
-import { vettePostBehind, linkAll } from "../vette-links.ts";
+import { linkAll, vettePostBehind } from "../vette-links.ts";
 
 /** Who said it there, and when. */
 export function pulledStamp(forge: string, { author, createdAt }: ForgeComment): Stamp {
@@ -89,7 +88,7 @@ export class ThreadPuller {
   }
 
   #takeNote(forgeComment: ForgeComment, anchor: Anchor | undefined): string {
-    const { body, suggestion } = wordsIn(wholeText(forgeComment), anchor);
+    const { body, suggestion } = readWords(wholeText(forgeComment), anchor);
     const origin = this.#origin(forgeComment);
     this.#transaction.append({
       type: "note",
@@ -125,7 +124,7 @@ export class ThreadPuller {
     if (!shared || !isHeardOf || decision || forgeComment.marker.cut || forgeComment.text === "")
       return;
     const text = version === undefined ? wholeText(forgeComment) : forgeComment.text;
-    const words = wordsIn(text, id === note.id ? note.origin : null);
+    const words = readWords(text, id === note.id ? note.origin : null);
     const { body, suggestion } = shared;
     if (isTextOf(shared, text) || isDeepStrictEqual(words, { body, suggestion })) return;
     this.#transaction.append({
@@ -160,11 +159,4 @@ export class ThreadPuller {
 
 function wholeText({ heading, text }: ForgeComment): string {
   return heading === null ? text : `${heading}\n\n${text}`;
-}
-
-/** Only a note on new lines can have a suggestion. Elsewhere the block stays a part of the text. */
-function wordsIn(text: string, anchor: Anchor | null | undefined): Words {
-  return anchor?.start && anchor.side === "new"
-    ? readWords(text)
-    : { body: text, suggestion: null };
 }

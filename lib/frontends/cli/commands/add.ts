@@ -1,6 +1,7 @@
 import { quotedLines } from "../../../core/anchor/anchor.ts";
 import { ReviewError } from "../../../core/error.ts";
 import type { Batch } from "../../../core/review/note-input.ts";
+import { SUGGESTION_ONLY } from "../../../core/review/suggestion.ts";
 import { placeName, plural, shortId } from "../../../core/text/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { type Args, command, type OptionTable } from "../command.ts";
@@ -70,7 +71,7 @@ async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<voi
   const write = (body: string, suggestion = suggest) =>
     addNote({ body, side, quote, severity, kind, key, suggestion }, options);
   // One editor is enough: lines that were rewritten in it may speak for themselves.
-  const suggestInEditor = async (body = "Suggested change") => {
+  const suggestInEditor = async (body = SUGGESTION_ONLY) => {
     const { withEditedSuggestion } = await import("./rounds/suggest.ts");
     return withEditedSuggestion(await preview(), null, (suggestion) => write(body, suggestion));
   };

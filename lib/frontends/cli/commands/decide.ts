@@ -1,10 +1,13 @@
 import type { Decision } from "../../../core/review/event.ts";
+import { STATUS_AFTER } from "../../../core/review/status.ts";
+import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText } from "../message.ts";
 import { TEXT, writeOptions, WRITING } from "../options.ts";
 
-function decision(name: Decision, summary: string, outcome: string) {
+function decision(name: Decision, summary: string) {
+  const outcome = STATUS_LABELS[STATUS_AFTER[name]];
   return command({
     name,
     operands: "NOTE...",
@@ -30,8 +33,8 @@ function decision(name: Decision, summary: string, outcome: string) {
 }
 
 export const decisions = [
-  decision("resolve", "Mark notes as dealt with", "resolved"),
-  decision("dismiss", "Mark notes as mistaken or not worth acting on", "dismissed"),
-  decision("accept-risk", "Mark notes as true, but left as they are", "an accepted risk"),
-  decision("reopen", "Open settled notes again", "open"),
+  decision("resolve", "Mark notes as dealt with"),
+  decision("dismiss", "Mark notes as mistaken or not worth acting on"),
+  decision("accept-risk", "Mark notes as true, but left as they are"),
+  decision("reopen", "Open settled notes again"),
 ];

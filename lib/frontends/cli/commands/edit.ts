@@ -1,3 +1,4 @@
+import { currentText } from "../../../core/review/view.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText, withText } from "../message.ts";
@@ -31,11 +32,14 @@ export const edit = command({
       const save = (suggestion: string | undefined) =>
         editNote(comment, { body, severity, kind, suggestion }, options);
       if (suggest !== IN_EDITOR) return save(suggest);
-      const [{ withEditedSuggestion }, { note }] = await Promise.all([
+      const [{ withEditedSuggestion }, { note, anchor }] = await Promise.all([
         import("./rounds/suggest.ts"),
         read(),
       ]);
-      return withEditedSuggestion(note.followed?.anchor ?? null, note.suggestion, save);
+      const lines = anchor?.current
+        ? { ...anchor.current, text: currentText(anchor) }
+        : note.followed?.anchor;
+      return withEditedSuggestion(lines ?? null, note.suggestion, save);
     };
     const template = async () => {
       const { note, reply } = await read();

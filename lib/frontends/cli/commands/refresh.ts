@@ -32,6 +32,8 @@ export const refresh = command({
 
 export const afterRewrite = command({
   name: "after-rewrite",
+  // Git passes "amend" or "rebase" to a hook that is set up by `hook.NAME.command`.
+  operands: "[CAUSE]",
   summary: "What the post-rewrite hook runs",
   hidden: true,
   options: {},

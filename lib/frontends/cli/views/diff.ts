@@ -2,7 +2,7 @@ import type { DiffFile, ReviewDiff } from "../../../actions/diff.ts";
 import type { Place } from "../../../core/anchor/anchor.ts";
 import type { Side } from "../../../core/changeset/changeset.ts";
 import { groupBy } from "../../../core/collections.ts";
-import { isPending } from "../../../core/review/decision.ts";
+import { isPending } from "../../../core/review/status.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/text/wording.ts";
 import type { Highlighter } from "../../../formats/text/highlight.ts";

@@ -1,7 +1,8 @@
 import type { ReviewList } from "../../../actions/list.ts";
+import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { type Look, sourceLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
-import { firstLine, STATUS_WORDS } from "../../terminal/thread.ts";
+import { firstLine } from "../../terminal/thread.ts";
 import { relativeTime } from "../../terminal/time.ts";
 import { counted } from "./counts.ts";
 import { drawHint } from "./review.ts";
@@ -15,7 +16,7 @@ export function drawList({ reviews, hint }: ReviewList, look: Look): string[] {
       state === "closed" ? paint.caution(state) : "",
       landed ? paint.good("landed") : "",
       sourceLabel(source),
-      counted(notes, STATUS_WORDS) || "no notes",
+      counted(notes, STATUS_LABELS) || "no notes",
       paint.faint(relativeTime(updatedAt, now)),
       firstLine(title ?? "", 60),
     ]),

@@ -1,4 +1,5 @@
 import type { LoggedEvent, LoggedVersion, ReviewLog } from "../../../actions/log.ts";
+import { doneLabel, LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import {
   type Look,
@@ -8,7 +9,7 @@ import {
   speakerLabel,
 } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
-import { EVENT_WORDS, firstLine, indent } from "../../terminal/thread.ts";
+import { firstLine, indent } from "../../terminal/thread.ts";
 import { relativeTime } from "../../terminal/time.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
 import { describeCode, shortList } from "./status.ts";
@@ -77,14 +78,13 @@ function describeEvent(look: Look, event: LoggedEvent): string {
     case "move":
       return `moved ${note} to ${placeLabel(look, event.anchor)}`;
     case "edit":
-      return `edited ${note}`;
     case "resolve":
     case "dismiss":
     case "accept-risk":
     case "reopen":
-      return `${EVENT_WORDS[event.type][event.proposal ? "proposed" : "done"]} ${note}`;
+      return doneLabel(event, note);
     case "verdict":
-      return event.verdict === "approve" ? "approved" : "requested changes";
+      return LABELS[event.verdict].done;
     case "viewed": {
       const [first, second] = event.files;
       const files =

@@ -1,17 +1,12 @@
 import { compareText, countBy, groupBy } from "../../../core/collections.ts";
-import { isPending } from "../../../core/review/decision.ts";
 import { STATUSES } from "../../../core/review/review.ts";
+import { isPending } from "../../../core/review/status.ts";
 import { lastPlace, type NoteView, type Shown } from "../../../core/review/view.ts";
+import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
 import { type Look, pathLabel } from "../../terminal/look.ts";
 import { width } from "../../terminal/text.ts";
-import {
-  drawConversation,
-  drawFolded,
-  drawHeading,
-  narrowed,
-  STATUS_WORDS,
-} from "../../terminal/thread.ts";
+import { drawConversation, drawFolded, drawHeading, narrowed } from "../../terminal/thread.ts";
 import { counted } from "./counts.ts";
 import { drawPlacement } from "./placement.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
@@ -38,7 +33,7 @@ export function* drawShown(
       STATUSES,
       notes.map(({ status }) => status),
     ),
-    STATUS_WORDS,
+    STATUS_LABELS,
   );
   const files = [...groupBy(notes, (note) => lastPlace(note)?.path ?? "")];
   const scope = request.review === undefined ? "" : ` --review ${review.id}`;

@@ -1,10 +1,11 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
 import { countBy, unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
+import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
-import { firstLine, notePlace, STATUS_WORDS } from "../../terminal/thread.ts";
+import { firstLine, notePlace } from "../../terminal/thread.ts";
 import { drawVerdict } from "../../terminal/verdict.ts";
 import { counted } from "./counts.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
@@ -19,7 +20,7 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
   const unplaced = counted({ stale, ambiguous });
   const sections = {
     Code: [describeCode(review)],
-    Notes: [counted(notes, STATUS_WORDS) || "none"],
+    Notes: [counted(notes, STATUS_LABELS) || "none"],
     Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
     Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
     Files: describeFiles(look, status),
@@ -99,7 +100,7 @@ function describeAwaiting(look: Look, { awaiting }: ReviewStatus): string[] {
       paint.id(shortId(note.id)),
       notePlace(look, note),
       note.proposed
-        ? `${paint.agent(`proposed as ${STATUS_WORDS[note.proposed]}`)}: ${firstLine(note.body, 40)}`
+        ? `${paint.agent(`proposed as ${STATUS_LABELS[note.proposed]}`)}: ${firstLine(note.body, 40)}`
         : `${speakerLabel(look, last)}: ${firstLine(last.body, 40)}`,
     ];
   });

@@ -1,4 +1,4 @@
-import { isPending } from "../../../core/review/decision.ts";
+import { isPending } from "../../../core/review/status.ts";
 import { standingApprovals, standingRequests } from "../../../core/review/verdicts.ts";
 import { plural } from "../../../core/text/wording.ts";
 import type { ShownReview } from "../../model/shown-review.ts";

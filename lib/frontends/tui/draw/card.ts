@@ -1,5 +1,5 @@
-import { isPending } from "../../../core/review/decision.ts";
 import { isNote, needsText, targetTitle } from "../../../core/review/draft.ts";
+import { isPending } from "../../../core/review/status.ts";
 import { lineSpan, shortId } from "../../../core/text/wording.ts";
 import type { RowOf } from "../../model/rows.ts";
 import { drawEarlierText, drawNotedCode } from "../../terminal/excerpt.ts";

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { programPath } from "../../../io/programs.ts";
 import type { Terminal } from "./terminal.ts";
 
 /**
@@ -22,7 +23,10 @@ function programs({ TMUX, SSH_CONNECTION, WAYLAND_DISPLAY, DISPLAY }: NodeJS.Pro
 function feed(command: string, text: string): Promise<void> {
   const [program = "", ...args] = command.split(" ");
   return new Promise((resolve) => {
-    const child = spawn(program, args, { stdio: ["pipe", "ignore", "ignore"], timeout: 2000 });
+    const child = spawn(programPath(program), args, {
+      stdio: ["pipe", "ignore", "ignore"],
+      timeout: 2000,
+    });
     child.on("error", () => resolve()).on("exit", () => resolve());
     child.stdin.on("error", () => {}).end(text);
   });

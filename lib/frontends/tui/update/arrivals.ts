@@ -45,14 +45,14 @@ export function afterEditor(state: State, text: string): State {
 }
 
 /** The box stays open with its text. The commands' hint for a conflict is no way out here. */
-export function afterFailure(state: State, error: Error): State {
+export function afterFailure(state: State, { code, message, hint }: ReviewError): State {
   const typing = state.mode.name === "compose";
   const conflict = !state.shown.outdated
     ? "look at what is new, then try again"
     : typing
       ? "Esc keeps your text, R reloads the code, and D brings the text back"
       : "R reloads the code";
-  const { code, hint } = error instanceof ReviewError ? error : { code: null, hint: undefined };
+
   const wayOut = code === "revision_conflict" ? conflict : hint;
-  return say(state, `Error: ${error.message}${wayOut ? `; ${wayOut}` : ""}`, "bad");
+  return say(state, `Error: ${message}${wayOut ? `; ${wayOut}` : ""}`, "bad");
 }

@@ -1,24 +1,19 @@
 import {
   type Draft,
+  EMPTY_DRAFT,
   isNote,
   needsText,
   type Target,
   targetKey,
   targetTitle,
-  withSuggestion,
 } from "../../../core/review/draft.ts";
 import { KINDS, SEVERITIES } from "../../../core/review/event.ts";
-import { asSuggestion } from "../../../core/review/suggestion.ts";
+import { asSuggestion, joinSuggestion } from "../../../core/review/suggestion.ts";
+import type { Selection } from "../../model/selection.ts";
 import { firstLine } from "../../terminal/thread.ts";
 import { FRAME } from "../draw/card.ts";
 import { cardPlace } from "../draw/row.ts";
-import {
-  seenIn,
-  selectedLines,
-  selectedRows,
-  type Selection,
-  wholeFile,
-} from "../model/selection.ts";
+import { seenIn, selectedLines, selectedRows, wholeFile } from "../model/selection.ts";
 import {
   ask,
   type ModeOf,
@@ -44,7 +39,7 @@ export function compose(
   caret?: number,
 ): State {
   const kept = state.drafts.find((it) => targetKey(it.target) === targetKey(target));
-  const fresh = { text: "", severity: "note", kind: "comment", ...start } as const;
+  const fresh = { ...EMPTY_DRAFT, ...start };
   const draft = { ...(kept ?? fresh), target };
   return {
     ...state,
@@ -107,7 +102,8 @@ export function suggest(state: State): State {
   if (selection?.place?.side !== "new")
     return say(state, "A suggestion replaces lines of the new side.");
   if (!selection.lines) return say(state, "Show the hidden lines of the selection first.");
-  const text = withSuggestion("", asSuggestion(selection.lines));
+  // The empty line above the block is where the note's own text goes.
+  const text = `\n\n${joinSuggestion({ body: "", suggestion: asSuggestion(selection.lines) })}`;
   return noteOn(state, selection, { text, kind: "suggestion" }, text.lastIndexOf("\n"));
 }
 

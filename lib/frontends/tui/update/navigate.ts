@@ -1,5 +1,5 @@
 import type { Place } from "../../../core/anchor/anchor.ts";
-import { isPending } from "../../../core/review/decision.ts";
+import { isPending } from "../../../core/review/status.ts";
 import type { Row } from "../../model/rows.ts";
 import { searchPattern } from "../../model/search.ts";
 import type { Section } from "../../model/sections.ts";

@@ -1,16 +1,9 @@
+import { suggestingComment } from "../../../core/review/suggestion.ts";
 import type { NoteView } from "../../../core/review/view.ts";
 import { noteAt, say, type State } from "../model/state.ts";
 import { type Binding, key, type Run } from "./binding.ts";
 import { compose } from "./compose.ts";
-import {
-  apply,
-  confirm,
-  decide,
-  edit,
-  finishPlacing,
-  startPlacing,
-  suggesting,
-} from "./threads.ts";
+import { apply, confirm, decide, edit, finishPlacing, startPlacing } from "./threads.ts";
 
 const always = () => true;
 const unsettled = ({ status }: NoteView) => status === "open";
@@ -30,7 +23,7 @@ export const THREADS: Binding[] = [
   threadKey(
     "a",
     ["Apply the suggestion", "apply"],
-    (it) => unsettled(it) && suggesting(it) !== undefined,
+    (it) => unsettled(it) && suggestingComment(it) !== undefined,
     apply,
   ),
   key("p", "Place it: pick a candidate, or go to its lines and press p again", place, (it) =>

@@ -1,9 +1,8 @@
 import { type Place, placeOf } from "../../../core/anchor/anchor.ts";
-import { DECISION_FOR } from "../../../core/review/decision.ts";
-import { withSuggestion } from "../../../core/review/draft.ts";
 import type { Decision } from "../../../core/review/event.ts";
 import type { Reply } from "../../../core/review/review.ts";
-import { fencedSuggestions } from "../../../core/review/suggestion.ts";
+import { DECISION_FOR } from "../../../core/review/status.ts";
+import { joinSuggestion, suggestingComment } from "../../../core/review/suggestion.ts";
 import type { NoteView } from "../../../core/review/view.ts";
 import { placeName, shortId } from "../../../core/text/wording.ts";
 import { firstLine } from "../../terminal/thread.ts";
@@ -24,7 +23,10 @@ export function confirm(state: State, note: NoteView): State {
 export function edit(state: State, note: NoteView): State {
   const open = (now: State, comment: Reply) => {
     const { severity, kind, suggestion } = note;
-    const text = withSuggestion(comment.body, comment === note ? suggestion : null);
+    const text = joinSuggestion({
+      body: comment.body,
+      suggestion: comment === note ? suggestion : null,
+    });
     return compose(
       now,
       { type: "edit", note: note.id, comment: comment.id },
@@ -39,15 +41,9 @@ export function edit(state: State, note: NoteView): State {
   return offer(state, "Edit which?", numbered(choices));
 }
 
-/** The id of the note or of its latest reply with a suggestion. */
-export function suggesting(note: NoteView): string | undefined {
-  if (note.suggestion !== null) return note.id;
-  return [...note.replies, note].findLast(({ body }) => fencedSuggestions(body).length > 0)?.id;
-}
-
 /** Asks first, as nothing else here changes the user's files. */
 export function apply(state: State, note: NoteView): State {
-  const id = suggesting(note) ?? note.id;
+  const id = (suggestingComment(note) ?? note).id;
   return offer(state, "Apply the suggestion?", [
     {
       key: "y",

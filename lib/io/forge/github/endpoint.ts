@@ -1,5 +1,6 @@
 // Where a host's API is, and which tokens may go there.
 import { ReviewError } from "../../../core/error.ts";
+import { option, phrase } from "../../../core/text/phrase.ts";
 
 const PUBLIC_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN"];
 const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
@@ -45,7 +46,9 @@ function givenEndpoint(text: string, named: string | null): Endpoint {
   const rest = url.origin + url.pathname.replace(/\/+$/, "");
   if (isCloud(bare) && named?.includes(".") && named !== bare) {
     const message = `the repository is on ${named}, but GITHUB_API_URL is that of ${bare}`;
-    throw new ReviewError("forge_lookup_failed", message, { hint: "unset it, or pass --repo" });
+    throw new ReviewError("forge_lookup_failed", message, {
+      hint: phrase`unset it, or pass ${option("repo")}`,
+    });
   }
   if (isCloud(bare)) return endpoint(bare, rest, PUBLIC_TOKENS);
   // What runs on this machine is no Enterprise server, so that server's token is not its first choice.
@@ -56,7 +59,7 @@ function givenEndpoint(text: string, named: string | null): Endpoint {
 function endpoint(host: string, rest: string, tokenVariables: string[]): Endpoint {
   if (!URL.canParse(rest)) {
     throw new ReviewError("forge_lookup_failed", `'${host}' is not a host`, {
-      hint: "check GH_HOST and --repo",
+      hint: phrase`check GH_HOST and ${option("repo")}`,
     });
   }
   const graphql = `${rest.replace(/\/api\/v3$/, "/api")}/graphql`;

@@ -1,5 +1,6 @@
 // What GitHub's failures mean.
 import * as z from "zod/mini";
+import { option, phrase } from "../../../core/text/phrase.ts";
 import { ForgeError, pendingReview } from "../forge.ts";
 import type { Token } from "./token.ts";
 
@@ -62,7 +63,7 @@ export function explain(
   if (status === 403 || status === 404) {
     const hint = writing
       ? `the token from ${token.source} may be read-only, as in a workflow run from a fork; use one with the permission "pull-requests: write"`
-      : `check --pr and --repo, and that the token from ${token.source} may read the repository`;
+      : phrase`check ${option("pr")} and ${option("repo")}, and that the token from ${token.source} may read the repository`;
     return new ForgeError(status === 403 ? "blocked" : "missing", writing, answer, hint);
   }
   if (/pending review/i.test(said)) return pendingReview();

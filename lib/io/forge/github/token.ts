@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { ReviewError } from "../../../core/error.ts";
+import { programPath } from "../../programs.ts";
 import { type Endpoint, TOKEN_VARIABLES } from "./endpoint.ts";
 
 const GH_TIMEOUT_MS = 30_000;
@@ -31,8 +32,11 @@ function storedLogin(host: string, env: NodeJS.ProcessEnv): Promise<string | und
   const blanks = Object.fromEntries(TOKEN_VARIABLES.map((name) => [name, undefined]));
   const options = { env: { ...env, ...blanks }, timeout: GH_TIMEOUT_MS, windowsHide: true };
   return new Promise((resolve) => {
-    execFile("gh", ["auth", "token", "--hostname", host], options, (error, stdout) =>
-      resolve(error ? undefined : stdout),
+    execFile(
+      programPath("gh", env),
+      ["auth", "token", "--hostname", host],
+      options,
+      (error, stdout) => resolve(error ? undefined : stdout),
     );
   });
 }

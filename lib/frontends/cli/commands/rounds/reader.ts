@@ -1,4 +1,4 @@
-import type { ReaderOptions } from "../../../../engine/reader.ts";
+import type { ReaderOptions } from "../../../../engine/options.ts";
 import type { Args, OptionTable } from "../../command.ts";
 import type { Console } from "../../console.ts";
 import { READING, writeOptions, WRITING } from "../../options.ts";

@@ -1,4 +1,4 @@
-import type { Anchor } from "../../../../core/anchor/anchor.ts";
+import type { Anchor, Place } from "../../../../core/anchor/anchor.ts";
 import { splitLines } from "../../../../core/changeset/content.ts";
 import { ReviewError } from "../../../../core/error.ts";
 import { checkSuggestion } from "../../../../core/review/note-input.ts";
@@ -8,14 +8,16 @@ import { editText, keepText } from "../../../../io/git/editor.ts";
 import { withRepository } from "../../../../io/git/repository.ts";
 import { safeLine } from "../../../terminal/text.ts";
 
+type NotedLines = Place & Pick<Anchor, "text">;
+
 /** Lets the user rewrite the noted lines in git's editor. What they wrote outlives a `use` that fails. */
 export async function withEditedSuggestion<Result>(
-  anchor: Anchor | null,
+  anchor: NotedLines | null,
   earlier: string | null,
   use: (suggestion: string) => Promise<Result>,
 ): Promise<Result> {
   checkSuggestion("", anchor);
-  const { text, ...place } = anchor as Anchor;
+  const { text, ...place } = anchor as NotedLines;
   const noted = (text ?? "").split("\n");
   const edited = await editText({}, (earlier === null ? noted : splitLines(earlier)).join("\n"), [
     safeLine(`These lines will replace ${placeName(place)}. Leave none to suggest removing them.`),
@@ -31,7 +33,6 @@ export async function withEditedSuggestion<Result>(
     const file = await withRepository({}, ({ gitDir }) =>
       Promise.resolve(keepText(gitDir, edited)),
     );
-    const hint = [error.hint, `your lines are kept in ${file}`].filter(Boolean).join("; ");
-    throw new ReviewError(error.code, error.message, { hint, issues: error.issues, cause: error });
+    throw error.alsoHint(`your lines are kept in ${file}`);
   });
 }

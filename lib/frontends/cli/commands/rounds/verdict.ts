@@ -1,10 +1,11 @@
 import type { Verdict } from "../../../../core/review/event.ts";
+import { doneLabel } from "../../../../core/text/labels.ts";
 import { shortId } from "../../../../core/text/wording.ts";
 import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";
 import { TEXT, writeOptions, WRITING } from "../../options.ts";
 
-function verdict(name: Verdict, summary: string, done: string) {
+function verdict(name: Verdict, summary: string) {
   return command({
     name,
     summary,
@@ -17,13 +18,13 @@ function verdict(name: Verdict, summary: string, done: string) {
         giveVerdict(name, { ...writeOptions(args, console), body }),
       );
       console.print(given, ({ review, changed, head }) => [
-        `You ${changed ? "" : "already "}${done} review ${review.id}${head === null ? "" : ` at ${shortId(head)}`}`,
+        `You ${changed ? "" : "already "}${doneLabel({ type: name }, `review ${review.id}`)}${head === null ? "" : ` at ${shortId(head)}`}`,
       ]);
     },
   });
 }
 
 export const verdicts = [
-  verdict("approve", "Approve the change as it is", "approved"),
-  verdict("request-changes", "Ask for changes before it goes in", "requested changes in"),
+  verdict("approve", "Approve the change as it is"),
+  verdict("request-changes", "Ask for changes before it goes in"),
 ];

@@ -1,0 +1,54 @@
+// What a person, an agent and an analyzer may do. Every action asks here.
+import type { Provenance, Verdict } from "./event.ts";
+import type { Note, Reply } from "./review.ts";
+import { isPerson, type Speaker } from "./speaker.ts";
+import { standingDecision } from "./status.ts";
+
+/** Who is writing, with the setting that widens what they may do. */
+export interface Permissions {
+  provenance: Provenance;
+  /** `review.agentsDecide` */
+  agentsDecide: boolean;
+}
+
+type Owned = Pick<Note, "provenance" | "events">;
+
+/** A person has the last word on what people wrote, imported words included, and on what people decided. */
+function belongsToPerson(note: Owned): boolean {
+  return [note, standingDecision(note)].some((it) => it && isPerson(it));
+}
+
+/** Whether a decision on the note counts at once. If not, it is a proposal for a person to confirm. */
+export function mayDecide({ provenance, agentsDecide }: Permissions, note: Owned): boolean {
+  return provenance.kind !== "agent" || agentsDecide || !belongsToPerson(note);
+}
+
+export interface EditRequest {
+  /** Set to edit one of the note's replies. */
+  reply?: Reply | undefined;
+  /** Whether the text or the suggestion changes, and not only the severity or the kind. */
+  rewords: boolean;
+  /** Under whose name the edit is stored, if not the writer's: an import keeps the file's. */
+  editor?: Provenance | undefined;
+}
+
+/**
+ * Whether a note or a reply may be edited. A person's decision protects the note, not its replies.
+ * An agent never rewords another's comment, even where it may decide, as its words would pass for theirs.
+ */
+export function mayEdit(permissions: Permissions, note: Note, edit: EditRequest): boolean {
+  const { reply, rewords, editor = permissions.provenance } = edit;
+  if (rewords && editor.kind === "agent" && (reply ?? note).provenance.kind !== "agent")
+    return false;
+  return mayDecide(permissions, reply ? { ...reply, events: [] } : note);
+}
+
+/** Whether a note may be moved by hand. Anyone may give a place to one that has none. */
+export function mayMove(permissions: Permissions, note: Owned, hasPlace: boolean): boolean {
+  return !hasPlace || mayDecide(permissions, note);
+}
+
+/** Whether a verdict counts, in `check` and on a forge. A program can block, but not approve. */
+export function verdictCounts(verdict: Verdict, speaker: Pick<Speaker, "provenance">): boolean {
+  return verdict !== "approve" || isPerson(speaker);
+}

@@ -1,0 +1,75 @@
+import { HeldRepository } from "../io/git/held-repository.ts";
+import { watchCode } from "../io/git/watch-code.ts";
+import { watchReviews } from "../io/store/watch.ts";
+import type { WriteOptions } from "./options.ts";
+
+/** What a watcher is told has changed: any review's notes, or a branch, the index or a file on disk. */
+export type LiveChange = "notes" | "code";
+
+/**
+ * A repository and its reviews, kept open for a front end that runs for long. Any action that is given
+ * its `options` reuses the folded events and the placed notes for as long as nothing has changed.
+ * Results share their parts with what is kept, so they must not be changed.
+ */
+export class LiveReview {
+  readonly #holder: HeldRepository;
+  readonly #options: WriteOptions;
+  /** Replaced on every change, as what is kept is tied to its identity. */
+  #unsaved: ReadonlyMap<string, string> | undefined;
+  readonly #stops = new Set<() => void>();
+  #closed = false;
+
+  /** @param options the defaults for every action that runs on it */
+  constructor(options: WriteOptions) {
+    this.#holder = new HeldRepository(options);
+    this.#options = options;
+    this.#unsaved = options.unsaved && new Map(options.unsaved);
+  }
+
+  /** To pass to any action, alone or spread under the action's own options. */
+  get options(): WriteOptions {
+    return { ...this.#options, holder: this.#holder, unsaved: this.#unsaved };
+  }
+
+  /**
+   * Has notes placed in, and added to, an editor's text in place of the file on disk. It records no version.
+   * @param path from the repository's root
+   * @param text null to go back to the file on disk
+   */
+  setUnsaved(path: string, text: string | null): void {
+    if ((this.#unsaved?.get(path) ?? null) === text) return;
+    const unsaved = new Map(this.#unsaved);
+    if (text === null) unsaved.delete(path);
+    else unsaved.set(path, text);
+    this.#unsaved = unsaved.size > 0 ? unsaved : undefined;
+  }
+
+  /**
+   * Calls back after each change, and gives the way to stop. Notes are reported at once, and code within
+   * about a second. Read after it has resolved, and no change is missed. It keeps the process alive.
+   */
+  async watch(onChange: (change: LiveChange) => void): Promise<() => void> {
+    const stopNotes = await watchReviews(this.options, () => onChange("notes"));
+    const stopCode = await watchCode(this.options, () => onChange("code")).catch(
+      (error: unknown) => {
+        stopNotes();
+        throw error;
+      },
+    );
+    const stop = () => {
+      stopNotes();
+      stopCode();
+      this.#stops.delete(stop);
+    };
+    this.#stops.add(stop);
+    if (this.#closed) stop();
+    return stop;
+  }
+
+  /** Stops every watch, and ends the git process once the running actions are done. */
+  close(): void {
+    this.#closed = true;
+    for (const stop of this.#stops) stop();
+    this.#holder.close();
+  }
+}

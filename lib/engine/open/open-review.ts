@@ -1,0 +1,24 @@
+import type { Source } from "../../core/changeset/changeset.ts";
+import type { Review } from "../../core/review/review.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import type { StoredReview } from "../../io/store/read.ts";
+import type { Branch } from "../code/branches.ts";
+import type { Code } from "../code/code.ts";
+
+/** A review together with some code: all that it takes to place its notes there, or to add one. */
+export interface ReviewOnCode {
+  repo: Repository;
+  id: string;
+  /** Null until the first write. */
+  review: Review | null;
+  /** What the review is about now. A write records it if it differs from the review's. */
+  source: Source;
+  /** The review's own code, or any other two snapshots: see `codeBetween`. */
+  code: Code;
+}
+
+/** A review as a command has opened it, on its own code. */
+export interface OpenReview extends ReviewOnCode {
+  stored: StoredReview;
+  branch: Branch | null;
+}

@@ -1,0 +1,75 @@
+import { type Fault, ReviewError } from "../../core/error.ts";
+import { LocationFault } from "../../core/review/choose-lines.ts";
+import { commentId } from "../../core/review/fold.ts";
+import { keyedId } from "../../core/review/ids.ts";
+import { checkBody, checkSuggestion, type NoteInput } from "../../core/review/note-input.ts";
+import { defaultKind } from "../../core/review/suggestion.ts";
+import type { NotesWritten } from "../../core/review/view.ts";
+import type { Code } from "../code/code.ts";
+import { type Locate, locator } from "../place/create-anchor.ts";
+import type { Transaction } from "./transaction.ts";
+
+/**
+ * Adds a note for each input, or lists the faults of all.
+ * @param inputs null for one that was already found faulty
+ * @param code what their lines count in, if not the review's own code
+ */
+export async function planNotes(
+  transaction: Transaction,
+  inputs: readonly (NoteInput | null)[],
+  code: Code = transaction.open.code,
+) {
+  const { id: review } = transaction.open;
+  const ids = new Set(transaction.open.review?.notes.map(({ id }) => id));
+  // A note that is there already needs no place, so a second run succeeds though its code has gone.
+  const existing = ({ key }: NoteInput) =>
+    key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
+  const fresh = inputs.flatMap((input) => (input && !existing(input) ? input : []));
+  transaction.checkRoomFor(new Set(fresh.map((input) => input.key ?? input)).size);
+  const locate = await locator({ ...transaction.open, code }, fresh);
+  const added: NotesWritten["notes"] = [];
+  const faults: Fault[] = [];
+  inputs.forEach((input, index) => {
+    const known = input && existing(input);
+    if (known) added.push({ id: known, changed: false });
+    if (!input || known) return;
+    const newEvent = noteEvent(input, locate, (field, error) =>
+      faults.push({ path: `notes[${index}].${field}`, error }),
+    );
+    if (faults.length > 0) return;
+    const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
+    ids.add(id);
+    added.push({ id, changed: true });
+  });
+  return { added, faults };
+}
+
+function noteEvent(
+  input: NoteInput,
+  locate: Locate,
+  report: (field: string, error: ReviewError) => void,
+) {
+  const checked = <Value>(field: string, check: () => Value) => {
+    try {
+      return check();
+    } catch (error) {
+      if (!(error instanceof ReviewError)) throw error;
+      report(error instanceof LocationFault ? error.field : field, error);
+      return undefined;
+    }
+  };
+  const suggestion = input.suggestion ?? undefined;
+  const anchor = checked("path", () => locate(input));
+  checked("body", () => checkBody(input.body));
+  if (suggestion !== undefined && anchor !== undefined)
+    checked("suggestion", () => checkSuggestion(suggestion, anchor));
+  return {
+    type: "note",
+    key: input.key ?? undefined,
+    body: input.body,
+    severity: input.severity ?? "note",
+    kind: input.kind ?? defaultKind(suggestion),
+    suggestion,
+    anchor: anchor ?? undefined,
+  } as const;
+}

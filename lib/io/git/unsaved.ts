@@ -1,0 +1,40 @@
+import { MODES } from "./object-reader.ts";
+import { objectId, type Repository } from "./repository.ts";
+import { sameEntry, Snapshot } from "./snapshot.ts";
+
+/**
+ * The files on disk with an editor's unsaved text in place of some. A path that is no file of the
+ * snapshot is left out, so that an ignored file never joins the change by being open.
+ * @returns `saved` itself if no text differs from its file
+ */
+export async function withUnsaved(
+  repo: Repository,
+  saved: Snapshot,
+  unsaved: ReadonlyMap<string, string>,
+): Promise<Snapshot> {
+  const files = new Snapshot(repo, saved.commit, new Map(saved.overlay));
+  for (const [oid, content] of saved.unstored) files.unstored.set(oid, content);
+  for (const [path, content] of saved.unread) files.unread.set(path, content);
+  const replace = async ([path, text]: [string, string]) => {
+    const entry = await saved.entry(path);
+    if (entry?.mode !== MODES.file && entry?.mode !== MODES.executable) return;
+    const onDisk = saved.unstored.get(entry.oid);
+    const data = likeStored(text, await (onDisk?.load() ?? repo.objects.blob(entry.oid)));
+    const edited = { mode: entry.mode, oid: objectId(repo, "blob", data) };
+    if (sameEntry(edited, entry)) return;
+    files.hasUnsavedText = true;
+    files.overlay.set(path, edited);
+    if (sameEntry(edited, await saved.committedEntry(path))) files.overlay.delete(path);
+    const [tracked, load] = [onDisk?.tracked ?? true, () => Promise.resolve(data)];
+    files.unstored.set(edited.oid, { size: data.length, tracked, onDisk: false, load });
+  };
+  await Promise.all([...unsaved].map(replace));
+  return files.hasUnsavedText ? files : saved;
+}
+
+/** Git may store other line ends than an editor shows, and editors hide a byte-order mark. */
+function likeStored(text: string, stored: Buffer | null): Buffer {
+  const mark =
+    stored?.toString("utf8", 0, 3) === "\ufeff" && !text.startsWith("\ufeff") ? "\ufeff" : "";
+  return Buffer.from(mark + (stored?.includes("\r\n") ? text : text.replaceAll("\r\n", "\n")));
+}
