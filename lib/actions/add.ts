@@ -45,7 +45,10 @@ export async function addNote(note: NoteInput, options: AddOptions = {}): Promis
   return notesWritten(written);
 }
 
-/** Its notes are examined one by one, so that a fault in one does not hide those of the others. */
+/**
+ * A batch with its notes unchecked. They are checked one by one, so that a fault in one does not hide the
+ * others'.
+ */
 const BatchOutline = z.extend(Batch, { notes: z.array(z.unknown()) });
 
 /** Adds all of the notes or none. The batch is checked here, so it may come straight from JSON. */
@@ -83,7 +86,10 @@ export async function addNotes(
 /** Every fault is listed, but only this many with their candidates' code. */
 const DETAILED_FAULTS = 20;
 
-/** Each issue says what a single note's error would, so that all can be mended in one go. */
+/**
+ * One error for all faults of a batch. Each issue says what a single note's error would, so that all can
+ * be mended in one go.
+ */
 function batchError(faults: Fault[]): ReviewError {
   const position = ({ path }: Fault) => Number(/\d+/.exec(path)?.[0]);
   const ordered = faults.toSorted((a, b) => position(a) - position(b));

@@ -87,7 +87,10 @@ export async function applySuggestions(
   };
 }
 
-/** A branch must be checked out. The notes of a range, a commit or a patch go wherever their code is on disk. */
+/**
+ * The review on the files on disk. A branch must be checked out; the notes of a range, a commit or a patch
+ * go wherever their code is.
+ */
 async function overWorkTree(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
   const { repo, code, source, branch } = open;
   const files = repo.workTree === null ? null : await workspace.checkout();

@@ -74,8 +74,8 @@ export async function checkReview(options: CheckOptions = {}): Promise<Checked> 
 }
 
 /**
- * A CI job often has a commit and no branch. It is that commit that must be judged, never the
- * review's last version, whose approvals would let any later edit through.
+ * The review on the commit that is checked out, where HEAD is detached as in a CI job. Judging the
+ * review's last version would let any later edit through on its approvals.
  */
 async function atCheckout(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
   const { repo, head } = workspace;

@@ -53,12 +53,15 @@ export async function closeReview(options: DecideOptions = {}): Promise<Closed> 
   return { schema: SCHEMA, review, changed, openNotes: result.openNotes, gitNote };
 }
 
-/** Work that was never committed leaves the head at the base, which nobody reviewed. */
+/**
+ * The commit that was reviewed, or null. With only uncommitted work the head is the base, which nobody
+ * reviewed.
+ */
 async function reviewedHead({ repo, code: { base, head } }: OpenReview): Promise<string | null> {
   return head !== null && head !== base && (await hasCommit(repo, head)) ? head : null;
 }
 
-/** The review is closed by now, so a note that cannot be written is only a warning. */
+/** Writes the summary as a git note. The review is closed by now, so a failure is only a warning. */
 async function attach({ commit, lines, author }: Summary, options: DecideOptions) {
   try {
     // `git notes` overwrites a ref that moved meanwhile, so writers of this clone take turns.

@@ -78,7 +78,10 @@ function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
   ];
 }
 
-/** Gerrit's client is called `git-review` too. Ours is the one that lies beside `git-rv`. */
+/**
+ * Checks that `git review` runs this program, as Gerrit's client has the same name. Ours lies beside
+ * `git-rv`.
+ */
 function checkCommand({ env }: Repository): Outcome {
   const [review, rv] = [findProgram("git-review", env), findProgram("git-rv", env)];
   if (!review || !rv)

@@ -80,7 +80,10 @@ export async function importAppraise(options: AppraiseOptions = {}): Promise<App
   });
 }
 
-/** No version is recorded, so the code of hundreds of reviews need not be compared. */
+/**
+ * Opens a review without reading its code. No version is recorded, so hundreds of changes need not be
+ * compared.
+ */
 async function openWithoutCode(
   repo: Repository,
   { commit, source }: AppraiseReview,

@@ -12,7 +12,7 @@ import type { ReadOptions } from "../engine/options.ts";
 import { reachable, readRecentCommits } from "../io/git/recent-commits.ts";
 import { checkOptions, READ_OPTIONS } from "./arguments.ts";
 
-/** Of all versions together. */
+/** The most commits that are read, for all versions together. */
 const MOST_COMMITS = 5000;
 
 /** An event as stored, less a version's placements. One that adds a note names it in `note`, as others do. */

@@ -134,7 +134,10 @@ async function postAll(
   };
 }
 
-/** Without the diff, the forge's own answers tell where a comment can go. */
+/**
+ * The pull request's diff, or an empty one if it cannot be read. The forge's answers then tell where a
+ * comment can go.
+ */
 async function readDiff({ discussion }: PullRequestState): Promise<ForgeDiff> {
   const diff = await discussion.diff().catch(forgeFailure);
   return diff instanceof ForgeError ? { files: [], complete: false } : diff;

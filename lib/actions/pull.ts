@@ -51,7 +51,7 @@ export async function pullReview(options: PullOptions = {}): Promise<Pulled> {
   });
 }
 
-/** Standing on the branch that a pull request is for is no way to begin its review. */
+/** Refuses to begin a pull request's review on the branch that it is meant to be merged into. */
 function checkBranch({ open: { review, branch, code }, pullRequest }: ReviewAndPullRequest): void {
   const { number, base, head } = pullRequest;
   if (review || branch?.name !== base.branch || code.head === head.commit) return;

@@ -53,7 +53,10 @@ function looksLikeId(text: string): boolean {
   return /^[0-9a-f]+$/i.test(text);
 }
 
-/** A name such as `db` could be a folder or the start of an id. What is there as a path is taken as one. */
+/**
+ * The test for one operand of `show`. A name such as `db` could be a folder or the start of an id; a path
+ * that exists wins.
+ */
 async function selector(
   open: OpenReview,
   review: Review,
@@ -84,7 +87,7 @@ async function selector(
   );
 }
 
-/** The old side of a renamed file goes by its new name too. */
+/** The location under a renamed file's old name, so that notes on its old side are found by the new one. */
 async function formerNames(
   { code }: OpenReview,
   { notes }: Review,

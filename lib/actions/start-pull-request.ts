@@ -77,8 +77,9 @@ async function isBranchName(repo: Repository, name: string): Promise<boolean> {
 }
 
 /**
- * The pull request's own branch, so that the review is the one that its author has. A fork's branch
- * could be mistaken for one of ours, and a local branch that lags would hide the head.
+ * The name of the branch to review. It is the pull request's own, so that the review is its author's,
+ * unless that is a fork's branch, which could be mistaken for one of ours, or a local branch lags and
+ * would hide the head.
  */
 async function branchFor(repo: Repository, pullRequest: PullRequest): Promise<string> {
   const { head, repository } = pullRequest;

@@ -177,7 +177,7 @@ async function wantedSource(
     : localBranch(repo, head.branch, base);
 }
 
-/** The same review, about another subject or from another base. */
+/** The same review, about another source or from another base. */
 function turnTo(
   workspace: Workspace,
   open: OpenReview,

@@ -19,7 +19,7 @@ import { catalogOf, fetchRefspec, sharedRef, type Tip } from "../io/store/tips.t
 import { findWriter } from "../io/store/writer.ts";
 import { Callback, checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
 
-/** Only a race makes another try worthwhile, and a race is over quickly. */
+/** How often a fetch and a push are tried. Only a race with another writer makes a retry worthwhile. */
 const ATTEMPTS = 4;
 
 export interface SyncOptions extends RepositoryOptions {
@@ -77,7 +77,10 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
   });
 }
 
-/** `after` has the refs from just before the push, and `pushed` the reviews that the remote took. */
+/**
+ * Fetches, then pushes. `after` has the refs from just before the push, and `pushed` the reviews that the
+ * remote took.
+ */
 async function exchange(repo: Repository, remote: Remote, { onProgress, verify }: SyncOptions) {
   const transfer = { remote: remote.remote, onProgress };
   const tracking = fetchRefspec(remote.name);

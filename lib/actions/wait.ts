@@ -17,7 +17,7 @@ import { watchReviews } from "../io/store/watch.ts";
 import { Amount, checkArgument, checkOptions, Count, READ_OPTIONS } from "./arguments.ts";
 import { loggedEvent } from "./log.ts";
 
-/** A timer that is set for longer fires at once. */
+/** The longest delay of a timer. One that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface WaitOptions extends ReadOptions {

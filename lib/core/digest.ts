@@ -10,7 +10,7 @@ export function digestOf(...values: unknown[]): string {
   return digest(JSON.stringify(values));
 }
 
-/** Only for the ids that other tools make with it. */
+/** SHA-1, in hexadecimal. Only for the ids that other tools make with it. */
 export function sha1(text: string): string {
   return hash("sha1", text);
 }

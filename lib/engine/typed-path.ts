@@ -37,7 +37,7 @@ export function locationFromRoot(repo: Repository, typed: string): TypedLocation
   return { ...location, path: fromRoot(repo, location.path) };
 }
 
-/** The work tree's own path has its links resolved, so the folder that a path names must too. */
+/** An absolute path with the links in its folder resolved, as they are in the work tree's own path. */
 function throughLinks(path: string): string {
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
 }

@@ -53,7 +53,7 @@ export function otherFields(fields: Fields, known: object): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(known, name)));
 }
 
-/** For a format that keeps a note's status, but not how it came about. */
+/** Reports the reasons of decisions as lost, for a format that keeps only a note's status. */
 export function reportLostReasons(note: NoteView, losses: Losses): void {
   if (note.events.some(({ type, body, proposal }) => proposal || (type !== "edit" && body)))
     losses.of(note, "left out the proposals and the reasons for decisions on %");

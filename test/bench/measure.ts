@@ -4,7 +4,7 @@ import { devNull } from "node:os";
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 15);
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function seconds(repo, [program, ...args], env = {}) {
   const sink = openSync(devNull, "w");

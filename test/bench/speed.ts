@@ -135,7 +135,7 @@ const PARTS = {
     );
   },
   ...Object.fromEntries(
-    ["rounds", "agents", "ui"].map((name) => [name, () => runScript(`${name}.ts`)]),
+    ["rounds", "agents", "ui", "live"].map((name) => [name, () => runScript(`${name}.ts`)]),
   ),
 };
 

@@ -51,7 +51,7 @@ export const ANCHOR_STATES = ["exact", "moved", "stale", "ambiguous"] as const;
 export const AnchorState = z.enum(ANCHOR_STATES);
 export type AnchorState = z.infer<typeof AnchorState>;
 
-/** `method` is open-ended, as later releases may record others. `score` runs from 0 to 1. */
+/** How a placement was found, and how sure it is, from 0 to 1. Later releases may record other methods. */
 export const Evidence = z.object({ method: z.string(), score: z.number() });
 export type Evidence = z.infer<typeof Evidence>;
 
@@ -76,7 +76,10 @@ export function samePlace(a: Place | null, b: Place | null): boolean {
   return a?.path === b?.path && a?.side === b?.side && a?.start === b?.start && a?.end === b?.end;
 }
 
-/** The state follows from how `current` compares with the anchor's own place and text. */
+/**
+ * The placement of an anchor that was found at `current`: `exact` if place and text are as they were, else
+ * `moved`.
+ */
 export function placed(
   anchor: Place,
   current: Place,
@@ -87,7 +90,7 @@ export function placed(
   return { state, edited, current: placeOf(current), candidates: [], evidence };
 }
 
-/** The anchor's own text, `lines` further down the same file. */
+/** The placement of an anchor whose text is unchanged, `lines` further down the same file. */
 export function shifted(anchor: Anchor, lines = 0): Placement {
   const { path, side, start, end } = anchor;
   const current = { path, side, start: start && start + lines, end: end && end + lines };

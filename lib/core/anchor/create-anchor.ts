@@ -2,10 +2,13 @@ import { excerptOf, type FileContent } from "../changeset/content.ts";
 import { digest } from "../digest.ts";
 import { type Anchor, CONTEXT_LINES, type Place, placeOf } from "./anchor.ts";
 
-/** Context is for recognising a place, so a minified line is not worth keeping whole. */
+/**
+ * The most characters kept of a context line. It only serves to recognise a place, so a minified line is
+ * cut.
+ */
 const CONTEXT_WIDTH = 500;
 
-/** Null if the content does not hold the place's lines. */
+/** Quotes a place's lines with their context. Null if the content does not hold those lines. */
 export function createAnchor(
   place: Place,
   content: FileContent,

@@ -1,8 +1,8 @@
 import DiffMatchPatch from "diff-match-patch";
 
-/** Size bounds the work of a diff, where a clock would make the result depend on the machine. */
+/** How many lines are compared at a time. A time limit would make the result depend on the machine. */
 const WINDOW = 1000;
-/** Unique items are sought in ever smaller gaps, but crafted input could go on for ever. */
+/** How deep the search for unique items recurses. Without a limit, crafted input could go on for ever. */
 const MOST_DEPTH = 8;
 /** Sequences of one length that agree this much in place were edited in place. */
 const IN_PLACE_SHARE = 0.9;

@@ -6,7 +6,7 @@ export interface LineRange {
   end: number;
 }
 
-/** These bound the search for a near miss, whatever the sizes of the file and the quote. */
+/** Limits on the search for text like a missing quote, whatever the sizes of the file and the quote. */
 const WORDS_SOUGHT = 16;
 const RANGES_COMPARED = 24;
 const LEAST_SIMILARITY = 0.3;
@@ -38,7 +38,7 @@ export function nearestToQuote(runs: readonly Excerpt[], quote: string, most: nu
   return nearest.slice(0, most);
 }
 
-/** Without the blank lines around it. */
+/** A quote's lines, without the blank ones around it. */
 function linesOf(quote: string): string[] {
   const lines = splitLines(quote);
   const hasText = (line: string) => /\S/.test(line);

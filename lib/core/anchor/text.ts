@@ -32,7 +32,10 @@ export function keysOf(lines: readonly Line[]): string[] {
   return lines.map(({ key }) => key);
 }
 
-/** Blank lines and bare brackets are alike everywhere, so they are never evidence. */
+/**
+ * Whether a line has letters or digits. Blank lines and bare brackets are alike everywhere, so they are no
+ * evidence.
+ */
 export function saysSomething(line: Line): boolean {
   return line.letters !== "";
 }

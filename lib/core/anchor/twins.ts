@@ -4,7 +4,10 @@ import { memoize, once } from "../memoize.ts";
 import { type Anchor, quotedLines } from "./anchor.ts";
 import { hasLetters, keyOf, sumOf, type Text } from "./text.ts";
 
-/** Keeps an anchor small. The files that hold most of its lines are the ones that could catch it. */
+/**
+ * The most files that an anchor lists twins in, to keep it small. Those with most of its lines are the
+ * ones that could be mistaken for it.
+ */
 const MOST_TWIN_FILES = 16;
 
 /** For a few anchors of a few lines it is quicker to scan the files than to index them. */
@@ -13,7 +16,7 @@ const MOST_PROBES = 100;
 
 type Files = ReadonlyMap<string, readonly string[]>;
 
-/** Empty for blank lines and bare brackets, which have twins everywhere. */
+/** The key of each quoted line. Empty for blank lines and bare brackets, which have twins everywhere. */
 function quotedKeys(anchor: Anchor): string[] {
   return (quotedLines(anchor)?.lines ?? []).map((line) => (hasLetters(line) ? keyOf(line) : ""));
 }

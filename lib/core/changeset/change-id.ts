@@ -2,7 +2,10 @@ import { compareText } from "../collections.ts";
 import { digestOf } from "../digest.ts";
 import type { ChangedFile, Hunk } from "./changeset.ts";
 
-/** What verdicts are tied to: the same after a clean rebase, and another after any edit. */
+/**
+ * A hash of a change's edits, which verdicts are tied to. It is the same after a clean rebase, and another
+ * after any edit.
+ */
 export function changeId(files: readonly ChangedFile[]): string {
   return digestOf(files.map(fileChangeId).sort(compareText));
 }

@@ -16,7 +16,10 @@ function rawLines(file: Buffer): string[] {
   return file.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-/** Keeps the file's line ends, its byte-order mark and whether it ends in a newline. Ranges must not overlap. */
+/**
+ * Replaces ranges of lines, which must not overlap. The file keeps its line ends, its byte-order mark and
+ * its last newline or lack of one.
+ */
 export function replaceLines(file: Buffer, replacements: readonly Replacement[]): Buffer {
   const lines = rawLines(file);
   const endOf = (index: number) => /\r?\n$/.exec(lines[index] ?? "")?.[0];

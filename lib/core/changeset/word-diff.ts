@@ -36,7 +36,7 @@ export function changedWords(lines: readonly DiffLine[]): Span[][] {
   return spans;
 }
 
-/** Null if the lines are too different, or too long to compare. */
+/** The changed words of both lines. Null if the lines are too different, or too long to compare. */
 function compareWords(before: string, after: string): [Span[], Span[]] | null {
   if (Math.max(before.length, after.length) > LONGEST_LINE) return null;
   const words = (text: string): string[] => text.match(WORDS) ?? [];
@@ -55,7 +55,7 @@ function compareWords(before: string, after: string): [Span[], Span[]] | null {
   return 2 * shared >= LEAST_SHARED * (inkIn(before) + inkIn(after)) ? [removed, added] : null;
 }
 
-/** Words with only a space between them read better as one span. */
+/** Adds a span, joined to the last if only a space parts them, which reads better. */
 function mark(spans: Span[], line: string, start: number, end: number): void {
   const last = spans.at(-1);
   if (last && line.slice(last[1], start).trim() === "") last[1] = end;

@@ -5,31 +5,31 @@ import { plainText } from "../text/wording.ts";
 import { isPulled, type LocalComment } from "./local-comments.ts";
 import type { ForgeComment } from "./model.ts";
 
-/** So much of a text fits in a comment, though the rest was cut. */
+/** How many characters of two texts are compared, as a forge may have cut the rest. */
 const COMPARED_LENGTH = 10_000;
 
 /** What this clone has seen arrive on one pull request. */
 export interface Receipts {
-  /** The remarks that it wrote, by the id of the saying. */
+  /** The forge comments that it wrote, by the id of our comment. */
   localComments: ReadonlyMap<string, { forgeComment: string; version: string }>;
   /** The ids of decisions that the forge has once agreed with. */
   decisions: ReadonlySet<string>;
 }
 
-/** Where a saying is on the forge. */
+/** The forge comment that stands for one of our comments. */
 export interface Link {
   forgeComment: ForgeComment;
   /** The wording that was last sent there, or undefined if none was. */
   version: string | undefined;
-  /** Whether the token's owner wrote the remark, and so may edit it. */
+  /** Whether the token's owner wrote the forge comment, and so may edit it. */
   mine: boolean;
 }
 
 /**
- * Of remarks that are marked as carrying one of `texts`, those to believe, the best first.
- * A marker alone proves nothing, as anyone can copy or forge one. It counts on the viewer's own
- * remark, on one that does carry the words, and on one that a member of the team has reworded since.
- * Where neither the viewer nor the team is known, any reworded one may be the viewer's own, and is the last resort.
+ * Of the forge comments whose marker claims one of `texts`, those to believe, the best first. Anyone can
+ * copy a marker, so it counts only on the viewer's own comment, on one that does have the words, and on
+ * one that a team member has reworded. Where the forge names neither viewer nor team, any reworded one is
+ * the last resort.
  */
 export function believed<Marked extends ForgeComment>(
   marked: readonly Marked[],
@@ -52,7 +52,7 @@ function carries({ text }: ForgeComment, texts: readonly string[]): boolean {
   return texts.some((it) => text.startsWith(plainText(it).slice(0, COMPARED_LENGTH)));
 }
 
-/** Finds each saying among the remarks. By the id of the saying. */
+/** Finds each of our comments among the forge's. By the id of ours. */
 export function linkComments(
   localComments: Iterable<LocalComment>,
   forgeComments: readonly ForgeComment[],

@@ -12,18 +12,18 @@ export interface Wording extends Words {
   pulled: boolean;
 }
 
-/** Whatever makes one comment on a forge: a note, a reply, or the reason for a decision. */
+/** A note, a reply, or the reason for a decision: whatever becomes one comment on a forge. */
 export interface LocalComment extends Pick<Stamp, "author" | "provenance"> {
   id: string;
   note: Note;
   decision: EventOf<Decision> | null;
-  /** The id of the remark that it was pulled from. */
+  /** The id of the forge comment that it was pulled from. */
   source: string | null;
   /** As first written, then after each edit. */
   wordings: [Wording, ...Wording[]];
 }
 
-/** The key that makes a remark the same note or reply in every clone that pulls it. */
+/** The key that makes a forge comment the same note or reply in every clone that pulls it. */
 export const pulledKey = (forge: string, forgeComment: string) => `${forge}:${forgeComment}`;
 
 export function isPulled({ provenance }: Pick<Stamp, "provenance">, forge: string): boolean {
@@ -34,7 +34,7 @@ export function latestWording({ wordings }: LocalComment): Wording {
   return wordings.at(-1) ?? wordings[0];
 }
 
-/** By id, in the order in which they were said. */
+/** The review's comments by id, in the order of their events. */
 export function localCommentsOf(review: Review | null, forge: string): Map<string, LocalComment> {
   const localComments = new Map<string, LocalComment>();
   if (!review) return localComments;

@@ -40,15 +40,18 @@ export interface ForgeDiff {
   complete: boolean;
 }
 
-/** Lines or a file, in the pull request as it was at `commit`. A renamed file goes by its new path. */
+/** A place in the pull request as it was at `commit`. A renamed file goes by its new path. */
 export interface ForgePlace extends Place {
   commit: string;
 }
 
-/** What a body says of itself, unseen by readers. Anyone can write one. */
+/**
+ * The fields hidden in a posted body, by which we know it again. Anyone can write one, so it proves
+ * nothing alone.
+ */
 export type Marker = Readonly<Record<string, string>>;
 
-/** A comment, or the text of a submitted review. */
+/** A comment on a forge, or the text of a review that was submitted there. */
 export interface ForgeComment {
   /** Unique on its forge. */
   id: string;

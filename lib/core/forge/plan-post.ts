@@ -13,7 +13,7 @@ export interface PostPlan {
   decisions: { note: Note; id: string }[];
   /** What cannot be sent, and why. */
   held: { local: LocalComment; action: "reply" | "edit"; reason: string }[];
-  /** How many sayings are there as they should be. */
+  /** How many comments are on the pull request as they should be. */
   unchanged: number;
 }
 

@@ -26,7 +26,10 @@ export function wholeFile<Where extends Place>(place: Where): Where {
   return { ...place, start: null, end: null };
 }
 
-/** Leaves out what the forge is sure to refuse. What its diff does not tell is left for it to judge. */
+/**
+ * The places to try for a comment, without those that the forge is sure to refuse. What its diff does not
+ * tell is left for it to judge.
+ */
 export function routeTo(place: Place, commit: string, diff: ForgeDiff): Route {
   const file = diff.files.find(
     (it) => (place.side === "old" ? it.oldPath : it.path) === place.path,

@@ -95,7 +95,10 @@ function rewordings(
     .map((it): NewEvent => ({ type: "edit", note, reply, body: it.body, ...stamp(importer, it) }));
 }
 
-/** A tool may drop the fields that it does not know, so one that a file lacks is not removed. */
+/**
+ * Adds to the fields that are kept for another tool. None is removed, as a tool may drop those that it
+ * does not know.
+ */
 export function withFields(foreign: Foreign, more: Fields | undefined): Foreign {
   const fields = { ...foreign.fields, ...more };
   return Object.keys(fields).length > 0 ? { ...foreign, fields } : foreign;

@@ -18,8 +18,9 @@ interface States {
 }
 
 /**
- * A value is a change if the other tool neither had it from here nor gave it last time. An export may
- * have several copies, so one that still has the exported value takes back nothing that another changed.
+ * The fields of a note that a file changes. A value is a change if the other tool neither had it from here
+ * nor gave it last time. An export may have several copies, so one that still has the exported value takes
+ * back nothing that another changed.
  */
 export function changesTo(
   importer: Importer,

@@ -7,7 +7,7 @@ import type { NoteView } from "../review/view.ts";
 
 export type Fields = Record<string, unknown>;
 
-/** Who said something, as far as the file tells. The importer stands in for the rest. */
+/** A speaker as far as a file names one. Whoever imports it stands in for the rest. */
 export interface NamedSpeaker {
   author?: Author | undefined;
   at?: string | undefined;

@@ -23,7 +23,7 @@ export function keptFinding({ foreign }: Pick<NoteView, "foreign">): KeptFinding
   return KeptFinding.safeParse(foreign.fields).data;
 }
 
-/** Only a run with the same scope can say that a finding has gone. */
+/** A run's tool and category as one key. Only a run with the same scope can say that a finding has gone. */
 export function scopeOf({ tool, category }: Pick<Run, "tool" | "category">): string {
   return keyOf(tool.toLowerCase(), category);
 }
@@ -31,7 +31,7 @@ export function scopeOf({ tool, category }: Pick<Run, "tool" | "category">): str
 export interface Located {
   run: Run;
   finding: Finding;
-  /** Names this finding in this very report, wherever its lines are by now. */
+  /** An id of this finding in this very report, wherever its lines are by now. */
   sighting: string;
   anchor: Anchor | null;
 }

@@ -99,13 +99,16 @@ function isSamePerson(a: Author, b: Author): boolean {
   return a.email && b.email ? a.email.toLowerCase() === b.email.toLowerCase() : a.name === b.name;
 }
 
-/** A format that knows only the new side gives a note with no line there back on its file. */
+/** Where a note comes back from a format that knows only the new side: on its file, if it has no line there. */
 function withoutLine({ anchor }: NoteView): Place | null {
   if (!anchor || anchor.current?.side === "new") return anchor?.current ?? null;
   return { path: (anchor.current ?? anchor.origin).path, side: "new", start: null, end: null };
 }
 
-/** Replies seldom have ids. One is known by its text, or if that was edited, by its author and time. */
+/**
+ * Finds the reply that each incoming one already is. Few have ids, so one is known by its text, or if that
+ * was edited, by its author and time.
+ */
 export function matchReplies(
   replies: readonly IncomingComment[],
   note: Note,

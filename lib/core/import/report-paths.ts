@@ -1,9 +1,9 @@
 import { isRepositoryPath } from "../path.ts";
 
-/** No checkout lies deeper than this, and a longer path is not worth taking apart. */
+/** The most parts of a path that are tried as a checkout's root. */
 const MOST_PARTS = 64;
 
-/** With forward slashes, and without `.` or any `..` that can be resolved. */
+/** A path with forward slashes, and without `.` or any `..` that can be resolved. */
 export function normalPath(path: string): string {
   const slashed = /^[a-z]:\\|^\\\\|^[^/]*\\[^/]*$/i.test(path) ? path.replaceAll("\\", "/") : path;
   const parts: string[] = [];

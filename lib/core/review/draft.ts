@@ -42,7 +42,7 @@ export function targetTitle(target: Target): string {
   }
 }
 
-/** A target has one draft at most. The same lines of a file that has changed are another target. */
+/** The key of a target's one draft. The same lines of a file that has changed are another target. */
 export function targetKey(target: Target): string {
   const code = target.type === "note" && target.place?.start ? target.seen : null;
   return `${targetTitle(target)} ${code?.blob ?? code?.fingerprint ?? ""}`;

@@ -61,7 +61,7 @@ function event<Type extends z.ZodMiniType, Fields extends z.core.$ZodShape>(
   });
 }
 
-/** Kept as stored: a review has many of these, and only the entries in use are validated. */
+/** A version's placements, kept as stored. A review has many, so only the entries in use are validated. */
 const Placements = z.custom<Record<string, unknown>>(
   (value) => typeof value === "object" && value !== null && !Array.isArray(value),
 );

@@ -6,8 +6,8 @@ import { STATUS_AFTER } from "./status.ts";
 import { suggestionsOf } from "./suggestion.ts";
 
 /**
- * Clones that hold the same events agree on the review, whatever order the events arrived in.
- * Null if none of the events says what the review is about.
+ * Builds the review from its events. Clones that hold the same events get the same review, whatever order
+ * they arrived in. Null if none of the events says what the review is about.
  */
 export function fold(id: string, entries: readonly Entry[]): Review | null {
   const ordered = inFoldOrder(entries);
@@ -55,7 +55,7 @@ function foldHeading(
   };
 }
 
-/** A note that no `close` had seen keeps the review open. */
+/** Whether the review is closed. A note that no `close` had seen keeps it open. */
 function isClosed(ordered: Entry[], events: Event[]): boolean {
   const closes = eventsOf(events, "close").map(({ id }) => id);
   if (closes.length === 0) return false;

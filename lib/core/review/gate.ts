@@ -19,7 +19,10 @@ export interface Policy {
   approvals: number;
 }
 
-/** Wherever their code is: a note that has lost its place has not been dealt with. */
+/**
+ * The open notes of at least this severity, placed or not: a note that has lost its place has not been
+ * dealt with.
+ */
 export function blockingNotes(notes: readonly Note[], least: Severity): Note[] {
   return notes.filter((note) => passes(note, { status: ["open"], severity: least }));
 }

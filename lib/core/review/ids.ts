@@ -2,7 +2,7 @@ import { digest, digestOf } from "../digest.ts";
 
 const ID_LENGTH = 32;
 const SLUG_LENGTH = 40;
-/** Generations that were deleted leave gaps; this many in a row are looked past. */
+/** How many missing generations in a row are looked past, as deleted reviews leave gaps. */
 const GENERATION_GAP = 32;
 
 export function eventId(line: string): string {
@@ -14,7 +14,7 @@ export function keyedId(scope: string, key: string): string {
   return digestOf(scope, key).slice(0, ID_LENGTH);
 }
 
-/** What reviews of one thing have in common: `label` makes the id readable, `name` makes it distinct. */
+/** What the ids of one source's reviews are made from: `label` makes them readable, and `name` distinct. */
 export interface ReviewName {
   label: string;
   name: string;
@@ -37,7 +37,7 @@ export function isReviewId(text: string): boolean {
   return /^[a-z0-9][a-z0-9-]*$/.test(text);
 }
 
-/** The lineage's reviews among `existing`, newest first, and the id that the next one gets. */
+/** The reviews of this name among `existing`, newest first, and the id that the next one gets. */
 export function generations(
   reviewName: ReviewName,
   existing: { has(id: string): boolean },

@@ -3,7 +3,10 @@ import type { Entry } from "./event.ts";
 
 const UNKNOWN = -1;
 
-/** By depth in the graph of parents, then by id: the same in every clone, whatever the clocks say. */
+/**
+ * Sorts events by depth in the graph of parents, then by id: the same in every clone, whatever the clocks
+ * say.
+ */
 export function inFoldOrder<Item extends Entry>(entries: readonly Item[]): Item[] {
   const byId = new Map<string, { entry: Item; depth: number }>();
   for (const entry of entries) byId.set(entry.id, { entry, depth: UNKNOWN });

@@ -2,12 +2,12 @@ import type { Stamp } from "./event.ts";
 
 export type Speaker = Pick<Stamp, "author" | "provenance">;
 
-/** What was imported is still a person's word. */
+/** Whether a person wrote it. What was imported is still a person's word. */
 export function isPerson({ provenance }: Pick<Speaker, "provenance">): boolean {
   return provenance.kind === "human" || provenance.kind === "import";
 }
 
-/** Equal for one person in any clone. A program that borrows their name is someone else. */
+/** A key that is equal for one person in any clone. A program that writes under their name gets another. */
 export function speakerKey(speaker: Speaker): string {
   const { author, provenance } = speaker;
   const name = (author.email || author.name).toLowerCase();

@@ -4,7 +4,7 @@ import { ancestry, inFoldOrder } from "./order.ts";
 import type { Note } from "./review.ts";
 import { isPerson, type Speaker, speakerKey } from "./speaker.ts";
 
-/** These are written in passing, by a hook too, so they neither are news nor show that any was read. */
+/** Events that any write or the hook may add. They are not news, and do not show that their writer read any. */
 const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version"];
 
 /** What others did that the reader had not seen when they last wrote. Reading itself leaves no trace. */

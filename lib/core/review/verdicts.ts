@@ -40,7 +40,7 @@ export function standingApprovals(verdicts: readonly VerdictView[]): VerdictView
   );
 }
 
-/** A request that cannot be shown to have lapsed is taken to stand. */
+/** The requests for changes that block. One that cannot be shown to have lapsed is taken to stand. */
 export function standingRequests(verdicts: readonly VerdictView[]): VerdictView[] {
   return verdicts.filter((it) => it.verdict === "request-changes" && it.state !== "lapsed");
 }

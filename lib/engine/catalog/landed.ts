@@ -19,7 +19,10 @@ interface ChangeForTarget {
   committed: boolean;
 }
 
-/** Tells what each review proposes. One of a patch, or of its base branch itself, proposes nothing. */
+/**
+ * Gives a review's change and the branch that it is for. A review of a patch, or of its base branch
+ * itself, has none.
+ */
 function changeForTarget(
   repo: Repository,
   tips: Map<string, string[]>,

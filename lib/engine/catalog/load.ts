@@ -35,7 +35,10 @@ export function skippedWarning({ problems }: StoredReview): Sentence | null {
 /** Reviews are read this many at a time: enough to keep git busy, few enough to let go of each. */
 const AT_ONCE = 128;
 
-/** Something of every review, by id. A review that cannot be read costs only itself. */
+/**
+ * Calls `use` with every review, in the order of their ids. One that cannot be read is reported, and stops
+ * no other.
+ */
 export async function mapReviews<Result>(
   repo: Repository,
   use: (loaded: Loaded) => Result | undefined,

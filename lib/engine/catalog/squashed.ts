@@ -5,7 +5,7 @@ import type { RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { exactFiles } from "../code/change-id.ts";
 
-/** Commits that are not in the history of `tip`, whose change may be there all the same. */
+/** Branches that are not in the history of `tip`, whose change may have been squashed or rebased into it. */
 export interface SquashSearch {
   tip: string;
   works: { id: string; head: string; commits: ReadonlySet<string> }[];
@@ -63,7 +63,10 @@ export async function findSquashed(
   return [...identical, ...open.flatMap((it) => matches(it, idOf))];
 }
 
-/** A squash touches the paths of the whole work, and a rebase ends with those of its last commit. */
+/**
+ * Pairs each branch with the commits that may hold it. A squash touches the paths of the whole branch, and
+ * a rebase ends with those of its last commit.
+ */
 function candidatesOn(
   { steps, works, run }: ReturnType<typeof firstParentLine>,
   pathsOf: (range: Range) => string,

@@ -8,7 +8,7 @@ import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { mapReviews, skippedWarning } from "./load.ts";
 
-/** Fewer reviews are read about as fast as a file of their summaries. */
+/** From this many reviews on, their summaries are kept in a file. Fewer are read about as fast. */
 const CACHED_FROM = 100;
 
 export const ReviewOutline = z.extend(

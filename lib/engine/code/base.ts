@@ -80,7 +80,7 @@ function defaultTarget(repo: Repository): Target | null {
   };
 }
 
-/** A branch counts wherever it is furthest ahead, here or on a remote. */
+/** The tips that a base's name stands for. A branch has one here and one on each remote. */
 export async function namedTarget(repo: Repository, text: string): Promise<Target | null> {
   const tips = allTips(repo, text);
   if (tips.length > 0) return { name: text, tips };
@@ -92,7 +92,10 @@ function allTips(repo: Repository, name: string): string[] {
   return [branchTip(repo, name) ?? [], remoteTips(repo, name)].flat();
 }
 
-/** What is not pushed yet; else what the review has been about; else the latest work. */
+/**
+ * The base for a review of the default branch itself: its upstream while there are unpushed commits, then
+ * the base that the review last had. With neither, the uncommitted edits or the last commit are reviewed.
+ */
 async function baseOnDefaultBranch(
   repo: Repository,
   head: string,

@@ -22,7 +22,7 @@ export interface Code {
   new: Files | null;
   /** Why a side is lacking. */
   missing: ReviewError | null;
-  /** Whether a write records this as the review's current version. */
+  /** Whether a write records this code as a version of the review. */
   current: boolean;
   /** Both names of a renamed file are listed. */
   changedPaths: string[];
@@ -90,7 +90,7 @@ function fingerprintOf(
   );
 }
 
-/** Code that this clone knows only by what a version says of it. */
+/** Code that this clone lacks, with what a version says of it. */
 export function lacking(missing: ReviewError, version: Version | undefined): Code {
   const { base = null, head = null, uncommitted = false, fingerprint = null } = version ?? {};
   const fail = () => Promise.reject(missing);
@@ -109,7 +109,7 @@ export function lacking(missing: ReviewError, version: Version | undefined): Cod
   };
 }
 
-/** A patch shows only parts of its files, and never changes. */
+/** The code of a patch's review. It shows only parts of its files, and never changes. */
 export function patchCode(text: string): Code {
   const { files } = parsePatch(text);
   const side = (which: Side): Files => {

@@ -14,7 +14,10 @@ import { hasCommit } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { RepositoryOptions } from "../options.ts";
 
-/** A fork's pull requests are those of the repository that it was forked from. */
+/**
+ * The remotes to look for pull requests in, the likeliest first: a fork's are in the repository that it
+ * was forked from.
+ */
 const USUAL_REMOTES = ["upstream", "github", "origin"];
 
 export interface ForgeOptions extends RepositoryOptions {

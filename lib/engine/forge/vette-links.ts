@@ -32,14 +32,14 @@ export function vettePostOf(comment: VetteComment, commit: string): VettePost {
     noteText: renderVetteNote(comment),
     place: file === null ? null : { path: file, side: "new", start: line, end: line },
     marker: {
-      vettePost: digestOf(file, text).slice(0, 32),
+      finding: digestOf(file, text).slice(0, 32),
       line: `${line ?? 0}`,
       commit: shortId(commit),
     },
   };
 }
 
-/** The finding that a note was imported from, as it was then. */
+/** The vette comment that a note was imported from, as it was then. */
 export function vettePostBehind({ id, note, wordings }: LocalComment): VettePost | null {
   const given = note.foreign?.fields?.severity;
   const severity = SEVERITIES.find((it) => VETTE_SEVERITY[it] === given);
@@ -55,7 +55,7 @@ export function vettePostBehind({ id, note, wordings }: LocalComment): VettePost
   );
 }
 
-/** Finds each saying among the remarks, be it there as a note or as a payload's finding. */
+/** Finds each of our comments among the forge's, whether it was posted as a note or from a vette payload. */
 export function linkAll(
   localComments: ReadonlyMap<string, LocalComment>,
   forgeComments: readonly ForgeComment[],
@@ -79,21 +79,22 @@ export function linkAll(
   return links;
 }
 
-/** A finding that falls back names its place, as the rendering itself does not. */
+/** The body of a vette comment. One that cannot sit on its line gets a heading that names its place. */
 export function vetteParts({ text, place, marker }: VettePost, spot: ForgePlace | null): BodyParts {
   const heading = place && levelOf(spot) !== levelOf(place) ? placeHeading(place) : null;
   return { heading, text, marker };
 }
 
 /**
- * The remark that each finding has already. The same words on the same file are the same finding if
- * they are on the same line, or were for another commit, in which that line may have been elsewhere.
+ * The forge comment that each vette comment has already. The same words on the same file are the same
+ * comment if they are on the same line, or were for another commit, in which that line may have been
+ * elsewhere.
  */
 export function findPosted(
   vettePosts: readonly VettePost[],
   { forgeComments, viewer }: Pick<PullRequestState, "forgeComments" | "viewer">,
 ) {
-  const byWords = groupBy(forgeComments, ({ marker }) => marker.vettePost);
+  const byWords = groupBy(forgeComments, ({ marker }) => marker.finding);
   const posted = new Map<VettePost, ForgeComment>();
   const taken = new Set<ForgeComment>();
   const tests = [
@@ -104,7 +105,7 @@ export function findPosted(
     for (const vettePost of vettePosts.filter((it) => !posted.has(it))) {
       const { marker, text, noteText } = vettePost;
       const forgeComment = believed(
-        byWords.get(marker.vettePost) ?? [],
+        byWords.get(marker.finding) ?? [],
         [text, noteText],
         viewer,
       ).find((it) => !taken.has(it) && test(marker, it.marker));

@@ -52,7 +52,7 @@ export async function anchorThreads(
   return new Map(threads.map((thread) => [thread, anchorOf(thread)]));
 }
 
-/** The patch may show less context than the file has. */
+/** Whether two anchors quote the same code. The one from a patch may show less context. */
 function isSameCode(here: Anchor, quoted: Anchor): boolean {
   return (
     here.text === quoted.text &&

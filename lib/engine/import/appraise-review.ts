@@ -91,7 +91,7 @@ export async function importAppraiseReview(
   return { counts, blobs: [...blobs].filter((oid) => !stored.blobs.has(oid)) };
 }
 
-/** git-appraise does not record when a review ended. */
+/** The time of the review's latest comment, as git-appraise does not record when a review ended. */
 function lastTime({ request, threads, verdicts }: AppraiseReview): string | undefined {
   const said = [...verdicts, ...threads.flatMap((thread) => [thread, ...thread.replies])];
   return [request && timeOf(request), ...said.map(({ at }) => at)]
@@ -117,7 +117,10 @@ function headingOf(importer: Importer, { commit, request }: AppraiseReview) {
   };
 }
 
-/** Lines count in the whole file at the comment's own commit, from where the note is followed. */
+/**
+ * A comment's anchor. Its lines count in the whole file at the comment's own commit, from where the note
+ * is followed.
+ */
 async function anchorOf(
   repo: Repository,
   { place }: AppraiseThread,

@@ -20,7 +20,10 @@ function branchName(ref: string | null | undefined): string | undefined {
   return ref?.startsWith("refs/heads/") ? ref.slice("refs/heads/".length) : undefined;
 }
 
-/** A clone may have a branch only from its remote. Reviews also name other refs, such as a pull request's. */
+/**
+ * Reads every ref. A clone may have a branch only from its remote, and reviews also name refs such as a
+ * pull request's.
+ */
 export async function readTips(repo: Repository): Promise<TipsOf> {
   const refs = await listRefs(repo, "refs/");
   return (ref) => {

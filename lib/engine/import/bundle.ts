@@ -87,7 +87,10 @@ export function importBundle(
   });
 }
 
-/** An event's id is the hash of its text, so one that was changed in the file is missing to those after it. */
+/**
+ * Whether an event names a parent that is nowhere. An id is the hash of a text, so an event that was
+ * edited in the file goes missing.
+ */
 function hasGaps(entries: Bundle["entries"], had: ReadonlySet<string>): boolean {
   const brought = new Set(entries.map(({ id }) => id));
   return entries.some(({ parents }) => parents.some((id) => !brought.has(id) && !had.has(id)));

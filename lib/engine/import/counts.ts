@@ -34,7 +34,10 @@ export function record(
   if (first?.type === "note" && first.anchor?.detached) counts.unplaced++;
 }
 
-/** What a file leaves unsaid is marked as imported, unless whoever imports it has said what is speaking. */
+/**
+ * The settings of one import. What a file leaves unsaid is marked as imported, unless the caller has named
+ * a provenance.
+ */
 export function importerFor(
   transaction: Transaction,
   format: string,

@@ -89,7 +89,10 @@ function pathsOf(files: readonly ChangedFile[]): Set<string> {
   return new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
 }
 
-/** Uncommitted files that the patch does not name, such as the imported file itself, make no difference. */
+/**
+ * Whether the patch is this review's change. Uncommitted files that it does not name, such as the imported
+ * file, make no difference.
+ */
 async function isTheChange(
   { repo, source, code }: OpenReview,
   files: readonly ChangedFile[],
@@ -104,7 +107,10 @@ async function isTheChange(
   return own.length > 0 && code.uncommitted && hasChange(repo, source, [code], files);
 }
 
-/** Told from content, which needs no git process for each review. */
+/**
+ * Whether one of the versions has the patch's change. It compares content, which needs no git process for
+ * each review.
+ */
 async function hasChange(
   repo: Repository,
   source: Review["source"],

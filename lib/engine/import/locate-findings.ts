@@ -71,7 +71,7 @@ async function planRun(open: OpenReview, run: Run, root: string | undefined) {
   });
 }
 
-/** A suggestion is one run of lines in one file. */
+/** The first of a finding's fixes that can be a suggestion: one run of lines in its own file. */
 function firstFix({ path, fixes }: Finding, file: Counted, lines: { start: number; end: number }) {
   for (const fix of fixes) {
     const found = fix.every((it) => it.path === path) && suggestionFor(file, lines, fix);
@@ -108,7 +108,10 @@ async function resolvePaths(
   return { contents, resolve };
 }
 
-/** Only an offset into the whole file depends on its line ends. */
+/**
+ * The files with CRLF line ends among those that a report gives offsets into. Nothing else depends on line
+ * ends.
+ */
 async function filesWithCrlf(
   { repo }: OpenReview,
   { findings }: Run,

@@ -88,7 +88,7 @@ export function notesById(review: Review | null): Map<string, Note> {
   return new Map(review?.notes.map((note) => [note.id, note]));
 }
 
-/** The title, the summary and the file's own fields. */
+/** Brings in the title, the summary and the file's own fields. */
 function describe(
   transaction: Transaction,
   importer: Importer,

@@ -23,7 +23,7 @@ import type { OpenReview } from "./open-review.ts";
 import { checkSameRepository, isSameWork } from "./same-history.ts";
 import { readWorkspace, type Workspace } from "./workspace.ts";
 
-/** Of a branch's earlier reviews, only this many of the latest can still be the one that it joins. */
+/** How many of a branch's latest reviews are tried as the one that it belongs to. */
 export const GENERATIONS_TRIED = 8;
 
 export interface Intent {
@@ -166,7 +166,7 @@ export function branchReviewName({ name }: Branch): ReviewName {
   return { label: name, name };
 }
 
-/** The lineage's next review, which the first write will start. */
+/** The next review of this name, which the first write will start. */
 export function openNew(
   workspace: Workspace,
   reviewName: ReviewName,

@@ -11,7 +11,7 @@ import { openNew, withCode } from "./open.ts";
 import type { OpenReview } from "./open-review.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Something other than a branch to review. Its lineage is the same in every clone. */
+/** A source other than a branch. Its name, and so its review's id, is the same in every clone. */
 export interface FixedSource {
   source: Source;
   reviewName: ReviewName;
@@ -19,7 +19,7 @@ export interface FixedSource {
   patch?: string;
 }
 
-/** The subject's open review, or the one that a write would start. */
+/** The source's open review, or the one that a write would start. */
 export async function openSource(
   workspace: Workspace,
   { source, reviewName, patch }: FixedSource,
@@ -71,7 +71,11 @@ export async function revisionSource(repo: Repository, text: string): Promise<Fi
   };
 }
 
-/** A branch keeps its name, so that it is followed. `HEAD~2` would come to mean something else. */
+/**
+ * A revision in a form that keeps its meaning: a branch's name, which is followed, or else a commit id, as
+ * `HEADA branch keeps its name, so that it is followed. `HEAD~2` would come to mean something else.2`
+ * would drift.
+ */
 export async function lasting(repo: Repository, revision: string): Promise<string> {
   return findBranch(repo, revision) ? revision : requireCommit(repo, revision);
 }

@@ -28,7 +28,7 @@ export function notesWritten({ review, result }: Written<NotesWritten["notes"]>)
   return { schema: SCHEMA, review, notes: result };
 }
 
-/** A reader who sees less than the whole should know why. */
+/** Says why this clone lacks the review's code, if it does. */
 export function missingCodeWarning({ code: { missing } }: OpenReview): Sentence | null {
   return missing && phrase`${missing.sentences.message}; ${missing.sentences.hint ?? ""}`;
 }

@@ -7,7 +7,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import type { Change, Snapshot } from "../../io/git/snapshot.ts";
 import type { WrittenOn } from "./written-on.ts";
 
-/** Larger files are generated ones, and are not searched for code that moved. */
+/** The largest file that is searched for moved code. Larger ones are generated. */
 const SEARCHED_BYTES = 1024 * 1024;
 
 /** Gives the size of each entry's content without reading it: Infinity if there is none to read. */

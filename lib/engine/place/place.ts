@@ -20,7 +20,10 @@ export interface PlacementInFile extends KnownPlacement {
   content: FileContent | undefined;
 }
 
-/** A write places the notes for its version, and its plan often asks again. */
+/**
+ * The placements worked out so far. A write needs them for its version and often again for its plan, and a
+ * live review for each read.
+ */
 const foundSoFar = new WeakMap<ReviewOnCode, Map<Followed, PlacementInFile>>();
 
 /** Finds each note's followed anchor in today's code: as recorded if it can, else by working it out. */
@@ -65,7 +68,10 @@ export async function editedLines(
   return lines === note.followed?.anchor.text ? undefined : (lines ?? undefined);
 }
 
-/** Field by field, which for thousands of notes is several times faster than a rest pattern. */
+/**
+ * A note with its placement. Copied field by field, which for thousands of notes is several times faster
+ * than a rest pattern.
+ */
 function noteView(note: Note, anchor: AnchorView | null): NoteView {
   const { id, key, author, provenance, body, createdAt, foreign, suggestedFor } = note;
   const { suggestion, status, proposed, severity, kind, replies, events } = note;
@@ -128,7 +134,10 @@ function placedIn(placements: readonly (KnownPlacement | undefined)[]): string[]
   return placements.map((it) => it?.placement.current?.path).filter((path) => path !== undefined);
 }
 
-/** What needs no search: the file is as it was, or the note is on a whole file that is still there. */
+/**
+ * The placement where it needs no search: the file is as it was, or the note is on a whole file that is
+ * still there.
+ */
 function evident(anchor: Anchor, contents: Map<string, FileContent>): KnownPlacement | undefined {
   if (anchor.detached) return { placement: unplaced("detached"), partial: false };
   const content = contents.get(anchor.path);
@@ -136,7 +145,7 @@ function evident(anchor: Anchor, contents: Map<string, FileContent>): KnownPlace
   return trusted({ placement: shifted(anchor), partial: false }, contents);
 }
 
-/** Another clone's record is believed only as far as it fits the code. */
+/** A recorded placement, if it fits the code. It may come from another clone, so it is checked. */
 function trusted(
   known: KnownPlacement | undefined,
   contents: Map<string, FileContent>,
@@ -171,7 +180,7 @@ function anchorView(
   return { state, edited, origin, current, candidates, evidence, code: codeAt(current, content) };
 }
 
-/** A state is always against the original anchor, though the one set by hand is followed. */
+/** The placement of a note that was moved by hand. Its state still compares with the original anchor. */
 function afterMove(origin: Anchor, followed: Anchor, placement: Placement): Placement {
   if (!placement.current) return placement;
   const edited = placement.edited || followed.text !== origin.text;

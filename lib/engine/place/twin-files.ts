@@ -4,7 +4,7 @@ import { Snapshot } from "../../io/git/snapshot.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
 import { sizer } from "./changed-texts.ts";
 
-/** Adding a note must stay quick however large the change, so only this much of it is read. */
+/** Limits on how much of the change is searched for twins, so that adding a note stays quick. */
 const MOST_FILES = 64;
 const MOST_BYTES = 512 * 1024;
 

@@ -40,7 +40,10 @@ export class EarlierFiles {
     this.lastRecord = lastRecorded(open.review?.events ?? [], open.code.fingerprint);
   }
 
-  /** A note that has left its file is not sought again in files that are as they were at its last record. */
+  /**
+   * The files that an anchor was written on. For a note that has left its file, those that are unchanged
+   * since its last record are marked as searched.
+   */
   async ofAnchor(followed: Followed): Promise<WrittenOn> {
     const { path, side } = followed.anchor;
     const writtenOn = await this.#whenWritten(followed);
@@ -69,7 +72,10 @@ export class EarlierFiles {
     return { ...writtenOn, searched: { files: later.files, hits } };
   }
 
-  /** At worst, the base of today. */
+  /**
+   * The files as they were when the anchor was made. If this clone lacks them, the nearest earlier commit,
+   * and failing that today's base.
+   */
   async #whenWritten({ id, anchor: { side, commit } }: Followed): Promise<WrittenOn> {
     const version = this.#versionAt().get(id);
     const isIt = side === "new" && version && (commit === null || commit === version.head);
@@ -82,7 +88,7 @@ export class EarlierFiles {
     );
   }
 
-  /** Null unless this clone has that side of the version whole. */
+  /** One side of a version. Null unless this clone has it whole. */
   ofVersion(version: VersionEvent, side: Side): Promise<WrittenOn | null> {
     if (side === "old") return this.#ofCommit(version.base);
     if (!version.uncommitted) return this.#ofCommit(version.head);

@@ -90,7 +90,10 @@ function place(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
   return { id, path, start, end, text, replaces, done: (proposed ?? status) === "resolved" };
 }
 
-/** A suggestion that only adds lines leaves the noted ones as they were, and would fit again and again. */
+/**
+ * Whether the suggested lines are in the file already. One that only adds lines would otherwise fit again
+ * and again.
+ */
 function isThere(lines: readonly string[], { start, end, text }: Replacement): boolean {
   const suggested = splitLines(text);
   for (let first = end - suggested.length; first < start; first++)

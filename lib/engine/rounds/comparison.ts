@@ -25,7 +25,7 @@ export interface Comparison extends Code {
   lacking: string[];
 }
 
-/** The comparison can be read only while `use` runs. */
+/** Compares the code with its base or an earlier version. The result can be read only while `use` runs. */
 export async function withComparison<Result>(
   open: OpenReview,
   { since, reader }: { since: Since | undefined; reader: Speaker | null },
@@ -78,7 +78,10 @@ export function choosePaths(
   return new Set(chosen);
 }
 
-/** Of an untracked file that had no note or mark, only the id was kept. That tells if it changed, not how. */
+/**
+ * Sets aside the earlier files whose content was not kept: untracked ones without a note or a mark. Their
+ * ids tell whether they changed, but not how.
+ */
 async function withoutUnheld(repo: Repository, now: Snapshot, earlier: Earlier): Promise<Earlier> {
   const uncommitted = new Set(earlier.uncommitted);
   const loose = earlier.changes.flatMap(({ path, new: entry }) =>

@@ -8,7 +8,10 @@ import type { OpenReview } from "../open/open-review.ts";
 import { recordedRoots } from "../open/same-history.ts";
 import { findAnchors } from "../place/place.ts";
 
-/** Enough to recognise a change by one of its files, and still a small event. */
+/**
+ * The most path hashes in a version: enough to recognise a change by one of its files, and still a small
+ * event.
+ */
 const MOST_PATH_HASHES = 256;
 
 /**

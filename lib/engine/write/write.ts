@@ -110,7 +110,10 @@ async function restoreOtherTips(repo: Repository, id: string): Promise<RefUpdate
   return (await planRepairs(repo, writer, displaced)).updates;
 }
 
-/** Only text can be followed line by line, so only text is worth sharing. */
+/**
+ * Those of the blobs that are new text files. Only text can be followed line by line, so nothing else is
+ * shared.
+ */
 async function textBlobs({ repo, stored }: OpenReview, oids: string[]): Promise<string[]> {
   const fresh = unique(oids).filter((oid) => !stored.blobs.has(oid));
   const contents = await Promise.all(fresh.map((oid) => readBlob(repo, oid)));

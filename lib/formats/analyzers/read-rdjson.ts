@@ -77,7 +77,7 @@ function rank(level: z.infer<typeof Level>): number {
   return typeof level === "string" ? LEVELS.indexOf(level) : (level ?? 0);
 }
 
-/** Without columns a range is whole lines. With one, no end means an empty range. */
+/** A range as a span. Without columns it is whole lines; with one, no end means an empty range. */
 function spanOf(range: z.infer<typeof Range>): Span | null {
   const { start, end } = range ?? {};
   if (!start?.line) return null;
@@ -87,7 +87,10 @@ function spanOf(range: z.infer<typeof Range>): Span | null {
   return { start: from, end: end?.line || end?.column ? { line, column: end.column || 1 } : from };
 }
 
-/** Tools list the edits of one fix here. Where they overlap, they can only be alternatives. */
+/**
+ * A diagnostic's fixes. Its suggestions are the edits of one fix, unless they overlap and so can only be
+ * alternatives.
+ */
 function fixesOf(
   path: string,
   suggestions: NonNullable<z.infer<typeof Diagnostic>["suggestions"]>,

@@ -26,7 +26,7 @@ const SEVERITY: Record<NonNullable<Result["level"]>, Severity> = {
   note: "low",
   none: "note",
 };
-/** Bases may name each other in a ring. */
+/** How many `uriBaseId`s are followed, as they may name each other in a ring. */
 const MOST_BASES = 16;
 
 export function readSarif(json: unknown, subject: string): Report {
@@ -132,7 +132,7 @@ function spanOf(region: Region): Span | null {
   return offset < 0 ? null : { offset, length, inBytes };
 }
 
-/** Empty for a fix that cannot be understood whole. */
+/** A fix's edits. Empty for one that cannot be understood whole. */
 function replacementsOf(run: Run, { artifactChanges }: Fix): Replacement[] {
   const all = artifactChanges.flatMap(({ artifactLocation, replacements }) =>
     replacements.map(({ deletedRegion, insertedContent }) => {

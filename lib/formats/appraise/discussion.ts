@@ -80,7 +80,10 @@ function withEdits(comments: readonly Comment[]): { nodes: Node[]; byHash: Map<s
   );
   const named = new Map(comments.flatMap((it) => [[it.id, it] as const, [it.lineId, it] as const]));
   const firstIds = new Map<string, string>();
-  /** An edit of an edit is one of the same comment. An edit of a comment that is lost stands for it. */
+  /**
+   * The id of the comment that an edit is of, through any edits between. An edit of a lost comment stands
+   * for it.
+   */
   const firstId = (comment: Comment): string => {
     const chain: string[] = [];
     let at = comment;
@@ -113,7 +116,7 @@ function descendants(nodes: readonly Node[]): Node[] {
   return all;
 }
 
-/** By time, but never before the comment that it answers. */
+/** A thread's replies by time, but never before the comment that each answers. */
 function repliesBelow(nodes: readonly Node[]): IncomingComment[] {
   const times = new Map<Node, number>();
   const all = descendants(nodes);

@@ -110,7 +110,7 @@ function serialise(comment: z.infer<typeof Comment>): string {
   );
 }
 
-/** Zero for what has no time. */
+/** A note's time in seconds, or zero if it has none. */
 export function secondsOf({ timestamp }: { timestamp?: string | null | undefined }): number {
   return /^\d{1,11}$/.test(timestamp ?? "") ? Number(timestamp) : 0;
 }

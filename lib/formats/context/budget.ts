@@ -13,7 +13,7 @@ export const Guards = z.object({
 });
 export type Guards = z.infer<typeof Guards>;
 
-/** The fields of every answer. */
+/** The fields that every answer of `context` has. */
 export const ANSWER = {
   schema: z.literal(SCHEMA),
   review: Guards,

@@ -12,7 +12,10 @@ import { option, phrase } from "../../core/text/phrase.ts";
 import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards, type Part } from "./budget.ts";
 
-/** Fields that would say nothing are left out, as a change may have thousands of files. */
+/**
+ * A changed file without its hunks. Fields that would say nothing are left out, as a change may have
+ * thousands of files.
+ */
 export const FileHeading = z.object({
   path: z.string(),
   status: ChangedFile.shape.status,

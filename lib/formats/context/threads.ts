@@ -42,8 +42,8 @@ export const ThreadContext = z.object({ ...ANSWER, notes: z.array(Thread) });
 export type ThreadContext = z.infer<typeof ThreadContext>;
 
 /**
- * Null stands for a note that was not asked for. It keeps its row, so that settling the notes of one
- * page does not shift the next.
+ * The threads as a paged answer. Null stands for a note that was not asked for; it keeps its row, so that
+ * settling the notes of one page does not shift the next.
  */
 export function threadsAnswer(
   review: Guards,

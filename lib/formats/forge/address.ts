@@ -22,7 +22,7 @@ function addressOf(host: string | null, path: string): RepositoryAddress | null 
   };
 }
 
-/** Null for a remote that is no repository on a host, such as a path. */
+/** The host and repository in a remote's address. Null for one that names none, such as a path. */
 export function parseRemoteUrl(text: string): RepositoryAddress | null {
   if (!text.includes("://")) {
     const [, host, path = ""] = /^(?:[^@/]+@)?([^:/]{2,}):(.+)$/.exec(text) ?? [];

@@ -4,7 +4,7 @@ import { closeFence } from "../../core/text/fences.ts";
 import { clipBytes } from "../../core/text/shorten.ts";
 import { plainText } from "../../core/text/wording.ts";
 
-/** On a line of its own, so one that is quoted with `>` is not one. */
+/** Finds our marker. It must be on a line of its own, so one that is quoted with `>` does not count. */
 const MARKER = /^<!-- git-review((?: [a-z]+=[\w.-]+)+) -->$/gm;
 const CUT_NOTICE = "\n\n*The rest was cut to fit the size limit of a comment.*";
 /** Room for the notice, and for closing a fence. */
@@ -18,7 +18,7 @@ export interface Body {
   cut: boolean;
 }
 
-/** Never more than `limit` bytes of UTF-8, and always with its marker. */
+/** A comment's body: never more than `limit` bytes of UTF-8, and always with its marker. */
 export function writeBody({ heading, text, marker }: BodyParts, limit: number): Body {
   const frame = (words: string, more: Marker = {}) => {
     const fields = Object.entries({ ...marker, ...(heading && { heading: "1" }), ...more });
@@ -35,7 +35,10 @@ export function writeBody({ heading, text, marker }: BodyParts, limit: number): 
   return { content: frame((fits ? kept : start) + CUT_NOTICE, { cut: "1" }), cut: true };
 }
 
-/** The last marker counts, as the text before ours may hold anything. */
+/**
+ * Parts a body into heading, text and marker. The last marker counts, as the text before ours may hold
+ * anything.
+ */
 export function readBody(content: string): BodyParts {
   const body = plainText(content);
   const found = [...body.matchAll(MARKER)].at(-1);

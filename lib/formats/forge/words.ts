@@ -13,7 +13,7 @@ import { LABELS } from "../../core/text/labels.ts";
 import { capitalised, placeName, plainText } from "../../core/text/wording.ts";
 import { codeSpan } from "../text/markdown.ts";
 
-/** Whether a remark's text is just what we would have written for these words. */
+/** Whether a forge comment's text is just what we would have written for these words. */
 export function isTextOf(words: Words, text: string): boolean {
   return [true, false].some((applicable) => plainText(writeWords(words, applicable)) === text);
 }

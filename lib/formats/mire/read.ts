@@ -56,7 +56,7 @@ function readDocument(json: unknown, subject: string): Incoming {
   };
 }
 
-/** Null for a note that Mire could not place again. */
+/** Where Mire last placed a note. Null if it could not place it again. */
 function currentAnchor({ anchor, reanchor_outcome: outcome }: Note): Anchor | null {
   if (!outcome) return anchor;
   return "candidate" in outcome ? outcome.candidate.anchor : null;

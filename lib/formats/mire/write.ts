@@ -69,7 +69,10 @@ export function writeMire({ review, notes, origin, losses }: Outgoing, patch: st
   return `${visibleJson(document)}\n`;
 }
 
-/** Mire anchors within one hunk, and nowhere else. A note without a place keeps the one that it had. */
+/**
+ * A note's anchor in Mire's form, which must lie within one hunk. A note without a place keeps the one
+ * that it had.
+ */
 function anchorOf(
   note: NoteView,
   hunksOf: ReturnType<typeof hunkFinder>,
@@ -132,7 +135,7 @@ function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): 
   };
 }
 
-/** Each change of status must start from the one before. */
+/** A note's changes of status, each starting from the one before, as Mire requires. */
 function history({ events }: NoteView, { id, author }: Note): Omit<Event, "sequence">[] {
   const all: Omit<Event, "sequence">[] = [
     { note_id: id, author, event: { kind: "created", status: "open" } },

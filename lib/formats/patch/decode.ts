@@ -35,7 +35,10 @@ export function decodePatch(
   return { ...patch, text };
 }
 
-/** A patch quotes files in any encoding, so bytes that are not UTF-8 are no reason to refuse it. */
+/**
+ * A patch's bytes as text. It may quote files in any encoding, so bytes that are not UTF-8 are no reason
+ * to refuse it.
+ */
 function decodeBytes(bytes: Uint8Array, subject: string): string {
   return encodingOf(bytes) === "utf-8"
     ? new TextDecoder().decode(bytes)

@@ -50,7 +50,10 @@ class PatchReader {
     return starts(0, "diff --git ") || (starts(0, "--- ") && starts(1, "+++ ") && starts(2, "@@"));
   }
 
-  /** Git writes a change of type, as from file to link, as a deletion and then an addition. */
+  /**
+   * Adds a file. Git writes a change of type, as from file to link, as a deletion and an addition, which
+   * are joined here.
+   */
   #addFile(file: ChangedFile): void {
     const previous = this.#patch.files.at(-1);
     if (previous?.path !== file.path || previous.status !== "deleted" || file.status !== "added") {
@@ -135,7 +138,10 @@ class PatchReader {
     return at;
   }
 
-  /** The next file's header and a mail's signature both look like removed lines. */
+  /**
+   * Whether a hunk ends at this line. The next file's header and a mail's signature both look like removed
+   * lines.
+   */
   #endsHunk(at: number): boolean {
     return (
       this.#startsFile(at) ||
@@ -150,7 +156,10 @@ class PatchReader {
   }
 }
 
-/** An empty line is a context line whose space a mailer or an editor removed. */
+/**
+ * Whether a line belongs to a hunk. An empty one is a context line whose space a mailer or an editor
+ * removed.
+ */
 function isHunkLine(line: string | undefined): boolean {
   return line !== undefined && /^([ +\\-]|\r?$)/.test(line);
 }

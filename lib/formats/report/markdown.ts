@@ -73,11 +73,17 @@ function words(text: string): string {
   return escapeMarkdown(visibleLine(text));
 }
 
-/** In a longer text, the search for the end of each fence could take minutes. */
+/**
+ * The longest text that is escaped and not simply fenced. In a longer one, finding each fence's end could
+ * take minutes.
+ */
 const LONGEST_ESCAPED = 20_000;
 const CODE_OR_TAG = /^(`{3,}).*\n[^]*?^\1`*$|`[^`\n]{1,1000}`|<(?=[a-z/!?])/gim;
 
-/** A block quote ends whatever a body leaves open. HTML is escaped, and fenced should that not do. */
+/**
+ * A body as a block quote, which ends whatever the body leaves open. HTML is escaped, and fenced should
+ * that not do.
+ */
 function quoted(body: string | null): string[] {
   if (!body?.trim()) return [];
   const text = visibleText(body).trimEnd();

@@ -6,7 +6,7 @@ import { LABELS } from "../../core/text/labels.ts";
 import { plural } from "../../core/text/wording.ts";
 import { formatAuthor } from "../text/author.ts";
 
-/** Git prints a note as it is, so what could steer a terminal is left out. */
+/** Characters that could steer a terminal. They are left out, as git prints a note as it is. */
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** A review's summary for a git note. Each line stands alone, so notes merge by `cat_sort_uniq`. */

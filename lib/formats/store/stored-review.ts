@@ -40,7 +40,10 @@ function storedEntry({ id, parents, event }: Entry, line: string, json: unknown)
   return withoutLine({ id, parents, event, bytes }, json);
 }
 
-/** Apart from its caller, as a closure there would keep the line alive. */
+/**
+ * An entry that makes its line again when asked. It is a function of its own, as a closure in its caller
+ * would keep the line alive.
+ */
 function withoutLine(entry: Omit<StoredEntry, "line">, json: unknown): StoredEntry {
   return {
     ...entry,

@@ -12,7 +12,7 @@ export interface Token {
 /** The tokens of each of a file's consecutive lines. Where it cannot tell, a line is one plain token. */
 export type Highlighter = (path: string, lines: readonly string[]) => Token[][];
 
-/** Past these the text is generated, and would take seconds. */
+/** Limits on what is highlighted. Larger text is generated, and would take seconds. */
 const MOST_CHARACTERS = 256 * 1024;
 const LONGEST_LINE = 2000;
 
@@ -57,7 +57,7 @@ export async function loadHighlighter(paths: Iterable<string>): Promise<Highligh
   };
 }
 
-/** HTML is the only output that highlight.js promises: nested spans around escaped text. */
+/** Reads tokens out of highlight.js's HTML, its only promised output: nested spans around escaped text. */
 function tokensOf(html: string): Token[][] {
   const lines: Token[][] = [[]];
   const open: (TokenKind | null)[] = [];

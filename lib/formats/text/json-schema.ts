@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 
 /**
- * Draft 2020-12. An output's objects stay open, as later releases may add fields; an input that
- * refuses unknown fields says so itself.
+ * A schema as JSON Schema 2020-12. An output's objects stay open, as later releases may add fields; an
+ * input that refuses unknown fields says so itself.
  */
 export function toJsonSchema(schema: z.ZodMiniType): Record<string, unknown> {
   return z.toJSONSchema(schema, {

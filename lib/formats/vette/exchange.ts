@@ -61,7 +61,7 @@ export function writeVette({ notes, losses }: Outgoing): string {
   return `${visibleJson(comments, 2)}\n`;
 }
 
-/** vette requires four texts, where a note has one. */
+/** A vette comment for a note that did not come from one. vette requires four texts, where a note has one. */
 function standIn(note: NoteView): VetteComment {
   const what = joinSuggestion(note).trim() || "No text.";
   const [first = ""] = (note.body.trim() || `A ${note.kind}`).split("\n", 1);

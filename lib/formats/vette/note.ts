@@ -27,7 +27,7 @@ export function vetteCommentOf(
     : asComment({ ...readSections(note.body), severity });
 }
 
-/** Another clone may have stored anything. */
+/** The stored fields as a vette comment, if they are one. Another clone may have stored anything. */
 function asComment(fields: Record<string, unknown>): VetteComment | null {
   try {
     return checkVette([{ ...fields, file: undefined, line: undefined }])[0] ?? null;

@@ -45,7 +45,7 @@ function tidy(text: string): string {
     .trimEnd();
 }
 
-/** Text that exists nowhere else must outlive a write that fails. */
+/** Runs `use`, and if it fails saves the text in a file, as it exists nowhere else. */
 async function keptOnFailure<Result>(
   text: string,
   use: (text: string) => Promise<Result>,

@@ -2,7 +2,7 @@ import { asReviewError, EXIT_STATUS } from "../../core/error.ts";
 import { safeLine } from "../terminal/text.ts";
 import type { Console } from "./console.ts";
 
-/** A screenful. JSON has them all. */
+/** The most faults that are printed. `--json` has them all. */
 const MOST_ISSUES = 40;
 
 /** Prints any failure, and gives the exit status. */

@@ -4,7 +4,7 @@ import { COMMAND_LINE, type Spelling } from "../../core/text/phrase.ts";
 import { shorten } from "../../core/text/shorten.ts";
 import { mostThatFit } from "../../formats/text/json-line.ts";
 
-/** Errors quote their input, which may be of any length. */
+/** The most characters of a message. Errors quote their input, which may be of any length. */
 const TEXT_LENGTH = 600;
 
 /** The way out, where the command line's is of no use to a client. */

@@ -10,7 +10,7 @@ import { LocationInput, NoteInput } from "../../core/review/note-input.ts";
 import { NotesWritten } from "../../core/review/view.ts";
 import { Count, described, optional, REVIEW, tool } from "./tool.ts";
 
-/** The answer names every note, so this bounds it. */
+/** The most notes in one call. The answer names every note, so this bounds its size. */
 const MOST_NOTES = 200;
 
 const several = <Schema extends z.ZodMiniType>(schema: Schema) =>

@@ -100,7 +100,10 @@ function mayGoOn(file: ChangedFile | null): boolean {
   return last.every(({ kind }) => kind === "context");
 }
 
-/** A long hunk is coloured piece by piece. A piece ends at a blank line if it can, as comments rarely have one. */
+/**
+ * Cuts a long hunk into pieces that are coloured one at a time. A piece ends at a blank line if it can, as
+ * comments rarely have one.
+ */
 function piecesOf(hunk: Hunk): Hunk[] {
   const { lines, oldStart, oldLines, newLines, section } = hunk;
   if (lines.length <= PIECE.most) return [hunk];

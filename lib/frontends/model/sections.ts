@@ -29,7 +29,7 @@ export interface Display {
   expansions: ReadonlyMap<string, Expansion>;
 }
 
-/** A settled thread folds by itself. */
+/** Whether a thread is folded. A settled one is, unless the reader has opened it. */
 export function isFolded({ folds }: Display, note: NoteView): boolean {
   return folds.get(note.id) ?? !isPending(note);
 }

@@ -21,7 +21,7 @@ export function drawDiffLine(look: Look, line: DiffLine, style: LineStyle): stri
   return code === "" ? gutter.trimEnd() : gutter + code;
 }
 
-/** Takes `2 * digits + 5` columns. */
+/** Both line numbers and the sign, in `2 * digits + 5` columns. */
 function drawGutter({ paint }: Look, line: DiffLine, { digits, noted }: LineStyle): string {
   const numbers = [line.old, line.new].map((it) => String(it ?? "").padStart(digits)).join(" ");
   const tint = line.kind === "context" ? paint.faint : ink(paint, line);
@@ -29,7 +29,10 @@ function drawGutter({ paint }: Look, line: DiffLine, { digits, noted }: LineStyl
   return `${tint(numbers)} ${rule}${ink(paint, line)(SIGNS[line.kind])} `;
 }
 
-/** Removed code is all red, and the rest has its syntax. A line end shows only if it is what changed. */
+/**
+ * A line's code. Removed code is all red, and the rest has its syntax. A line end shows only if it is what
+ * changed.
+ */
 export function drawCode(
   { paint }: Look,
   line: DiffLine,

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 
 type Format = Parameters<typeof styleText>[0];
 
-/** Only the terminal's own colours, so that light and dark themes both work. */
+/** Each style's format. Only the terminal's own colours are used, so that light and dark themes both work. */
 const FORMATS = {
   strong: "bold",
   faint: "dim",

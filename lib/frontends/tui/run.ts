@@ -123,7 +123,7 @@ async function follow(controller: Controller, live: LiveReview, crash: (error: u
   return () => clearInterval(clock);
 }
 
-/** Text that no file would take is printed, as it exists nowhere else. */
+/** Tells of the drafts on leaving. Text that could not be saved is printed, as it exists nowhere else. */
 function reportDrafts(drafts: readonly Draft[], notStored: readonly Draft[]): void {
   const kept = drafts.length - notStored.length;
   const lines = [

@@ -34,7 +34,7 @@ export interface Discussion {
   /** Every comment and reply that others can see. */
   forgeComments(): Promise<ForgeComment[]>;
   forgeReviews(): Promise<ForgeReview[]>;
-  /** By the id of each thread's first remark. */
+  /** Whether each thread is resolved, by the id of its first comment. */
   resolutions(): Promise<Map<string, Resolution>>;
   /** Opens a thread, or without a spot comments on the whole. */
   comment(spot: ForgePlace | null, body: string): Promise<ForgeComment>;

@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { cannotRun, gitFailed, type GitContext, startGit } from "./process.ts";
 
 const COMMAND = ["cat-file", "--batch-command", "--buffer"];
-/** Answers come in lots, so that we work on one while git reads the next. */
+/** How many answers git sends at a time, so that we work on some while it reads the next. */
 const FLUSH_EVERY = 16;
 
 export interface GitObject {

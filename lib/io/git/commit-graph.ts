@@ -6,7 +6,7 @@ export class CommitGraph {
   /** Newest first, and no parent before its child. */
   readonly #commits = new Map<string, { rank: number; parents: string[] }>();
 
-  /** What is no id of a commit here is passed over. */
+  /** Reads the history of the named commits. Whatever is no id of a commit here is passed over. */
   static async read(repo: Repository, named: readonly string[]): Promise<CommitGraph> {
     const oids = [...new Set(named)].filter((it) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(it));
     const commits = await Promise.all(oids.map((oid) => repo.objects.commit(oid)));

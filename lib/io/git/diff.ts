@@ -6,7 +6,7 @@ import { PLAIN_INDEX, stage, stagedTree, withScratch } from "./scratch.ts";
 import type { Change, Snapshot } from "./snapshot.ts";
 import { hashFiles } from "./work-tree.ts";
 
-/** More paths than this could overflow a command line. */
+/** The most paths that are passed as arguments. More could overflow a command line. */
 const MOST_PATHSPECS = 100;
 
 export interface PatchOptions {
@@ -18,7 +18,7 @@ export interface PatchOptions {
   context?: number | undefined;
 }
 
-/** Every setting that would change the patch is overridden. */
+/** Overrides for every setting that would change the patch. */
 const SETTINGS = [
   ...PLAIN_INDEX,
   ...settings(
@@ -74,7 +74,10 @@ function withRenameCandidates(changes: readonly Change[], paths: Set<string>): r
     : named;
 }
 
-/** Uncommitted files are compared in an index and object store of their own, which are then removed. */
+/**
+ * The patch of uncommitted files. It is made in an index and an object store of its own, which are then
+ * removed.
+ */
 function patchInScratch(
   repo: Repository,
   [before, after]: [Snapshot, Snapshot],

@@ -9,7 +9,10 @@ import { programPath } from "../programs.ts";
 import { tryGit } from "./process.ts";
 import { type RepositoryLocation, withRepository } from "./repository.ts";
 
-/** Git's own mark. A line that starts with `#` cannot be a comment here, as it is a heading in Markdown. */
+/**
+ * Git's scissors line, below which text is dropped. A leading `#` cannot mark a comment here, as it is a
+ * heading in Markdown.
+ */
 const SCISSORS = "# ------------------------ >8 ------------------------";
 
 /** Lets the user write in git's editor. `guidance` is shown below the text, and is not part of it. */

@@ -36,7 +36,7 @@ export async function independent(repo: Repository, commits: readonly string[]):
   return records(await gitText(repo, ["merge-base", "--independent", ...commits]), "\n");
 }
 
-/** Empty in a shallow clone, which cannot see them. */
+/** The root commits of a history. Empty in a shallow clone, which cannot see them. */
 export async function rootCommits(repo: Repository, commit: string | null): Promise<string[]> {
   if (commit === null || repo.shallow) return [];
   return records(await gitText(repo, ["rev-list", "--max-parents=0", commit, "--"]), "\n").sort();

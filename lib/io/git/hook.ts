@@ -58,7 +58,7 @@ export async function inspectHook(repo: Repository): Promise<Hook> {
   };
 }
 
-/** Since git 2.54, a hook can also be a pair of settings: `hook.NAME.event` and `hook.NAME.command`. */
+/** Whether the hook is set up as newer versions of git allow, by a pair of settings: `hook.NAME.event` and `hook.NAME.command`. */
 function isConfigured(config: Config): boolean {
   return [...config.bySubsection("hook", "command")].some(([name, command]) => {
     const events = config.all(`hook.${name}.event`);
@@ -73,7 +73,7 @@ function isConfigured(config: Config): boolean {
   });
 }
 
-/** Our lines go into a shell script. Any other hook is moved aside and run after them. */
+/** Installs the hook. Our lines go into a shell script; any other hook is moved aside and run after them. */
 export function installHook(path: string): void {
   fs.mkdirSync(dirname(path), { recursive: true });
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
@@ -113,7 +113,7 @@ function asidePath(path: string): string {
   return join(dirname(path), ASIDE, NAME);
 }
 
-/** Husky's generated hooks run the user's own from the folder above. */
+/** The path of the user's own hook, which Husky's generated one runs from the folder above. */
 function huskyHook(folder: string): string {
   return join(folder.endsWith(`${sep}_`) || folder.endsWith("/_") ? dirname(folder) : folder, NAME);
 }
@@ -126,7 +126,7 @@ function moveHook(from: string, to: string, retarget: (relativeTarget: string) =
   fs.rmSync(from);
 }
 
-/** Latin-1 gives every byte back as it was. */
+/** A file's bytes as Latin-1, which writes every byte back as it was. Empty if there is no file. */
 function textOf(path: string): string {
   return fs.existsSync(path) ? fs.readFileSync(path, "latin1") : "";
 }

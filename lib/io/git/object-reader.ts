@@ -39,7 +39,10 @@ export class ObjectReader {
     this.#git = new CatFile(context);
   }
 
-  /** Null if the repository lacks the object. Reads made together travel together. */
+  /**
+   * Reads an object, or only its size if it is over `mostBytes`. Null if the repository lacks it. Reads
+   * made together share one request.
+   */
   async read(oid: string, mostBytes?: number): Promise<GitObject | null> {
     if (mostBytes === undefined) return this.#ask("contents", oid);
     const info = await this.#ask("info", oid);

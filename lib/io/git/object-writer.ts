@@ -6,7 +6,7 @@ import { type Entry, MODES } from "./object-reader.ts";
 import { cannotSave, gitText } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
-/** Each write that waits for the disk holds a file open. */
+/** The most objects that wait for the disk at once. Each holds a file open. */
 const MOST_UNFLUSHED = 64;
 
 export interface NewCommit {
@@ -58,7 +58,10 @@ function inProcess(repo: Repository): ObjectWriter {
   };
 }
 
-/** For repositories that isomorphic-git cannot write to, such as SHA-256 ones. */
+/**
+ * Writes through the git program, for repositories that isomorphic-git cannot write to, such as SHA-256
+ * ones.
+ */
 function throughGit(repo: Repository): ObjectWriter {
   const synced = ["-c", "core.fsync=loose-object"];
   const store = (type: string, input: Uint8Array | string) =>

@@ -34,7 +34,7 @@ export async function fetchMissing(
   return missingAmong(context, [...missing]);
 }
 
-/** Of git's ways to ask, only this one never fetches. */
+/** Those of the objects that this clone lacks. Of git's ways to ask, only this one never fetches. */
 async function missingAmong(context: GitContext, oids: readonly string[]): Promise<Set<string>> {
   const args =
     "rev-list --objects --no-object-names --no-walk --filter=tree:0 --missing=allow-any --ignore-missing --stdin";

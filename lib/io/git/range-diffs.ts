@@ -32,7 +32,7 @@ export function patchesOfRanges(
   return diffRanges(repo, ranges, ["-U1", "--full-index", "--find-renames", "--indent-heuristic"]);
 }
 
-/** One process for them all. Git repeats each line of input before its answer. */
+/** Diffs all ranges in one process. Git repeats each line of input before its answer. */
 async function diffRanges(
   repo: Repository,
   ranges: readonly Range[],

@@ -18,7 +18,10 @@ const NAMESPACES = ["heads", "remotes", "reviews", "remote-reviews", "local-revi
 const ABANDONED_AFTER_MS = 2000;
 const LOCK_PATIENCE_MS = 2 * ABANDONED_AFTER_MS;
 const LOCKED = /File exists|cannot lock references/;
-/** No part of a ref's name starts with a dot, so whatever this finds is inside our own folders. */
+/**
+ * Finds a locked review ref in git's message. No part of a ref's name starts with a dot, so the match
+ * stays inside our folders.
+ */
 const LOCKED_REF = /cannot lock ref '(refs\/(?:remote-|local-)?reviews(?:\/[^./\\'][^/\\']*)+)'/g;
 
 export interface Refs {
@@ -47,7 +50,7 @@ export async function readRefs(context: GitContext): Promise<Refs> {
   return refs;
 }
 
-/** Null stands for a ref that does not exist. */
+/** One ref's move in a compare-and-swap. Null stands for a ref that does not exist. */
 export interface RefUpdate {
   ref: string;
   from: string | null;

@@ -64,7 +64,7 @@ export async function replay(
   return { files: laidOver(changes), conflicts, labels: { onto: moved, edit: edited } };
 }
 
-/** Written by hand, so that it needs no identity and is never signed. */
+/** Writes a commit object directly, so that it needs no identity and is never signed. */
 function commit(
   scratch: Repository,
   title: string,

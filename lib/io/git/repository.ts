@@ -113,7 +113,7 @@ export function objectId({ hashName }: Repository, type: string, data: Uint8Arra
   return createHash(hashName).update(`${type} ${data.length}\0`).update(data).digest("hex");
 }
 
-/** Git knows this tree without its being stored. */
+/** The id of the empty tree, which git knows without its being stored. */
 export function emptyTree(repo: Repository): string {
   return objectId(repo, "tree", new Uint8Array());
 }

@@ -29,7 +29,7 @@ export async function withScratch<Result>(
   }
 }
 
-/** No setting may make a scratch index depend on the work tree, or on the real index. */
+/** Settings that keep a scratch index from depending on the work tree, or on the real index. */
 export const PLAIN_INDEX = settings(
   "core.splitIndex=false",
   "core.sparseCheckout=false",

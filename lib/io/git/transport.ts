@@ -10,7 +10,7 @@ export interface Transfer {
   onProgress?: ((text: string) => void) | undefined;
 }
 
-/** Null on success, else git's reason. Fetches what `refspecs` name and touches nothing else. */
+/** Fetches what `refspecs` name and touches nothing else. Null on success, else git's reason. */
 export async function fetchRefs(
   repo: Repository,
   { remote, onProgress }: Transfer,
@@ -42,7 +42,7 @@ export interface Pushed {
   rejected: boolean;
 }
 
-/** Never forces. `tracking` is a fetch refspec that records here what the remote took. */
+/** Pushes without force. `tracking` is a fetch refspec that records here what the remote took. */
 export async function pushRefs(
   repo: Repository,
   { remote, onProgress }: Transfer,

@@ -9,7 +9,10 @@ import { emptyTree, objectId, type Repository } from "./repository.ts";
 import { entryOf, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
 import { readStatus, statusPath } from "./status.ts";
 
-/** An editor or a build may remove a file between our listing it and reading it. */
+/**
+ * How often the work tree is read, as an editor or a build may remove a file between our listing and
+ * reading it.
+ */
 const ATTEMPTS = 3;
 
 /** A file whose content on disk git has not seen. `mode` is null if it is untracked. */

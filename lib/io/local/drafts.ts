@@ -17,7 +17,7 @@ export class DraftFiles {
     this.#folder = join(repo.gitDir, "review-drafts", review);
   }
 
-  /** A file that cannot be read is left as it is. */
+  /** The drafts on disk. A file that cannot be read is left as it is. */
   read(): Draft[] {
     const names = orElse(() => readdirSync(this.#folder), []);
     for (const name of names) {

@@ -10,7 +10,7 @@ import { writeLocalFile } from "./local-file.ts";
 
 const folder = ({ commonDir }: Repository) => join(commonDir, "review-exchanges");
 
-/** Null for a file that is known to come from no export, undefined for one that is not known. */
+/** The export that a file came from. Null if it is known to come from none, and undefined if it is not known. */
 export function recallOrigin(repo: Repository, digest: string): Origin | null | undefined {
   try {
     return z.nullable(Origin).parse(JSON.parse(readFileSync(join(folder(repo), digest), "utf8")));

@@ -8,7 +8,7 @@ import type { PullRequest } from "../../core/forge/model.ts";
 import type { Repository } from "../git/repository.ts";
 import { makeSharedFolder, sharedMode } from "../git/sharing-mode.ts";
 
-/** A post that was killed holds up the next for this long. */
+/** How long the lock of a post that was killed holds up the next. */
 const STALE_MS = 5000;
 const PATIENCE = { retries: 1200, factor: 1, minTimeout: 250 };
 
@@ -37,7 +37,10 @@ export class PostReceipts implements Receipts {
     this.#append(`decision ${id}`);
   }
 
-  /** Two posts at once would each find a note missing. The review itself stays free for writers. */
+  /**
+   * Runs `post` while no other posts to this pull request, as two would each find a note missing. The
+   * review stays free for writers.
+   */
   async alone<Result>(post: () => Promise<Result>): Promise<Result> {
     makeSharedFolder(dirname(this.#file), sharedMode(this.#repo.config));
     const options = { realpath: false, stale: STALE_MS, retries: PATIENCE, onCompromised() {} };
@@ -62,7 +65,7 @@ export class PostReceipts implements Receipts {
     for (const line of readFileSync(this.#file, "utf8").split("\n")) this.#take(line);
   }
 
-  /** The line feed comes first, so that a line that a crash cut short spoils no other. */
+  /** Adds a receipt. The line feed comes first, so that a line that a crash cut short spoils no other. */
   #append(line: string): void {
     const shared = sharedMode(this.#repo.config);
     makeSharedFolder(dirname(this.#file), shared);

@@ -17,7 +17,7 @@ export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
   }
 }
 
-/** The file only saves time, so a repository that cannot be written to does without it. */
+/** Saves the summaries if it can. The file only saves time, so a read-only repository does without it. */
 export function saveSummaries<Summary>(repo: Repository, summaries: Map<string, Summary>): void {
   const json = JSON.stringify([...summaries]);
   try {

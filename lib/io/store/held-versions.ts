@@ -44,7 +44,10 @@ export class HeldVersions {
     return (await this.#entries()).has(`${fingerprint}.json`);
   }
 
-  /** An untracked file that had no note is listed in the snapshot, but its content was not kept. */
+  /**
+   * Both sides of a version, or null. An untracked file that had no note is listed, but its content was
+   * not kept.
+   */
   async get(fingerprint: string): Promise<Sides | null> {
     const entry = (await this.#entries()).get(`${fingerprint}.json`);
     if (!entry) return null;

@@ -13,7 +13,7 @@ import { MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
 import { catalogOf, type Tip } from "./tips.ts";
 
-/** Folders below `events` are read this deep, and no deeper, whatever another writer nests. */
+/** How deep folders below `events` are read, whatever another writer nests. */
 const FOLDER_DEPTH = 8;
 const SLICE_BYTES = 16 * 1024 * 1024;
 
@@ -87,7 +87,7 @@ class ReviewReader {
     if (events) await this.#readFiles(ref, await this.#listFiles(ref, events, FOLDER_DEPTH));
   }
 
-  /** Its id alone shows that a manifest is the usual one, which saves a read for each review. */
+  /** Reads `review.json`. The usual one is known by its id alone, which saves a read for each review. */
   async #readManifest(oid: string | undefined) {
     const usual = encodeManifest(this.stored.id);
     if (oid === objectId(this.#repo, "blob", Buffer.from(usual))) return decodeManifest(usual);
@@ -110,7 +110,10 @@ class ReviewReader {
     return [...files, ...(await Promise.all(folders)).flat()];
   }
 
-  /** Sizes come first, so that too much is refused unread, and the rest is read a slice at a time. */
+  /**
+   * Reads files of events. Sizes come first, so that too much is refused unread, and the rest is read a
+   * slice at a time.
+   */
   async #readFiles(ref: string, oids: string[]): Promise<void> {
     const { objects } = this.#repo;
     const sizes = await objects.sizes(oids);

@@ -6,11 +6,11 @@ import { type Repository, type RepositoryLocation, withRepository } from "../git
 import { catalogOf } from "./tips.ts";
 
 const NAMESPACES = ["reviews", "remote-reviews", "local-reviews"];
-/** One write or fetch moves several refs, and one look at them is enough. */
+/** How long to wait before looking, as one write or fetch moves several refs. */
 const SETTLE_MS = 25;
-/** Where the system cannot watch, as when it has run out of watches. */
+/** How often to poll where the system cannot watch, as when it has run out of watches. */
 const POLL_MS = 400;
-/** Where it can, for mounts that report nothing of other machines' writes. */
+/** How often to poll where it can, for mounts that report nothing of other machines' writes. */
 const SAFETY_POLL_MS = 3000;
 
 /**
@@ -28,7 +28,10 @@ export function watchReviews(
   });
 }
 
-/** Files only say when to look. Git says whether a tip has moved, however it stores its refs. */
+/**
+ * Watches the folders of refs. A file event only says when to look; git says whether a tip has moved,
+ * however it stores its refs.
+ */
 class RefWatcher {
   readonly #repo: Repository;
   readonly #onChange: () => void;
@@ -69,7 +72,7 @@ class RefWatcher {
     this.#onChange();
   }
 
-  /** Git makes and removes the folders of refs as it goes, so the watches are set anew each time. */
+  /** Sets the watches anew, as git makes and removes the folders of refs as it goes. */
   #arm(): void {
     this.#disarm();
     const { commonDir } = this.#repo;

@@ -87,8 +87,8 @@ async function writeTree(
 }
 
 /**
- * The events themselves decide where files end. So writers with the same events make the same files,
- * a new event rewrites only the last, and notes added one by one read as fast as a batch.
+ * Splits events into files, at ids that depend on the events alone. So writers with the same events make
+ * the same files, a new event rewrites only the last, and notes added one by one read as fast as a batch.
  */
 function* intoFiles(ordered: readonly StoredEntry[]): Generator<StoredEntry[]> {
   let [file, size]: [StoredEntry[], number] = [[], 0];

@@ -10,7 +10,10 @@ export function findWriter(config: Config): string | null {
   return setting && /^[\w-]+$/.test(setting.value) ? setting.value : null;
 }
 
-/** Call it with the lock held, so that writers who start together agree on one id. */
+/**
+ * This clone's id, made on first use. Call it with the lock held, so that writers who start together agree
+ * on one.
+ */
 export async function ensureWriter(repo: Repository): Promise<string> {
   const existing = findWriter(repo.config) ?? findWriter(await Config.read(repo));
   if (existing) return existing;

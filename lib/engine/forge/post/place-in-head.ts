@@ -45,7 +45,10 @@ export async function placeInHead(
   };
 }
 
-/** What is posted under a mistyped number cannot be recalled. */
+/**
+ * Refuses a pull request that shares no file with the review, as what is posted under a mistyped number
+ * cannot be recalled.
+ */
 function checkSameWork(
   { open, pullRequest: { number, head } }: ReviewAndPullRequest,
   theirs: Code,

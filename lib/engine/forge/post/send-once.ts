@@ -37,7 +37,7 @@ export class Sender {
   blockedBy: ForgeError | null;
   readonly #forge: Forge;
   readonly #discussion: Discussion;
-  /** The remarks that are accounted for. */
+  /** The ids of the forge comments that were there before, or that this run has sent. */
   readonly #known: Set<string>;
 
   constructor(forge: Forge, { discussion, viewer, forgeComments, forgeReviews }: PullRequestState) {
@@ -75,7 +75,7 @@ export class Sender {
     };
   }
 
-  /** The new remark, or the forge's refusal of that spot. */
+  /** Tries one place. Gives the new comment, or the forge's refusal of that place. */
   offer(spot: ForgePlace, body: string): Promise<ForgeComment | ForgeError> {
     return this.#comment(spot, body).catch((error: unknown) => {
       if (isForgeFailure(error, "refused")) return error;
@@ -83,7 +83,7 @@ export class Sender {
     });
   }
 
-  /** A general comment has no thread, so its reply is another general comment. */
+  /** Replies in a thread. A general comment has none, so its reply is another general comment. */
   reply(first: ForgeComment, body: string): Promise<ForgeComment> {
     if (!first.position) return this.#comment(null, body);
     const discussion = this.#discussion;
@@ -103,7 +103,10 @@ export class Sender {
     );
   }
 
-  /** The remarks that a batch made of its bodies, which its answer does not name. */
+  /**
+   * Finds the comments that a submitted review made of these bodies, as the forge's answer does not name
+   * them.
+   */
   async arrivals(bodies: readonly string[]): Promise<(ForgeComment | undefined)[]> {
     const forgeComments = await this.#look(() => this.#discussion.forgeComments());
     return bodies.map((body) => this.#claim(forgeComments, body));
@@ -131,7 +134,10 @@ export class Sender {
     );
   }
 
-  /** A write without a clear answer is repeated only when a list shows that it did not arrive. */
+  /**
+   * Makes a write exactly once. One without a clear answer is repeated only when a list shows that it did
+   * not arrive.
+   */
   async #once<Made extends ForgeComment>(
     body: string,
     write: () => Promise<Made>,

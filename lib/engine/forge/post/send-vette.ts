@@ -50,7 +50,10 @@ export async function sendVettePost(
   return sender.deliver({ spots: [], reasons }, parts);
 }
 
-/** A line's old number would be a guess, so one that cannot be followed has no spot. */
+/**
+ * Where a place of the reviewed commit is in the head. Null for a line that cannot be followed, as its old
+ * number would be a guess.
+ */
 async function spotInHead(run: VetteRun, spot: ForgePlace): Promise<ForgePlace | null> {
   const changes = (await run.changesSince()) ?? (spot.start === null ? [] : null);
   const place = changes && carryOver(spot, changes);

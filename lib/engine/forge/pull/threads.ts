@@ -45,7 +45,7 @@ export class ThreadPuller {
     anchorOf: (forgeComment: ForgeComment) => Promise<Anchor | undefined>,
   ): Promise<void> {
     const links = linkAll(this.#localComments, forgeComments, this.#receipts, viewer);
-    /** The note of each remark's thread. */
+    /** By the id of each forge comment, the note whose thread it belongs to. */
     const threads = new Map<string | null, string>();
     for (const local of this.#localComments.values()) {
       const link = links.get(local.id);
@@ -113,7 +113,10 @@ export class ThreadPuller {
     this.counts.replies++;
   }
 
-  /** Compares with the words that both sides last had, so that an edit made here is not undone. */
+  /**
+   * Takes an edit that was made on the forge. It compares with the words that both sides last had, so that
+   * an edit made here is not undone.
+   */
   #takeEdit(local: LocalComment, { forgeComment, version }: Link): void {
     const { id, note, wordings, decision } = local;
     const vettePost = vettePostBehind(local);

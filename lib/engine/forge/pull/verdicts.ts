@@ -61,7 +61,10 @@ export async function takeVerdicts(
   return count;
 }
 
-/** A later review that copies the marker is its own author's verdict. */
+/**
+ * Whether a forge review is our own verdict, posted from here. A later one that copies the marker is its
+ * own author's.
+ */
 function isEchoOf(
   forgeReview: ForgeReview,
   forgeReviews: readonly ForgeReview[],

@@ -51,7 +51,10 @@ function keysOf(line: DiffLine): string[] {
   return Side.options.flatMap((side) => (line[side] === null ? [] : `${side} ${line[side]}`));
 }
 
-/** Each side is highlighted as a text of its own, so that a string or comment can span lines. */
+/**
+ * A hunk's tokens. Each side is highlighted as a text of its own, so that a string or comment can span
+ * lines.
+ */
 function tokensOf(path: string, { lines }: Hunk, highlight: Highlighter): Map<DiffLine, Token[]> {
   return new Map(
     Side.options.flatMap((side) => {

@@ -27,7 +27,10 @@ function sourceOf(content: Content): string {
   return content ? content.map(sourceOf).join("") : "";
 }
 
-/** No HTML, no images to fetch, and links as the text that was typed, so that none hides its address. */
+/**
+ * The Markdown renderer: no HTML, no images to fetch, and links as the text that was typed, so that none
+ * hides its address.
+ */
 const renderer = once(() =>
   new MarkdownIt({ html: false, breaks: true }).disable(["image", "link", "autolink", "reference"]),
 );

@@ -4,7 +4,7 @@ import { placeName, shortId } from "../../../core/text/wording.ts";
 import { notedLines, type ThreadEntry, threadEntries, speakerName, traits } from "../describe.ts";
 import { type Markup, markup, prose } from "./markup.ts";
 
-/** A settled thread is folded. One that is not drawn beside its code quotes it. */
+/** One thread. A settled one is folded, and one that is not drawn beside its code quotes it. */
 export function threadMarkup(note: NoteView, { quotes }: { quotes: boolean }): Markup {
   const { id, status, severity, body, suggestion, createdAt } = note;
   const place = lastPlace(note);

@@ -63,7 +63,7 @@ function* drawFile(
   }
 }
 
-/** Notes on the file come first, then those on lines, then those with no place. */
+/** A note's rank in its file: those on the file first, then those on lines, then those with no place. */
 function position({ anchor }: NoteView): number {
   return anchor?.current === null ? Number.MAX_SAFE_INTEGER : (anchor?.current.start ?? 0);
 }

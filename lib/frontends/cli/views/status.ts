@@ -10,7 +10,7 @@ import { drawVerdict } from "../../terminal/verdict.ts";
 import { counted } from "./counts.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
 
-/** A glance. `--json` has them all. */
+/** The most rows in one list. `--json` has them all. */
 const MOST_LISTED = 8;
 
 export function drawStatus(status: ReviewStatus, look: Look): string[] {

@@ -81,20 +81,20 @@ function breaksIn(text: string, columns: number, atSpaces: boolean): number[] {
   return breaks;
 }
 
-/** No wider than `columns`, with a mark where it was cut. */
+/** The line, no wider than `columns`, with a mark where it was cut. */
 export function shorten(text: string, columns: number): string {
   if (cells(text) <= columns) return text;
   const [start = ""] = cut(text, columns - 1);
   return columns < 1 ? "" : `${cells(start) < columns ? start : ""}…`;
 }
 
-/** Exactly as wide as `columns`. */
+/** The line, cut or padded to exactly `columns`. */
 export function fit(text: string, columns: number): string {
   const short = shorten(text, columns);
   return short + " ".repeat(Math.max(0, columns - cells(short)));
 }
 
-/** The end of an uncoloured path says more than its start. */
+/** An uncoloured path cut to `columns` at its start, as its end says more. */
 export function shortenPath(path: string, columns: number): string {
   const over = cells(path) - columns;
   if (over <= 0) return path;

@@ -22,7 +22,7 @@ export function drawTree(state: State, columns: number): string[] {
   return entries.map((entry) => draw(entry)(entry, state, columns));
 }
 
-/** An entry is made anew whenever its section is, so only the cursor's can change. */
+/** Draws an entry that does not have the cursor, once. An entry is made anew whenever its section is. */
 const drawOther = memo(drawEntry, (_, columns) => [columns]);
 
 function drawEntry(entry: TreeEntry, state: State, columns: number): string {

@@ -19,7 +19,7 @@ function programs({ TMUX, SSH_CONNECTION, WAYLAND_DISPLAY, DISPLAY }: NodeJS.Pro
   return [TMUX && "tmux load-buffer -w -", !SSH_CONNECTION && desktop].flatMap((it) => it || []);
 }
 
-/** A program that is missing or fails costs nothing: the terminal was asked too. */
+/** Gives the text to a clipboard program. A failure costs nothing, as the terminal was asked too. */
 function feed(command: string, text: string): Promise<void> {
   const [program = "", ...args] = command.split(" ");
   return new Promise((resolve) => {

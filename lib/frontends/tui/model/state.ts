@@ -67,7 +67,7 @@ export interface State {
   colours: Colours;
   shown: ShownReview;
   display: Display;
-  /** These two follow from `sheet` and `display`. */
+  /** These two follow from `shown` and `display`. */
   sections: Section[];
   tree: Tree;
   showTree: boolean;

@@ -10,7 +10,10 @@ import { toThread, toUnviewed } from "./navigate.ts";
 import { rearrange, resetFold } from "./rearrange.ts";
 import { jumpToSection } from "./viewport.ts";
 
-/** Lines that were expanded belong to the code that they were read from. */
+/**
+ * Shows code that was read again. Expanded lines are dropped if it has changed, as they belong to the old
+ * code.
+ */
 export function afterLoad(state: State, fresh: Browsed): State {
   const sameCode = fresh.fingerprint === state.shown.fingerprint;
   const switched = fresh.since !== state.shown.since;
@@ -44,7 +47,10 @@ export function afterEditor(state: State, text: string): State {
     : state;
 }
 
-/** The box stays open with its text. The commands' hint for a conflict is no way out here. */
+/**
+ * Shows an error, and leaves the box open with its text. A conflict gets the keys to press, in place of
+ * the command line's hint.
+ */
 export function afterFailure(state: State, { code, message, hint }: ReviewError): State {
   const typing = state.mode.name === "compose";
   const conflict = !state.shown.outdated

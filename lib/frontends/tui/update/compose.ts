@@ -67,7 +67,7 @@ export function refusal({ shown }: State, { place }: Selection): string | null {
     : null;
 }
 
-/** The box goes under the last of the lines. */
+/** Opens the box for a note on the selection, under the last of its lines. */
 function noteOn(state: State, selection: Selection, start?: Partial<Draft>, caret?: number): State {
   const refused = refusal(state, selection);
   if (refused) return say(state, refused);
@@ -78,7 +78,7 @@ function noteOn(state: State, selection: Selection, start?: Partial<Draft>, care
   return compose({ ...below, mark }, { type: "note", place, seen }, start, caret);
 }
 
-/** On the selected lines, or where there are none on the file or the review. */
+/** Starts a note on the selected lines, or where there are none on the file or the review. */
 export function comment(state: State, start?: Partial<Draft>): State {
   const row = rowAt(state);
   const lines = selectedLines(state);
@@ -116,7 +116,7 @@ export function offerDrafts(state: State): State {
   return offer(state, "Drafts", numbered(choices));
 }
 
-/** A draft on lines of a file that has changed since must not trust their numbers. */
+/** Opens a draft again. If its file has changed since, its line numbers are not trusted. */
 function resume(state: State, draft: Draft): State {
   const { target } = draft;
   if (target.type === "verdict") return compose(state, target);

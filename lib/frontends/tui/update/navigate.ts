@@ -40,7 +40,7 @@ export function toEnd(state: State): State {
   return jump(state, { section, row: (state.sections[section]?.rows().length ?? 1) - 1 });
 }
 
-/** Back goes to the start of this file first. */
+/** Goes to the next or the previous file. Back goes to the start of this file first. */
 export function toFile(state: State, by: 1 | -1): State {
   const { section, row } = state.cursor;
   return jumpToSection(state, by < 0 && row > 0 ? section : section + by);
@@ -52,7 +52,7 @@ export function toHunk(state: State, by: 1 | -1): State {
   return go(state, by, find(state, by, starts), "There is no hunk to go to");
 }
 
-/** A folded file with an open thread is unfolded on the way. */
+/** Goes to the next or the previous open thread, and unfolds its file on the way. */
 export function toOpenThread(state: State, by: 1 | -1): State {
   const waits: Test = (row, _, { folded }) =>
     folded || (row.kind === "thread" && isPending(row.note));

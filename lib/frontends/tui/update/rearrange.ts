@@ -9,7 +9,7 @@ import { keepInView, reveal } from "./viewport.ts";
 /** How many hidden lines one key shows. */
 const EXPANDED_LINES = 20;
 
-/** Shows another sheet, or this one in another way. The cursor stays on its row and its screen line. */
+/** Shows newer contents, or the same in another way. The cursor stays on its row and its screen line. */
 export function rearrange(state: State, shown: ShownReview, change: Partial<Display> = {}): State {
   const display = { ...state.display, ...change };
   const sections = sectionsOf(shown, display);

@@ -41,7 +41,7 @@ export function edit(state: State, note: NoteView): State {
   return offer(state, "Edit which?", numbered(choices));
 }
 
-/** Asks first, as nothing else here changes the user's files. */
+/** Offers to apply a thread's suggestion. It asks first, as nothing else here changes the user's files. */
 export function apply(state: State, note: NoteView): State {
   const id = (suggestingComment(note) ?? note).id;
   return offer(state, "Apply the suggestion?", [

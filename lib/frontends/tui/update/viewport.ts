@@ -17,12 +17,12 @@ function linesBeyond(state: State, by: 1 | -1, enough: number): number {
   return lines;
 }
 
-/** Leaves no blank lines above the page's start. */
+/** Scrolls so that no blank lines lie above the page's start. */
 function hang(state: State, offset: number): State {
   return { ...state, offset: Math.min(offset, linesBeyond(state, -1, offset)) };
 }
 
-/** Nor below its end, if there is enough above to fill the screen. */
+/** Scrolls so that no blank lines lie below the page's end, if there is enough above to fill the screen. */
 function fill(state: State, offset: number): State {
   const room = pageHeight(state) - heightAt(state, state.cursor);
   return hang(state, Math.max(offset, room - linesBeyond(state, 1, room - offset)));
@@ -48,7 +48,7 @@ export function reveal(state: State): State {
   return hang(state, clamp(state.offset, Math.max(1, margin), room - below));
 }
 
-/** A selection ends with its file. */
+/** Puts the cursor on a row. A selection ends when the cursor leaves its file. */
 function place(state: State, cursor: Position, offset: number): State {
   const mark = cursor.section === state.cursor.section ? state.mark : null;
   return { ...state, cursor, offset, mark };

@@ -122,7 +122,7 @@ export class Client {
   }
 }
 
-/** GraphQL reports its failures with status 200. */
+/** Throws for a failed GraphQL call, which comes with status 200. */
 function graphqlChecked(answer: Answer): Answer {
   const [error] = GraphqlAnswer.safeParse(answer.data).data?.errors ?? [];
   if (!error) return answer;

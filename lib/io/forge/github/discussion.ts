@@ -13,7 +13,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   const repository = `/repos/${pullRequest.repository}`;
   const [pull, issue] = [`${repository}/pulls/${number}`, `${repository}/issues/${number}`];
   const page = { host, url };
-  /** The ids of remarks by their ids in GraphQL. */
+  /** The ids of comments by their ids in GraphQL. */
   const nodes = new Map<string, string>();
   /** The reviews that were last seen as drafts. Only their author is shown their comments. */
   let drafts = new Set<string>();
@@ -97,7 +97,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   };
 }
 
-/** `line` is the last of a range, and a range of one line is refused. */
+/** A place in GitHub's fields. `line` is the last of a range, and a range of one line is refused. */
 function linesOf({ path, start, end, ...spot }: ForgePlace) {
   const side = spot.side === "old" ? "LEFT" : "RIGHT";
   return { path, line: end, side, ...(start !== end && { start_line: start, start_side: side }) };

@@ -22,8 +22,9 @@ function isCloud(host: string): boolean {
 }
 
 /**
- * A remote or a pasted address can name any host, so a token from the environment goes only to
- * GitHub's own, or to one that the environment names too.
+ * The API of a host. A remote or a pasted address can name any host, so a token from the environment goes
+ * only to GitHub's own, or to one that the environment names too.
+ *
  * @param named the host that a remote, `--repo` or `--pr` gave, if any
  */
 export function endpointFor(named: string | null, env: NodeJS.ProcessEnv): Endpoint {

@@ -27,7 +27,10 @@ export async function findToken(endpoint: Endpoint, env: NodeJS.ProcessEnv): Pro
   );
 }
 
-/** `gh` would offer a token from the environment for any host, so it is shown none. */
+/**
+ * The token that `gh` has stored for a host. It is shown no token from the environment, which it would
+ * offer for any host.
+ */
 function storedLogin(host: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const blanks = Object.fromEntries(TOKEN_VARIABLES.map((name) => [name, undefined]));
   const options = { env: { ...env, ...blanks }, timeout: GH_TIMEOUT_MS, windowsHide: true };

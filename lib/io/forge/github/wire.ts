@@ -16,7 +16,7 @@ import { readBody } from "../../../formats/forge/body.ts";
 import { parsePatch } from "../../../formats/patch/parse.ts";
 
 const text = z.nullish(z.string());
-/** One odd field of one comment is no reason to give up on the rest. */
+/** A field that reads as null if it is faulty, so that one odd comment does not spoil the list. */
 const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.nullish(schema), null);
 const [line, time] = [lenient(LineNumber), lenient(z.iso.datetime({ offset: true }))];
 const Serial = z.union([z.int(), z.bigint()]);
@@ -62,7 +62,7 @@ export type WireComment = z.infer<typeof WireComment>;
 
 export const WireReview = z.extend(WireComment, { state: text, submitted_at: time });
 
-/** Each kind of remark has serial numbers of its own. These are the prefixes that its links use. */
+/** The prefix of each kind of comment's id, as in GitHub's links. Each kind has serial numbers of its own. */
 export const KINDS = {
   inline: "discussion_r",
   general: "issuecomment-",
@@ -107,7 +107,7 @@ function hunksIn(patch: string | null | undefined): Hunk[] | null {
   }
 }
 
-/** Where remarks are, for filling in their addresses. */
+/** The pull request's page, for filling in the addresses of comments. */
 export interface Page {
   host: string;
   url: string;
@@ -175,7 +175,10 @@ function positionOf(wire: WireComment): Position {
   };
 }
 
-/** A comment's hunk ends at the comment's line, whatever its header counts, so it is no valid patch. */
+/**
+ * The lines of one side of a comment's hunk. It ends at the comment's line, whatever its header counts, so
+ * it is no valid patch.
+ */
 function excerptIn(hunk: string, side: Side): Excerpt | null {
   const [header = "", ...rest] = hunk.split(/\r?\n/);
   const start = Number(/^@@ -(\d+)\S* \+(\d+)/.exec(header)?.[side === "old" ? 1 : 2]);

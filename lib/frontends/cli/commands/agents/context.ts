@@ -50,11 +50,11 @@ async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unk
   );
   const paths = [...args.operands, ...(args.file ?? [])];
   const options = { ...readOptions(args, console), paths, typed: true, offset };
-  const [selector, rival] = (Object.keys(SELECTORS) as (keyof typeof SELECTORS)[]).filter(
+  const [selector, other] = (Object.keys(SELECTORS) as (keyof typeof SELECTORS)[]).filter(
     (name) => args[name],
   );
-  if (rival)
-    throw new ReviewError("usage", `--${selector} and --${rival} exclude each other`, {
+  if (other)
+    throw new ReviewError("usage", `--${selector} and --${other} exclude each other`, {
       hint: "give one",
     });
   if (!selector) return readManifest({ ...options, maxBytes });

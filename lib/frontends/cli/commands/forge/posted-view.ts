@@ -27,7 +27,7 @@ export function drawPosted(
 
 function cells({ action, status, note, place, location }: PostStep, look: Look): string[] {
   const { paint } = look;
-  const remark = {
+  const outcome = {
     failed: paint.bad("failed"),
     skipped: paint.caution("skipped"),
     done: "",
@@ -37,11 +37,11 @@ function cells({ action, status, note, place, location }: PostStep, look: Look):
     action,
     note === null ? "" : paint.id(shortId(note)),
     place ? paint.place(placeLabel(look, place)) : "",
-    remark || (place && location ? LEVELS[location] : ""),
+    outcome || (place && location ? LEVELS[location] : ""),
   ];
 }
 
-/** The cause of a failure is said once, at the end. */
+/** What to say of one step. The cause of a failure is said once, at the end. */
 function reasons({ status, message, fallbackReasons }: PostStep): string[] {
   const said = fallbackReasons.map((reason) => reason.replace(/^\w+ placement rejected: /, ""));
   return [...new Set(status === "skipped" && message ? [...said, message] : said)];

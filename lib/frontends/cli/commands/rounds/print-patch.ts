@@ -3,7 +3,7 @@ import { SCHEMA } from "../../../../core/review/view.ts";
 import { safeLines } from "../../../terminal/text.ts";
 import type { Console } from "../../console.ts";
 
-/** Byte for byte to a file or a pipe. On a terminal, whatever could steer it is spelled out. */
+/** Prints a patch, byte for byte to a file or a pipe. On a terminal, whatever could steer it is spelled out. */
 export async function printPatch(patch: Buffer, console: Console): Promise<void> {
   if (console.json) {
     const encoding = isUtf8(patch) ? "utf8" : "base64";
