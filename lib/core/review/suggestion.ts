@@ -55,7 +55,11 @@ export function splitSuggestion(text: string, options: SplitOptions = {}): Words
   const above = lines.slice(0, last.open - Number(isShownOnly(last))).join("\n");
   const below = lines.slice(last.close + 1).join("\n");
   const parts = [above, below].map((part) => part.replace(/^\s*\n/, "").trimEnd());
-  return { body: parts.filter(Boolean).join("\n\n"), suggestion: contentOf(lines, last) };
+  const hadBlankLine = /\n\s*$/.test(above) || /^\s*\n/.test(below);
+  return {
+    body: parts.filter(Boolean).join(hadBlankLine ? "\n\n" : "\n"),
+    suggestion: contentOf(lines, last),
+  };
 }
 
 /** How a note reads after a trip through a tool that has no field for a suggestion. */
