@@ -37,7 +37,7 @@ test("a wrong argument is refused by its name, and nothing is written", async ()
         ),
     ],
   ])
-    assert.is(await failure(call), `invalid_input ${name}`);
+    assert.is(await failure(call), `invalid_input ${String(name)}`);
   assert.is(repo.refs(), refs);
 });
 

@@ -101,7 +101,7 @@ test("a suggestion is applied to the file on disk, whatever is unsaved", async (
 test("a watcher hears of notes and of code", async () => {
   const repo = topicRepo();
   const live = await open(repo);
-  let hear = (_) => {};
+  let hear: (change: string) => void = () => {};
   const next = () => new Promise((resolve) => (hear = resolve));
   await live.watch((change) => hear(change));
   const note = next();

@@ -113,7 +113,7 @@ test("a request for changes blocks unless it is known to have lapsed, and an app
     assert.equal(
       reasons.map(({ code }) => code),
       codes,
-      `${verdict} on ${changeId}`,
+      JSON.stringify([verdict, changeId]),
     );
   }
 });

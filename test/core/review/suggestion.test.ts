@@ -58,7 +58,7 @@ test("a suggestion fits the lines that it was made for, wherever the note began"
     [[note(), edit({ suggestion: "x", replaces: "two" })], "two"],
     [[note(), move, ["author", { type: "reply", body: block("x") }]], "three"],
   ]) {
-    const thread = threadOf(...steps);
+    const thread = threadOf(...(steps as unknown[]));
     const fits = (line) => {
       const current = { path: "a.ts", side: "new", start: 7, end: 7 };
       const anchor = {
@@ -69,7 +69,7 @@ test("a suggestion fits the lines that it was made for, wherever the note began"
       };
       return suggestionFit(anchor, thread.replies[0] ?? thread).fits;
     };
-    assert.equal(["one", "two", "three"].filter(fits), [fitting], JSON.stringify(steps.slice(1)));
+    assert.equal(["one", "two", "three"].filter(fits), [fitting], JSON.stringify(steps));
   }
 });
 
