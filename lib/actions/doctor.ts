@@ -10,7 +10,7 @@ import { inspectHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { findProgram } from "../io/programs.ts";
 import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
-import { catalogOf, fetchRefspec } from "../io/store/tips.ts";
+import { catalogOf, fetchRefspec, howToRemove } from "../io/store/tips.ts";
 import { findWriter } from "../io/store/writer.ts";
 import { checkOptions, REPOSITORY_OPTIONS } from "./arguments.ts";
 
@@ -68,7 +68,7 @@ function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
   const refspecs = config.all(key);
   const destructive = refspecs.filter((refspec) => refspec.includes(":refs/reviews/"));
   return [
-    refspecs.includes(fetchRefspec(remote))
+    refspecs.includes(fetchRefspec(config, remote))
       ? [`a fetch from ${remote} brings its reviews`, null]
       : [`a fetch from ${remote} does not bring its reviews`, phrase`run ${action("setup")}`],
     ...destructive.map((refspec): Outcome => [
@@ -100,14 +100,16 @@ function checkCommand({ env }: Repository): Outcome {
 async function checkReviews(repo: Repository): Promise<Outcome[]> {
   const faults = catalogOf(repo.refs).foreign.map((ref): Outcome => [
     `${ref} is no review's ref, and is skipped`,
-    `if no other tool needs it, run \`git update-ref -d ${ref}\``,
+    phrase`if no other tool needs it, ${howToRemove(repo, ref)}`,
   ]);
   const readable = await mapReviews(
     repo,
     ({ stored, review }) => {
-      const fix =
-        "the rest of the review is unharmed; ask that ref's writer, or remove the ref with `git update-ref -d`";
-      faults.push(...[...new Set(stored.problems)].map((problem): Outcome => [problem, fix]));
+      for (const [message, ref] of new Map(stored.problems.map((it) => [it.message, it.ref])))
+        faults.push([
+          message,
+          phrase`the rest of the review is unharmed; ask that ref's writer, or ${howToRemove(repo, ref)}`,
+        ]);
       if (!review)
         faults.push([
           `review ${stored.id} has no readable start`,

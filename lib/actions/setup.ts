@@ -61,7 +61,7 @@ async function setUpRemote(
   remote: string,
   { remove }: SetupOptions,
 ): Promise<boolean> {
-  const [key, refspec] = [`remote.${remote}.fetch`, fetchRefspec(remote)];
+  const [key, refspec] = [`remote.${remote}.fetch`, fetchRefspec(repo.config, remote)];
   if (repo.config.all(key).includes(refspec) !== Boolean(remove)) return false;
   await writeConfig(repo, ...(remove ? ["--fixed-value", "--unset-all"] : ["--add"]), key, refspec);
   return true;

@@ -83,7 +83,7 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
  */
 async function exchange(repo: Repository, remote: Remote, { onProgress, verify }: SyncOptions) {
   const transfer = { remote: remote.remote, onProgress };
-  const tracking = fetchRefspec(remote.name);
+  const tracking = fetchRefspec(repo.config, remote.name);
   const pushed: string[] = [];
   for (let attempt = 1; ; await sleep(Math.random() * 100 * attempt++)) {
     const unfetched = await fetchRefs(repo, transfer, [tracking]);

@@ -26,7 +26,7 @@ export function loadReview(repo: Repository, id: string): Promise<Loaded> {
 
 /** One sentence for all that was skipped, or null. */
 export function skippedWarning({ problems }: StoredReview): Sentence | null {
-  const [first] = problems;
+  const first = problems[0]?.message;
   if (first === undefined) return null;
   const more = problems.length > 1 ? `, with ${plural(problems.length - 1, "more fault")}` : "";
   return phrase`${first}${more} (see ${action("doctor")})`;

@@ -101,7 +101,7 @@ async function openById(workspace: Workspace, id: string): Promise<OpenReview> {
   if (review) return withCode(workspace, loaded, review.source, branchOf(workspace.repo, review));
   throw new ReviewError(
     "review_not_found",
-    `review ${id} cannot be read: ${stored.problems[0] ?? "no event starts it"}`,
+    `review ${id} cannot be read: ${stored.problems[0]?.message ?? "no event starts it"}`,
     {
       hint: phrase`see ${action("doctor")}`,
     },

@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkLimit } from "../../core/limits.ts";
+import { checkLimit, limitExceeded } from "../../core/limits.ts";
 import type { NewEvent, Stamp } from "../../core/review/event.ts";
 import { latest } from "../../core/review/order.ts";
 import type { Permissions } from "../../core/review/permissions.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
-import { encodeEvent, schemaFor, type StoredEntry } from "../../formats/store/stored-review.ts";
+import {
+  encodeEvent,
+  exceededLimit,
+  schemaFor,
+  type StoredEntry,
+} from "../../formats/store/stored-review.ts";
 import { validate } from "../../formats/text/validate.ts";
 import type { OpenReview } from "../open/open-review.ts";
 
@@ -68,6 +73,8 @@ export class Transaction {
     // Validated as a reader will, so that nothing is acknowledged that could not be read back.
     const data = { ...this.stamp, ...newEvent, parents: this.#parents };
     const entry = encodeEvent(validate(schemaFor(data), data, `the ${newEvent.type} event`));
+    const limit = exceededLimit(data, entry.line);
+    if (limit) throw limitExceeded(limit, `the ${newEvent.type} event`, "shorten it");
     this.#bytes += entry.bytes;
     checkLimit("eventBytes", this.#bytes, "the review", FULL_REVIEW_HINT);
     if (newEvent.type === "note") this.#notes++;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { LIMITS } from "../../core/limits.ts";
+import { type Limit, LIMITS } from "../../core/limits.ts";
 import { type Entry, Envelope, EventData } from "../../core/review/event.ts";
 import { eventId } from "../../core/review/ids.ts";
 import { nestingDepth } from "../text/json.ts";
@@ -75,7 +75,7 @@ export function schemaFor(json: unknown): z.ZodMiniType<EventData> {
 }
 
 export interface DecodedEvent {
-  /** Null if the line is no event at all. */
+  /** Null if the line is no event at all, or is over a limit. Such a line is not passed on. */
   entry: StoredEntry | null;
   /** Why the line was skipped. An event of an unknown type is no fault. */
   fault?: string;
@@ -84,19 +84,44 @@ export interface DecodedEvent {
 export function decodeEvent(line: string, id = eventId(line)): DecodedEvent {
   const json = parseOrNull(line);
   const parsed = schemaFor(json).safeParse(json);
-  if (parsed.success) {
-    const event = Object.assign(parsed.data, { id });
-    // Only foreign fields are free in shape, and so able to overflow the stack of whoever prints them.
-    const tooDeep = event.foreign && nestingDepth(line) > 2 * LIMITS.jsonDepth.most;
-    if (tooDeep) return { entry: null, fault: "it is nested too deeply" };
-    return { entry: storedEntry({ id, parents: event.parents, event }, line, json) };
-  }
-  const envelope = Envelope.safeParse(json).data;
+  const envelope = parsed.data ?? Envelope.safeParse(json).data;
   if (!envelope)
     return { entry: null, fault: json === null ? "it is not JSON" : "it is not an event" };
-  const entry = storedEntry({ id, parents: envelope.parents, event: null }, line, json);
-  const field = parsed.error.issues[0]?.path.join(".");
-  return field === "type" ? { entry } : { entry, fault: `its field '${field}' is invalid` };
+  const limit = exceededLimit(json as object, line, envelope);
+  if (limit) return { entry: null, fault: `it is over the limit of ${LIMITS[limit].name}` };
+  const event = parsed.success ? Object.assign(parsed.data, { id }) : null;
+  const entry = storedEntry({ id, parents: envelope.parents, event }, line, json);
+  const field = parsed.error?.issues[0]?.path.join(".");
+  return event || field === "type"
+    ? { entry }
+    : { entry, fault: `its field '${field}' is invalid` };
+}
+
+/**
+ * The limit that a stored event is over, if any.
+ * @param understood the fields of `json` that this release reads
+ */
+export function exceededLimit(json: object, line: string, understood = json): Limit | null {
+  // An imported document may nest as deeply as any input, and its fields lie some levels down in an event.
+  if (nestsDeeper(json, 2 * LIMITS.jsonDepth.most)) return "jsonDepth";
+  // No character takes more than three bytes.
+  if (3 * line.length <= LIMITS.bodyBytes.most) return null;
+  const { body, suggestion } = json as Record<string, unknown>;
+  const isLong = (text: unknown) =>
+    typeof text === "string" && Buffer.byteLength(text) > LIMITS.bodyBytes.most;
+  if (isLong(body) || isLong(suggestion)) return "bodyBytes";
+  const { most } = LIMITS.unknownBytes;
+  return line.length > most && line.length - JSON.stringify(understood).length > most
+    ? "unknownBytes"
+    : null;
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value))
+    if (nestsDeeper(item, levels - 1)) return true;
+  return false;
 }
 
 function parseOrNull(text: string): unknown {

@@ -1,8 +1,10 @@
-import { groupBy } from "../../core/collections.ts";
+import { compareText, groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { checkLimit, LIMITS } from "../../core/limits.ts";
 import { eventId } from "../../core/review/ids.ts";
+import { phrase } from "../../core/text/phrase.ts";
 import {
+  type DecodedEvent,
   decodeEvent,
   decodeManifest,
   encodeManifest,
@@ -11,11 +13,31 @@ import {
 } from "../../formats/store/stored-review.ts";
 import { MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
-import { catalogOf, type Tip } from "./tips.ts";
+import { catalogOf, howToRemove, type Tip } from "./tips.ts";
 
 /** How deep folders below `events` are read, whatever another writer nests. */
 const FOLDER_DEPTH = 8;
 const SLICE_BYTES = 16 * 1024 * 1024;
+/** Up to this many lines of one file that are plainly no events are reported one by one. */
+const JUNK_LINES_NAMED = 20;
+/** A file is read no further once this many of its events are invalid. */
+const MOST_INVALID_IN_FILE = 1000;
+
+/** A stored line that may have been an event, and cannot be applied. One of an unknown type is not among them. */
+export interface InvalidEvent {
+  /** The event's id. Lines that were not read one by one share an id, made from that of their file. */
+  id: string;
+  /** As in "its field 'severity' is invalid". */
+  reason: string;
+  /** A ref that holds it. */
+  ref: string;
+}
+
+/** Something that was skipped, and the ref that holds it. */
+export interface Problem {
+  ref: string;
+  message: string;
+}
 
 /** The union of what every tip of one review holds. */
 export interface StoredReview {
@@ -29,11 +51,22 @@ export interface StoredReview {
   /** The files that notes were written on. */
   blobs: Set<string>;
   /** What was skipped, and why. */
-  problems: string[];
+  problems: Problem[];
+  /** In the order of their ids. Each is among the problems too. */
+  invalid: InvalidEvent[];
 }
 
 export function emptyStoredReview(id: string): StoredReview {
-  return { id, tips: [], entries: [], bytes: 0, files: new Map(), blobs: new Set(), problems: [] };
+  return {
+    id,
+    tips: [],
+    entries: [],
+    bytes: 0,
+    files: new Map(),
+    blobs: new Set(),
+    problems: [],
+    invalid: [],
+  };
 }
 
 export function fileKey(entries: readonly StoredEntry[]): string {
@@ -48,7 +81,8 @@ export async function readStoredReview(
   const reader = new ReviewReader(repo, id);
   const groups = [...groupBy(tips, ({ oid }) => oid).values()];
   await Promise.all(groups.map((group) => reader.readTip(group)));
-  reader.stored.problems.sort();
+  reader.stored.problems.sort((a, b) => compareText(a.message, b.message));
+  reader.stored.invalid.sort((a, b) => compareText(a.id, b.id));
   return reader.stored;
 }
 
@@ -56,7 +90,7 @@ class ReviewReader {
   readonly stored: StoredReview;
   readonly #repo: Repository;
   readonly #visited = new Set<string>();
-  readonly #byId = new Map<string, StoredEntry | null>();
+  readonly #byId = new Map<string, DecodedEvent>();
 
   constructor(repo: Repository, id: string) {
     this.#repo = repo;
@@ -77,9 +111,10 @@ class ReviewReader {
       blobs && objects.tree(blobs),
       events && objects.tree(events),
     ]);
-    if (manifest && manifest.format !== FORMAT) throw unsupported(this.stored.id, manifest.format);
+    if (manifest && manifest.format !== FORMAT)
+      throw unsupported(this.#repo, names[0] as Tip, manifest.format);
     if (manifest?.id !== this.stored.id)
-      return this.#skip(`${ref} does not hold this review, and was skipped`);
+      return this.#skip(ref, `${ref} does not hold this review, and was skipped`);
     this.stored.tips.push(...names);
     for (const [name, entry] of shared || []) {
       if (name === entry.oid && entry.mode === MODES.file) this.stored.blobs.add(name);
@@ -98,7 +133,7 @@ class ReviewReader {
   /** The files of events below `tree` that no other tip has listed. */
   async #listFiles(ref: string, tree: string, depth: number): Promise<string[]> {
     const entries = await this.#repo.objects.tree(tree);
-    if (!entries) this.#skip(`${ref} names a folder of events that this clone lacks`);
+    if (!entries) this.#skipMany(ref, tree, "this clone lacks their folder");
     const [files, folders]: [string[], Promise<string[]>[]] = [[], []];
     for (const [name, { mode, oid }] of entries ?? []) {
       const wanted = mode === MODES.tree ? depth > 0 : name.endsWith(".jsonl");
@@ -117,14 +152,10 @@ class ReviewReader {
   async #readFiles(ref: string, oids: string[]): Promise<void> {
     const { objects } = this.#repo;
     const sizes = await objects.sizes(oids);
-    if (sizes.size < oids.length) this.#skip(`${ref} names a file of events that this clone lacks`);
+    for (const oid of oids)
+      if (!sizes.has(oid)) this.#skipMany(ref, oid, "this clone lacks their file");
     const check = (bytes: number) =>
-      checkLimit(
-        "eventBytes",
-        bytes,
-        `review ${this.stored.id}`,
-        `remove ${ref} with \`git update-ref -d\``,
-      );
+      checkLimit("eventBytes", bytes, `review ${this.stored.id}`, howToRemove(this.#repo, ref));
     check([...sizes.values()].reduce((sum, size) => sum + size, 0));
     let [reads, bytes]: [Promise<void>[], number] = [[], 0];
     for (const [oid, size] of sizes) {
@@ -138,48 +169,72 @@ class ReviewReader {
   }
 
   #decodeFile(ref: string, oid: string, data: Buffer | null): void {
-    if (!data) return this.#skip(`${ref} names a file of events that cannot be read`);
+    if (!data) return this.#skipMany(ref, oid, "their file cannot be read");
     const entries: StoredEntry[] = [];
+    const junk: string[] = [];
+    let [junkLines, faults] = [0, 0];
     for (let start = 0, end = 0; start < data.length; start = end + 1) {
       end = data.indexOf(0x0a, start);
       if (end < 0) end = data.length;
-      const entry = this.#entryFor(
-        ref,
-        data.toString("utf8", start, Math.min(end, start + LIMITS.inputBytes.most)),
-      );
+      const line = data.toString("utf8", start, Math.min(end, start + LIMITS.inputBytes.most));
+      if (!mayBeEvent(line)) {
+        if (line.trim() !== "" && ++junkLines <= JUNK_LINES_NAMED) junk.push(line);
+        continue;
+      }
+      const { entry, fault } = this.#decodeLine(ref, line);
       if (entry) entries.push(entry);
+      if (fault && ++faults === MOST_INVALID_IN_FILE) break;
     }
+    if (faults === MOST_INVALID_IN_FILE)
+      this.#skipMany(ref, oid, `they follow ${faults} invalid ones in their file`);
+    else if (junkLines > JUNK_LINES_NAMED)
+      this.#skipMany(ref, oid, `${junkLines} lines of one file are not events`);
+    else for (const line of junk) this.#decodeLine(ref, line);
     // A file with anything else in it is not passed on as it is.
     if (entries.reduce((sum, { bytes }) => sum + bytes, 0) === data.length)
       this.stored.files.set(fileKey(entries), oid);
   }
 
-  #entryFor(ref: string, line: string): StoredEntry | null {
-    if (line.trim() === "") return null;
+  #decodeLine(ref: string, line: string): DecodedEvent {
     const id = eventId(line);
     const known = this.#byId.get(id);
-    if (known !== undefined) return known;
-    const { entry, fault } = decodeEvent(line, id);
-    this.#byId.set(id, entry);
-    if (fault) this.#skip(`an event in ${ref} was skipped: ${fault}`);
+    if (known) return known;
+    const decoded = decodeEvent(line, id);
+    const { entry, fault } = decoded;
+    this.#byId.set(id, decoded);
+    if (fault) {
+      this.stored.invalid.push({ id, reason: fault, ref });
+      this.#skip(ref, `an event in ${ref} was skipped: ${fault}`);
+    }
     if (entry) {
       this.stored.entries.push(entry);
       this.stored.bytes += entry.bytes;
     }
-    return entry;
+    return decoded;
   }
 
-  #skip(problem: string): void {
-    this.stored.problems.push(problem);
+  /** Reports the events in the file or folder `oid` as one. */
+  #skipMany(ref: string, oid: string, reason: string): void {
+    this.stored.invalid.push({ id: eventId(oid), reason, ref });
+    this.#skip(ref, `events in ${ref} were skipped: ${reason}`);
+  }
+
+  #skip(ref: string, message: string): void {
+    this.stored.problems.push({ ref, message });
   }
 }
 
-function unsupported(id: string, format: number): ReviewError {
+/** A quick look that spares a flood of other lines the parser. JSON may spell any key with `\u`. */
+function mayBeEvent(line: string): boolean {
+  return line.includes('"parents"') || line.includes("\\u");
+}
+
+function unsupported(repo: Repository, { review, ref }: Tip, format: number): ReviewError {
   return new ReviewError(
     "unsupported_version",
-    `review ${id} is stored in format ${format}, and this release reads format ${FORMAT}`,
+    `review ${review} is stored in format ${format}, and this release reads format ${FORMAT}`,
     {
-      hint: "upgrade git review; other reviews are not affected",
+      hint: phrase`upgrade git review; other reviews are not affected. If that ref is a mistake, ${howToRemove(repo, ref)}`,
     },
   );
 }

@@ -1,5 +1,8 @@
 import { groupBy } from "../../core/collections.ts";
+import { ReviewError } from "../../core/error.ts";
 import { isReviewId } from "../../core/review/ids.ts";
+import { action, phrase, type Sentence } from "../../core/text/phrase.ts";
+import type { Config } from "../git/config.ts";
 import type { Refs } from "../git/refs.ts";
 
 /** One writer's latest commit for a review, under one of the three names that it may have here. */
@@ -24,7 +27,37 @@ export const sharedRef = (review: string, writer: string) => `refs/reviews/${rev
 export const holdRef = (review: string, writer: string) =>
   `refs/local-reviews/${review}/tips/${writer}`;
 export const versionsRef = (review: string) => `refs/local-reviews/${review}/versions`;
-export const fetchRefspec = (remote: string) => `+refs/reviews/*:refs/remote-reviews/${remote}/*`;
+/** The folder of what was fetched from a remote. */
+export const fetchedPrefix = (remote: string) => `refs/remote-reviews/${remote}/`;
+export const fetchRefspec = (config: Config, remote: string) =>
+  `+${remotePrefix(config, remote)}*:${fetchedPrefix(remote)}*`;
+
+/** The folder in which a remote keeps reviews. `remote.NAME.reviewRefs` names another than ours. */
+export function remotePrefix(config: Config, remote: string): string {
+  const setting = config.get(`remote.${remote}.reviewrefs`);
+  if (setting === undefined) return "refs/reviews/";
+  const prefix = setting.replace(/\/?\*?$/, "/");
+  // All branches or all tags are no folder of their own: `delete --remote` would reach code there.
+  if (/^refs\/(?!(heads|tags|remotes|notes)\/$)(\w[\w.-]*\/)+$/.test(prefix)) return prefix;
+  throw new ReviewError(
+    "invalid_input",
+    `remote.${remote}.reviewRefs is '${setting}', which is no folder of refs for reviews alone`,
+    { hint: `try \`git config remote.${remote}.reviewRefs refs/heads/reviews\`` },
+  );
+}
+
+/** How to be rid of a ref for good. One that was fetched would come back, so it must leave its remote. */
+export function howToRemove({ config }: { config: Config }, ref: string): Sentence {
+  const remote = config.remotes.findLast((name) => ref.startsWith(fetchedPrefix(name)));
+  if (remote === undefined) return `remove ${ref} with \`git update-ref -d ${quoted(ref)}\``;
+  const there = remotePrefix(config, remote) + ref.slice(fetchedPrefix(remote).length);
+  return phrase`remove it from ${remote} with \`git push ${remote} --delete ${quoted(there)}\`, then run ${action("sync", remote)}`;
+}
+
+/** A ref's name as a shell takes it. Someone else chose it, and it may hold `$` or `;`. */
+function quoted(ref: string): string {
+  return /^[\w./-]+$/.test(ref) ? ref : `'${ref.replaceAll("'", "'\\''")}'`;
+}
 
 const TIP_NAMES = [
   /^refs\/reviews\/(?<review>[^/]+)\/(?<writer>[^/]+)$/,
