@@ -1,6 +1,6 @@
 // Actions check their arguments, since JavaScript and HTTP callers have no compiler to do it.
 import * as z from "zod/mini";
-import { combineFaults } from "../core/error.ts";
+import { combineFaults, ReviewError } from "../core/error.ts";
 import { RepositoryPath } from "../core/path.ts";
 import { Author, Severity } from "../core/review/event.ts";
 import type { NoteFilter } from "../core/review/filter.ts";
@@ -77,7 +77,22 @@ export function checkArgument<Schema extends z.ZodMiniType>(
   return result.value;
 }
 
-/** The options without those that are null, as JSON says "left out". Unknown ones pass, for later releases. */
+/** The option that an unknown one is a slip for: it differs in case, in dashes, or by one letter too few or too many. */
+function meantOption(unknown: string, known: readonly string[]): string | undefined {
+  const plain = (name: string) => name.replace(/[-_]/g, "").toLowerCase();
+  const lacksOne = (short: string, long: string) =>
+    long.length > "paths".length &&
+    Array.from(long, (_, at) => long.slice(0, at) + long.slice(at + 1)).includes(short);
+  const typed = plain(unknown);
+  return known.find(
+    (it) => plain(it) === typed || lacksOne(typed, plain(it)) || lacksOne(plain(it), typed),
+  );
+}
+
+/**
+ * The options without those that are null, as JSON says "left out". An unknown one passes, so that one
+ * object can serve several actions, unless it is a misspelling: an ignored `dryrun` would change files.
+ */
 export function checkOptions<Options extends object>(
   schemas: OptionSchemas<NoInfer<Options>>,
   options: Options,
@@ -88,7 +103,14 @@ export function checkOptions<Options extends object>(
     ([, value]) => value !== undefined && value !== null,
   );
   const faults = given.flatMap(([key, value]) => {
-    if (!Object.hasOwn(schemas, key)) return [];
+    if (!Object.hasOwn(schemas, key)) {
+      const meant = meantOption(key, Object.keys(schemas));
+      if (meant === undefined) return [];
+      const error = new ReviewError("invalid_input", "unknown option", {
+        hint: `did you mean ${meant}?`,
+      });
+      return { path: `${name}.${key}`, error };
+    }
     const result = examine(schemas[key as keyof Options], value, [name, key]);
     return "faults" in result ? result.faults : [];
   });

@@ -3,6 +3,7 @@ import {
   type SplitOptions,
   splitSuggestion,
   SUGGESTION_ONLY,
+  suggestionsOf,
   type Words,
 } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
@@ -34,13 +35,18 @@ export interface DraftSent {
  *
  * Give `revision` and `fingerprint` as they are on the screen; each is enforced only where it matters.
  * Nobody may edit or settle a thread that has more in it than they saw, or judge code that they did
- * not see. A note on lines needs only its own file to be as it was shown, and a reply needs nothing.
+ * not see or suggest lines in its place. A note on lines needs only its own file to be as it was shown,
+ * and a plain reply needs nothing.
  */
 export async function sendDraft(draft: Draft, options: WriteOptions = {}): Promise<DraftSent> {
   const { target, severity, kind, text: typed } = checkArgument("draft", Draft, draft);
   const { revision, fingerprint, ...unguarded } = checkOptions(WRITE_OPTIONS, options);
   const text = typed.replace(/^\s*\n/, "").trimEnd();
   const body = text || undefined;
+  const ifSuggesting = {
+    ...unguarded,
+    ...(suggestionsOf({ body: text }).length > 0 && { fingerprint }),
+  };
   switch (target.type) {
     case "note": {
       const { place, seen } = target;
@@ -48,10 +54,10 @@ export async function sendDraft(draft: Draft, options: WriteOptions = {}): Promi
       return sent(await addNote(note, { ...unguarded, seen: place?.start ? seen : undefined }));
     }
     case "reply":
-      return sent(await replyToNote(target.note, text, unguarded));
+      return sent(await replyToNote(target.note, text, ifSuggesting));
     case "edit": {
       const edit = isNote(target) ? { ...wordsOf(text), severity, kind } : { body: text };
-      return sent(await editNote(target.comment, edit, { ...unguarded, revision }));
+      return sent(await editNote(target.comment, edit, { ...ifSuggesting, revision }));
     }
     case "decide":
       return sent(

@@ -1,3 +1,7 @@
+import * as z from "zod/mini";
+import { ReviewError } from "../core/error.ts";
+import { RepositoryPath } from "../core/path.ts";
+import { validate } from "../formats/text/validate.ts";
 import { HeldRepository } from "../io/git/held-repository.ts";
 import { watchCode } from "../io/git/watch-code.ts";
 import { watchReviews } from "../io/store/watch.ts";
@@ -5,6 +9,8 @@ import type { WriteOptions } from "./options.ts";
 
 /** What a watcher is told has changed: any review's notes, or a branch, the index or a file on disk. */
 export type LiveChange = "notes" | "code";
+
+const UnsavedFile = z.object({ path: RepositoryPath, text: z.nullable(z.string()) });
 
 /**
  * A repository and its reviews, kept open for a front end that runs for long. Any action that is given
@@ -37,6 +43,7 @@ export class LiveReview {
    * @param text null to go back to the file on disk
    */
   setUnsaved(path: string, text: string | null): void {
+    validate(UnsavedFile, { path, text }, "the unsaved text");
     if ((this.#unsaved?.get(path) ?? null) === text) return;
     const unsaved = new Map(this.#unsaved);
     if (text === null) unsaved.delete(path);
@@ -49,6 +56,8 @@ export class LiveReview {
    * about a second. Read after it has resolved, and no change is missed. It keeps the process alive.
    */
   async watch(onChange: (change: LiveChange) => void): Promise<() => void> {
+    if (typeof onChange !== "function")
+      throw new ReviewError("invalid_input", "the listener is not a function");
     const stopNotes = await watchReviews(this.options, () => onChange("notes"));
     const stopCode = await watchCode(this.options, () => onChange("code")).catch(
       (error: unknown) => {

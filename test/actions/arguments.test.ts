@@ -22,6 +22,8 @@ test("a wrong argument is refused by its name, and nothing is written", async ()
     ["options.severity", () => library.checkReview({ ...at, severity: "blocker" })],
     ["options.status", () => library.showReview({ ...at, status: "open" })],
     ["options.revision", () => library.replyToNote(id, "Hm", { ...at, revision: "2" })],
+    ["options.dryrun", () => library.applySuggestions([id], { ...at, dryrun: true })],
+    ["options.revison", () => library.replyToNote(id, "Hm", { ...at, revison: 0 })],
     ["body", () => library.replyToNote(id, 5, at)],
     ["edit.kind", () => library.editNote(id, { kind: "rant" }, at)],
     ["verdict", () => library.giveVerdict("lgtm", at)],

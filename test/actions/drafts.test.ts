@@ -18,6 +18,17 @@ test("a draft that the first release stored still opens", async () => {
   assert.equal((await openDrafts(repo.options)).read(), [draft]);
 });
 
+test("a faulty draft is refused, and replaces no stored one", async () => {
+  const { options } = topicRepo();
+  const [drafts, draft] = [
+    await openDrafts(options),
+    draftOf({ type: "verdict", verdict: "approve" }),
+  ];
+  drafts.store([draft]);
+  assert.throws(() => drafts.store([{ ...draft, severity: undefined }]), /severity/);
+  assert.equal((await openDrafts(options)).read(), [draft]);
+});
+
 test("each kind of draft needs only its own part of the screen to be current", async () => {
   const repo = topicRepo();
   const note = repo.add("a.ts:3");
@@ -29,6 +40,10 @@ test("each kind of draft needs only its own part of the screen to be current", a
   const send = (draft) => outcome(sendDraft(draft, screen));
   assert.is(await send(onLines), "sent");
   assert.is(await send(draftOf({ type: "reply", note })), "sent");
+  assert.is(
+    await send(draftOf({ type: "reply", note }, "```suggestion\nx\n```")),
+    "revision_conflict",
+  );
   assert.is(await send(draftOf({ type: "edit", note, comment: note })), "revision_conflict");
   assert.is(
     await send(draftOf({ type: "decide", note, decision: "resolve" })),

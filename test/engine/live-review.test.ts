@@ -72,6 +72,7 @@ test("notes follow unsaved text, and one added there lands rightly once it is sa
   const live = await open(repo);
   const typed = `// one\n// two\n${repo.read("a.ts")}`;
   live.setUnsaved("a.ts", typed.replaceAll("\n", "\r\n"));
+  assert.throws(() => live.setUnsaved("./a.ts", typed), /inside the repository/);
   live.setUnsaved("not-in-git.env", "SECRET=1\n");
   assert.equal(await lines(live), [22]);
   const { files } = await diffReview(live.options);
@@ -110,6 +111,9 @@ test("a watcher hears of notes and of code", async () => {
   const code = next();
   repo.prepend("a.ts", 1);
   assert.is(await code, "code");
+  const setting = next();
+  repo.sh("git config review.base topic");
+  assert.is(await setting, "code");
 });
 
 test("warnings are repeated with each answer that is kept", async () => {

@@ -9,7 +9,7 @@ const LEAST_PAUSE_MS = 1000;
 const SHARE = 1 / 20;
 
 /**
- * Calls back when a branch, the index or a file on disk may have changed. A work tree can be too large
+ * Calls back when a branch, a setting, the index or a file on disk may have changed. A work tree can be too large
  * to watch, so git is asked from time to time. Start it before reading, and no change is missed.
  */
 export function watchCode(location: RepositoryLocation, onChange: () => void): Promise<() => void> {
@@ -41,7 +41,11 @@ async function stampOf(repo: Repository): Promise<string> {
   ]);
   const files = changes.map((line) => join(repo.cwd, statusPath(line)));
   const own = ["HEAD", "index"].map((name) => join(repo.gitDir, name));
-  return [refs, changes, ...[...own, ...files].map(changeTime)].join("\n");
+  return [
+    refs,
+    changes,
+    ...[...own, join(repo.commonDir, "config"), ...files].map(changeTime),
+  ].join("\n");
 }
 
 function changeTime(file: string): number {

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { digest } from "../../core/digest.ts";
 import { Draft, targetKey } from "../../core/review/draft.ts";
+import { validate } from "../../formats/text/validate.ts";
 import type { Repository } from "../git/repository.ts";
 import { writeLocalFile } from "./local-file.ts";
 
@@ -30,6 +32,7 @@ export class DraftFiles {
 
   /** Writes what has changed, and removes what has gone. Gives the drafts that could not be written. */
   store(drafts: readonly Draft[]): Draft[] {
+    validate(z.array(Draft), drafts, "the drafts");
     const wanted = new Map(drafts.map((draft) => [fileName(draft), draft]));
     const failed = [...wanted].filter(
       ([name, draft]) => this.#stored.get(name) !== draft && !this.#write(name, draft),
