@@ -70,7 +70,14 @@ export type { Author, Decision, Kind, Provenance, Severity, Verdict } from "./co
 export type { Batch, LocationInput, NoteInput } from "./core/review/note-input.ts";
 export type { NoteEvent, Reply, Status, Version } from "./core/review/review.ts";
 export type { VerdictView } from "./core/review/verdicts.ts";
-export type { AnchorView, NotesWritten, NoteView, ReviewView, Shown } from "./core/review/view.ts";
+export type {
+  AnchorView,
+  Landed,
+  NotesWritten,
+  NoteView,
+  ReviewView,
+  Shown,
+} from "./core/review/view.ts";
 export { ContextTooLarge } from "./formats/context/budget.ts";
 export type { CodeContext } from "./formats/context/code.ts";
 export type { Manifest } from "./formats/context/manifest.ts";

@@ -3,9 +3,10 @@ import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { LocationFault } from "../core/review/choose-lines.ts";
 import { Seen } from "../core/review/draft.ts";
-import { Batch, NoteInput } from "../core/review/note-input.ts";
+import { usualBatch } from "../core/review/lenient-input.ts";
+import { Batch, lenient, NoteInput } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
-import { notesWritten } from "../engine/open/view.ts";
+import { notesPlaced } from "../engine/open/view.ts";
 import type { SeenOptions, WriteOptions } from "../engine/options.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import { planNotes } from "../engine/write/add-notes.ts";
@@ -25,6 +26,8 @@ export const ADD_OPTIONS: OptionSchemas<AddOptions> = {
   location: z.string(),
 };
 
+const GivenNote = lenient(NoteInput);
+
 const ADDING = { starts: true, onUnsaved: true };
 
 /** Adds one note, and starts the branch's review if need be. */
@@ -35,14 +38,14 @@ export async function addNote(note: NoteInput, options: AddOptions = {}): Promis
     const typed =
       options.location === undefined
         ? {}
-        : locationFromRoot(transaction.open.repo, options.location);
-    const input = validate(NoteInput, { ...note, ...typed }, "the note");
+        : await locationFromRoot(transaction.open, options.location, note.side);
+    const input = validate(GivenNote, { ...note, ...typed }, "the note");
     await checkSeen(transaction.open.code, input, options.seen);
-    const { added, faults } = await planNotes(transaction, [input]);
+    const { added, places, faults } = await planNotes(transaction, [input]);
     if (faults[0]) throw faults[0].error;
-    return added;
+    return { notes: added, places };
   });
-  return notesWritten(written);
+  return notesPlaced(written);
 }
 
 /**
@@ -53,17 +56,13 @@ const BatchOutline = z.extend(Batch, { notes: z.array(z.unknown()) });
 
 /** Adds all of the notes or none. The batch is checked here, so it may come straight from JSON. */
 export async function addNotes(
-  batch: Batch | readonly NoteInput[],
+  batch: Batch | readonly NoteInput[] | NoteInput,
   options: WriteOptions = {},
 ): Promise<NotesWritten> {
   options = checkOptions(WRITE_OPTIONS, options);
-  const outline = validate(
-    BatchOutline,
-    Array.isArray(batch) ? { notes: batch } : batch,
-    "the batch",
-  );
+  const outline = validate(BatchOutline, usualBatch(batch), "the batch");
   checkLimit("notes", outline.notes.length, "the batch");
-  const examined = outline.notes.map((note, index) => examine(NoteInput, note, ["notes", index]));
+  const examined = outline.notes.map((note, index) => examine(GivenNote, note, ["notes", index]));
   const guards = {
     revision: oneGuard("revision", outline.revision, options.revision),
     fingerprint: oneGuard("fingerprint", outline.fingerprint, options.fingerprint),
@@ -78,9 +77,9 @@ export async function addNotes(
       ...planned.faults,
     ];
     if (faults.length > 0) throw batchError(faults);
-    return planned.added;
+    return { notes: planned.added, places: planned.places };
   });
-  return notesWritten(written);
+  return notesPlaced(written);
 }
 
 /** Every fault is listed, but only this many with their candidates' code. */

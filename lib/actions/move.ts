@@ -2,12 +2,12 @@ import * as z from "zod/mini";
 import { samePlace } from "../core/anchor/anchor.ts";
 import { ReviewError } from "../core/error.ts";
 import { findNote } from "../core/review/find-note.ts";
-import { LocationInput } from "../core/review/note-input.ts";
+import { lenient, LocationInput } from "../core/review/note-input.ts";
 import { mayMove } from "../core/review/permissions.ts";
-import type { NotesWritten } from "../core/review/view.ts";
+import { landedAt, type NotesWritten } from "../core/review/view.ts";
 import { shortId } from "../core/text/wording.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { notesWritten } from "../engine/open/view.ts";
+import { notesPlaced } from "../engine/open/view.ts";
 import { locator } from "../engine/place/create-anchor.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
@@ -30,9 +30,9 @@ export async function moveNote(
     const { open } = transaction;
     const found = findNote(requireReview(open), note);
     const typed =
-      options.location === undefined ? {} : locationFromRoot(open.repo, options.location);
+      options.location === undefined ? {} : await locationFromRoot(open, options.location, to.side);
     const location = validate(
-      LocationInput,
+      lenient(LocationInput),
       { ...to, ...typed, side: to.side ?? found.followed?.anchor.side },
       "the location",
     );
@@ -64,7 +64,7 @@ export async function moveNote(
       );
     }
     if (changed) transaction.append({ type: "move", note: found.id, anchor });
-    return [{ id: found.id, changed }];
+    return { notes: [{ id: found.id, changed }], places: [landedAt(anchor)] };
   });
-  return notesWritten(written);
+  return notesPlaced(written);
 }

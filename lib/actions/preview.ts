@@ -21,7 +21,8 @@ export async function previewAnchor(
   return readReview(options, async (open) => {
     const whole = {
       ...location,
-      ...(options.location !== undefined && locationFromRoot(open.repo, options.location)),
+      ...(options.location !== undefined &&
+        (await locationFromRoot(open, options.location, location.side))),
     };
     return (await locator(open, [whole]))(whole);
   });

@@ -62,7 +62,7 @@ async function selector(
   review: Review,
   text: string,
 ): Promise<(note: NoteView) => boolean> {
-  const location = locationFromRoot(open.repo, text);
+  const location = await locationFromRoot(open, text);
   const isPath =
     (await pathExists(open, location.path)) ||
     review.notes.some(({ origin }) => origin && isWithin(origin.path, location.path));

@@ -69,7 +69,7 @@ test("a batch with faults reports them all, and writes nothing", () => {
     { body: "fine" },
     { path: "a.ts", start: 99, body: " " },
     { body: "x", colour: "red" },
-    { path: "../a.ts", start: "3" },
+    { path: "../a.ts", start: "third" },
     { path: "a.ts", quote: "const", body: "x" },
   ];
   const { code, issues } = repo.json("add --batch -", batch).error;

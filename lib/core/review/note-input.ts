@@ -6,6 +6,7 @@ import { checkLimit } from "../limits.ts";
 import { RepositoryPath } from "../path.ts";
 import { option, phrase } from "../text/phrase.ts";
 import { Kind, Severity } from "./event.ts";
+import { usualFields } from "./lenient-input.ts";
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
   z.nullish(schema).check(z.describe(description));
@@ -35,6 +36,11 @@ export const Batch = z.strictObject({
   notes: z.array(NoteInput),
 });
 export type Batch = z.infer<typeof Batch>;
+
+/** The schema of a note or a location, taking other spellings too. Its JSON Schema shows only the usual ones. */
+export function lenient<Schema extends z.ZodMiniType>(schema: Schema) {
+  return z.pipe(z.transform(usualFields), schema as z.ZodMiniType<z.infer<Schema>>);
+}
 
 export function checkTextSize(text: string, subject: string): void {
   checkLimit("bodyBytes", Buffer.byteLength(text), subject, "shorten it");

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { Anchor, type Place, Placement } from "../anchor/anchor.ts";
+import { Anchor, Place, placeOf, Placement } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId } from "../changeset/changeset.ts";
 import { Excerpt } from "../changeset/content.ts";
+import { shorten } from "../text/shorten.ts";
 import { Id } from "./event.ts";
 import { Note, type NoteEvent, type Reply, Review } from "./review.ts";
 
@@ -45,11 +46,27 @@ export type Shown = z.infer<typeof Shown>;
 export const ReviewRevision = z.object({ id: z.string(), revision: z.int() });
 export type ReviewRevision = z.infer<typeof ReviewRevision>;
 
+/** Where a note was put. `firstLine` is the start of its code, to see that it is the code that was meant. */
+export const Landed = z.object({ ...Place.shape, firstLine: z.nullable(z.string()) });
+export type Landed = z.infer<typeof Landed>;
+
+const FIRST_LINE_LENGTH = 160;
+
+export function landedAt(anchor: Place & Pick<Anchor, "text">): Landed {
+  const line = anchor.text?.split("\n", 1)[0];
+  return {
+    ...placeOf(anchor),
+    firstLine: line === undefined ? null : shorten(line, FIRST_LINE_LENGTH),
+  };
+}
+
 /** What every write to notes returns, with the notes in the order given. */
 export const NotesWritten = z.object({
   schema: z.literal(SCHEMA),
   review: ReviewRevision,
   notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
+  /** After adding or moving: where each of `notes` is. Null for the whole review, and where the code is gone. */
+  places: z.optional(z.array(z.nullable(Landed))),
 });
 export type NotesWritten = z.infer<typeof NotesWritten>;
 

@@ -28,6 +28,14 @@ export function notesWritten({ review, result }: Written<NotesWritten["notes"]>)
   return { schema: SCHEMA, review, notes: result };
 }
 
+/** The same for a write that puts notes somewhere. */
+export function notesPlaced({
+  review,
+  result: { notes, places },
+}: Written<Pick<NotesWritten, "notes" | "places">>): NotesWritten {
+  return { schema: SCHEMA, review, notes, places };
+}
+
 /** Says why this clone lacks the review's code, if it does. */
 export function missingCodeWarning({ code: { missing } }: OpenReview): Sentence | null {
   return missing && phrase`${missing.sentences.message}; ${missing.sentences.hint ?? ""}`;

@@ -10,7 +10,7 @@ import { withScratch } from "../../io/git/scratch.ts";
 import { sameEntry, Snapshot } from "../../io/git/snapshot.ts";
 import { type Code, codeBetween } from "../code/code.ts";
 import type { OpenReview } from "../open/open-review.ts";
-import { fromRoot } from "../typed-path.ts";
+import { fromRoot, withoutDiffPrefix } from "../typed-path.ts";
 import { type Earlier, earlierAsViewed, earlierVersion } from "./earlier.ts";
 import { checkMarks } from "./viewed.ts";
 
@@ -71,6 +71,8 @@ export function choosePaths(
     const prefix = fromRoot(repo, text);
     const found = changed.filter((path) => isWithin(path, prefix));
     if (found.length > 0 || prefix === "") return found;
+    const pasted = changed.find((path) => path === withoutDiffPrefix(text));
+    if (pasted) return pasted;
     throw new ReviewError("location_not_found", `'${text}' is not in the change`, {
       hint: phrase`${action("diff", option("stat"))} lists its files`,
     });

@@ -1,12 +1,15 @@
+import type { Anchor } from "../../core/anchor/anchor.ts";
 import { type Fault, ReviewError } from "../../core/error.ts";
 import { LocationFault } from "../../core/review/choose-lines.ts";
 import { commentId } from "../../core/review/fold.ts";
 import { keyedId } from "../../core/review/ids.ts";
 import { checkBody, checkSuggestion, type NoteInput } from "../../core/review/note-input.ts";
+import { wholeLineSuggestion } from "../../core/review/quoted-suggestion.ts";
 import { defaultKind } from "../../core/review/suggestion.ts";
-import type { NotesWritten } from "../../core/review/view.ts";
+import { currentText, type Landed, landedAt, type NotesWritten } from "../../core/review/view.ts";
 import type { Code } from "../code/code.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";
+import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "./transaction.ts";
 
 /**
@@ -29,6 +32,7 @@ export async function planNotes(
   const locate = await locator({ ...transaction.open, code }, fresh);
   const added: NotesWritten["notes"] = [];
   const faults: Fault[] = [];
+  const placeById = await placesNow(transaction, new Set(inputs.map((it) => it && existing(it))));
   inputs.forEach((input, index) => {
     const known = input && existing(input);
     if (known) added.push({ id: known, changed: false });
@@ -39,9 +43,26 @@ export async function planNotes(
     if (faults.length > 0) return;
     const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
     ids.add(id);
+    if (newEvent.anchor) placeById.set(id, landedAt(newEvent.anchor));
     added.push({ id, changed: true });
   });
-  return { added, faults };
+  return { added, places: added.map(({ id }) => placeById.get(id) ?? null), faults };
+}
+
+/** Where those of the review's notes are that still have a place, by id. */
+async function placesNow(
+  { open }: Transaction,
+  ids: ReadonlySet<string | null>,
+): Promise<Map<string, Landed>> {
+  const views = await placeNotes(
+    open,
+    open.review?.notes.filter(({ id }) => ids.has(id)),
+  );
+  return new Map(
+    views.flatMap(({ id, anchor }) =>
+      anchor?.current ? [[id, landedAt({ ...anchor.current, text: currentText(anchor) })]] : [],
+    ),
+  );
 }
 
 function noteEvent(
@@ -58,11 +79,10 @@ function noteEvent(
       return undefined;
     }
   };
-  const suggestion = input.suggestion ?? undefined;
   const anchor = checked("path", () => locate(input));
   checked("body", () => checkBody(input.body));
-  if (suggestion !== undefined && anchor !== undefined)
-    checked("suggestion", () => checkSuggestion(suggestion, anchor));
+  const suggestion =
+    anchor === undefined ? undefined : checked("suggestion", () => suggestionFor(anchor, input));
   return {
     type: "note",
     key: input.key ?? undefined,
@@ -72,4 +92,10 @@ function noteEvent(
     suggestion,
     anchor: anchor ?? undefined,
   } as const;
+}
+
+function suggestionFor(anchor: Anchor | null, { suggestion, quote }: NoteInput) {
+  if (typeof suggestion !== "string") return undefined;
+  checkSuggestion(suggestion, anchor);
+  return quote && anchor?.text ? wholeLineSuggestion(anchor.text, quote, suggestion) : suggestion;
 }

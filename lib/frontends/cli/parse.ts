@@ -1,5 +1,6 @@
 import yargs, { type Argv, type Options } from "yargs";
 import { ReviewError } from "../../core/error.ts";
+import { usualWord } from "../../core/review/lenient-input.ts";
 import type { Command, Option, OptionTable } from "./command.ts";
 import { EVERYWHERE } from "./options.ts";
 
@@ -87,11 +88,12 @@ function fail(message: string, hint: string): never {
 function declare({ value, array, ...option }: Option): Options {
   if (value === undefined) return option;
   const { choices, coerce = (it: unknown) => it } = option;
+  const spelled = (it: string) => (choices?.includes(usualWord(it)) ? usualWord(it) : it);
   // Repeats are gathered here, as yargs' own arrays refuse a value that starts with a dash.
   const gather = (given: string | string[]): unknown => {
     const values = [given].flat();
-    if (!array) return coerce(values.at(-1));
-    return choices ? values.flatMap((it) => it.split(",")) : values;
+    if (!array) return coerce(values.map(spelled).at(-1));
+    return choices ? values.flatMap((it) => it.split(",")).map(spelled) : values;
   };
   return { ...option, nargs: 1, coerce: gather };
 }

@@ -6,7 +6,7 @@ import { moveNote } from "../../actions/move.ts";
 import { replyToNote } from "../../actions/reply.ts";
 import { RepositoryPath } from "../../core/path.ts";
 import { Decision, Kind, Severity } from "../../core/review/event.ts";
-import { LocationInput, NoteInput } from "../../core/review/note-input.ts";
+import { lenient, LocationInput, NoteInput } from "../../core/review/note-input.ts";
 import { NotesWritten } from "../../core/review/view.ts";
 import { Count, described, optional, REVIEW, tool } from "./tool.ts";
 
@@ -29,7 +29,7 @@ const add = tool({
   description:
     "Adds review notes, all or none. Place each by a `quote` of the code, which is safer than line numbers, and give each a `key` that names the finding, so that a second run adds nothing twice. A quote that is missing or occurs twice is refused with candidates.",
   input: z.strictObject({
-    notes: several(NoteInput),
+    notes: several(lenient(NoteInput)),
     fingerprint: optional(
       z.string(),
       "The review's fingerprint: fails if the code has changed since.",
@@ -97,12 +97,14 @@ const move = tool({
   name: "move_note",
   title: "Place a note",
   description: "Puts a note whose anchor is stale or ambiguous on the code that it is about.",
-  input: z.strictObject({
-    note: NoteId,
-    ...LocationInput.shape,
-    path: described(RepositoryPath, "Relative to the repository's root."),
-    ...GUARDED,
-  }),
+  input: lenient(
+    z.strictObject({
+      note: NoteId,
+      ...LocationInput.shape,
+      path: described(RepositoryPath, "Relative to the repository's root."),
+      ...GUARDED,
+    }),
+  ),
   output: NotesWritten,
   run: ({ note, path, side, start, end, quote, revision }, call) =>
     moveNote(note, { path, side, start, end, quote }, { ...call, revision }),

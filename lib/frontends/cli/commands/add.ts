@@ -2,12 +2,13 @@ import { quotedLines } from "../../../core/anchor/anchor.ts";
 import { ReviewError } from "../../../core/error.ts";
 import type { Batch } from "../../../core/review/note-input.ts";
 import { SUGGESTION_ONLY } from "../../../core/review/suggestion.ts";
-import { placeName, plural, shortId } from "../../../core/text/wording.ts";
+import { placeName } from "../../../core/text/wording.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { type Args, command, type OptionTable } from "../command.ts";
 import type { Console } from "../console.ts";
 import { withGivenText, withText } from "../message.ts";
 import { LOCATING, TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+import { drawAdded, drawBatchAdded } from "../views/added.ts";
 import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
 const NOTE = {
@@ -38,7 +39,8 @@ export const add = command({
   summary: "Leave a note on lines, a file or the whole review",
   description:
     "Any line will do, changed or not, committed or not. The first note starts the branch's review. Without `-m` or `-F`, git's editor opens.\n\n" +
-    'A batch is `{"revision", "fingerprint", "notes": [...]}` or the bare array. A note has a `body`, and may have `path`, `side`, `start`, `end`, `quote`, `severity`, `kind`, `suggestion` and `key`. Every fault is reported, with its place.',
+    "A location may be pasted: `f#L10-L12`, `f:10,12`, a line from `grep -n`, a compiler or a traceback, `b/f` from a diff, or a forge's link to lines that are the same here. With `--quote`, a suggestion may be for the quoted part of a line alone.\n\n" +
+    'A batch is `{"revision", "fingerprint", "notes": [...]}` or the bare array, or one note. A note has a `body`, and may have `path`, `side`, `start`, `end`, `quote`, `severity`, `kind`, `suggestion` and `key`. Every fault is reported, with its place.',
   examples: [
     'git review add lib/a.ts:20-24 -m "Is this still needed?"',
     'git review add lib/a.ts --quote "return total" --severity high -m "Off by one"',
@@ -78,13 +80,7 @@ async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<voi
   const written = await (suggest === IN_EDITOR
     ? withGivenText(args, suggestInEditor)
     : withText(args, template, write));
-  console.print(written, ({ notes, review }, { paint }) =>
-    notes.map(({ id, changed }) =>
-      changed
-        ? `Added note ${paint.id(shortId(id))} to review ${review.id}`
-        : `Note ${paint.id(shortId(id))} has that key already`,
-    ),
-  );
+  console.print(written, drawAdded);
 }
 
 async function addBatch(file: string, args: Args<typeof OPTIONS>, console: Console): Promise<void> {
@@ -103,10 +99,5 @@ async function addBatch(file: string, args: Args<typeof OPTIONS>, console: Conso
     import("../../../formats/text/json.ts"),
   ]);
   const batch = parseJson(await readText(file), inputName(file)) as Batch;
-  console.print(await addNotes(batch, writeOptions(args, console)), ({ notes, review }) => {
-    const known = notes.filter(({ changed }) => !changed).length;
-    return [
-      `Added ${plural(notes.length - known, "note")} to review ${review.id}${known > 0 ? `; ${known} already there` : ""}`,
-    ];
-  });
+  console.print(await addNotes(batch, writeOptions(args, console)), drawBatchAdded);
 }

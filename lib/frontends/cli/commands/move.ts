@@ -1,7 +1,6 @@
-import { shortId } from "../../../core/text/wording.ts";
-import { safeLine } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 import { LOCATING, writeOptions, WRITING } from "../options.ts";
+import { drawMoved } from "../views/added.ts";
 
 export const move = command({
   name: "move",
@@ -21,11 +20,6 @@ export const move = command({
       { side, quote },
       { ...writeOptions(args, console), location },
     );
-    console.print(written, ({ notes }, { paint }) =>
-      notes.map(
-        ({ id, changed }) =>
-          `Note ${paint.id(shortId(id))} is ${changed ? "now" : "already"} at ${safeLine(location)}`,
-      ),
-    );
+    console.print(written, drawMoved);
   },
 });
