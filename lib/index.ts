@@ -72,9 +72,9 @@ export type { NoteEvent, Reply, Status, Version } from "./core/review/review.ts"
 export type { VerdictView } from "./core/review/verdicts.ts";
 export type {
   AnchorView,
-  Landed,
   NotesWritten,
   NoteView,
+  PlacePreview,
   ReviewView,
   Shown,
 } from "./core/review/view.ts";

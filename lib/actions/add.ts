@@ -8,6 +8,7 @@ import { Batch, lenient, NoteInput } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { notesPlaced } from "../engine/open/view.ts";
 import type { SeenOptions, WriteOptions } from "../engine/options.ts";
+import { checkDiskLines, diskLineFaults } from "../engine/place/disk-lines.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import { planNotes } from "../engine/write/add-notes.ts";
 import { checkSeen } from "../engine/write/guards.ts";
@@ -41,6 +42,8 @@ export async function addNote(note: NoteInput, options: AddOptions = {}): Promis
         : await locationFromRoot(transaction.open, options.location, note.side);
     const input = validate(GivenNote, { ...note, ...typed }, "the note");
     await checkSeen(transaction.open.code, input, options.seen);
+    // A front end that shows the diff counts the stored lines.
+    if (!options.seen) await checkDiskLines(transaction.open, input);
     const { added, places, faults } = await planNotes(transaction, [input]);
     if (faults[0]) throw faults[0].error;
     return { notes: added, places };
@@ -68,12 +71,17 @@ export async function addNotes(
     fingerprint: oneGuard("fingerprint", outline.fingerprint, options.fingerprint),
   };
   const written = await writeReview({ ...options, ...guards }, ADDING, async (transaction) => {
+    const inputs = examined.map((it) => ("value" in it ? it.value : null));
+    const offDisk = await diskLineFaults(transaction.open, inputs);
     const planned = await planNotes(
       transaction,
-      examined.map((it) => ("value" in it ? it.value : null)),
+      inputs.map((it, at) => (offDisk[at] ? null : it)),
     );
     const faults = [
       ...examined.flatMap((it) => ("faults" in it ? it.faults : [])),
+      ...offDisk.flatMap((error, at) =>
+        error ? { path: `notes[${at}].${error.field}`, error } : [],
+      ),
       ...planned.faults,
     ];
     if (faults.length > 0) throw batchError(faults);

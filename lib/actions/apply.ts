@@ -2,12 +2,16 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { STATUS_LABELS } from "../core/text/labels.ts";
+import { shortId } from "../core/text/wording.ts";
 import { openReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
-import { placeSuggestions, planRewrites } from "../engine/rounds/apply.ts";
+import { warn } from "../engine/options.ts";
+import { placeSuggestions } from "../engine/rounds/apply.ts";
+import { planRewrites } from "../engine/rounds/rewrite.ts";
 import { checkGuards } from "../engine/write/guards.ts";
-import { unifiedDiff } from "../formats/patch/unified-diff.ts";
+import { patchAsText } from "../formats/patch/text.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { withRewrittenFiles } from "../io/git/work-files.ts";
 import { Callback, checkArgument, checkOptions, Flag, Texts } from "./arguments.ts";
@@ -48,20 +52,28 @@ export async function applySuggestions(
   options = checkOptions({ ...DECIDE_OPTIONS, dryRun: Flag, onPatch: Callback }, options);
   const { dryRun = false, body = "Applied the suggestion." } = options;
   const onDisk = { ...options, view: undefined, unsaved: undefined };
-  const { workTree, review, suggestions, wasClean } = await withRepository(onDisk, async (repo) => {
+  const planned = await withRepository(onDisk, async (repo) => {
     const workspace = await readWorkspace(repo, onDisk);
     const open = await openReview(workspace);
     checkGuards(open, options);
-    const suggestions = await placeSuggestions(await overWorkTree(workspace, open), notes);
+    const onFiles = await overWorkTree(workspace, open);
+    const suggestions = await placeSuggestions(onFiles, notes);
     return {
       workTree: repo.cwd,
       wasClean: !open.code.uncommitted,
       review: { id: open.id, revision: open.stored.entries.length },
       suggestions,
+      rewrites: await planRewrites(onFiles, suggestions),
     };
   });
-  const rewrites = planRewrites(workTree, suggestions);
-  const patch = Buffer.concat(rewrites.map((it) => unifiedDiff(it.path, it.before, it.after)));
+  const { workTree, review, suggestions, rewrites, wasClean } = planned;
+  for (const { id, status } of suggestions)
+    if (status === "dismissed" || status === "accepted-risk")
+      warn(
+        options,
+        `${shortId(id)} was settled as ${STATUS_LABELS[status]}; applying it resolves it instead`,
+      );
+  const patch = Buffer.concat(rewrites.map((it) => it.patch));
   options.onPatch?.(patch);
   const ids = suggestions.map(({ id }) => id);
   // What was applied is on its way into a commit, and is not worth a version of its own before that.
@@ -83,7 +95,7 @@ export async function applySuggestions(
       const { changed = false, proposal } = resolved?.notes[at] ?? {};
       return { id, path, start, end, changed, ...(proposal && { proposal }) };
     }),
-    patch: patch.toString(),
+    patch: patchAsText(patch),
   };
 }
 

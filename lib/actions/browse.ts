@@ -1,4 +1,9 @@
-import { type ChangedFile, Side, type Source } from "../core/changeset/changeset.ts";
+import {
+  type ChangedFile,
+  type FileTraits,
+  Side,
+  type Source,
+} from "../core/changeset/changeset.ts";
 import type { FileContent } from "../core/changeset/content.ts";
 import { RepositoryPath } from "../core/path.ts";
 import { Seen } from "../core/review/draft.ts";
@@ -7,6 +12,7 @@ import type { VerdictView } from "../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../core/review/view.ts";
 import { spell } from "../core/text/phrase.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
+import { readTraits } from "../engine/code/traits.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
@@ -39,7 +45,7 @@ export interface Browsed {
   /** Why there are no files, if this clone lacks the code. */
   missing: string | null;
   /** Their hunks cost nothing until they are read. */
-  files: ChangedFile[];
+  files: (ChangedFile & FileTraits)[];
   notes: NoteView[];
   /** Paths whose mark stands, and paths that have changed since they got one. */
   viewed: ReadonlySet<string>;
@@ -54,11 +60,12 @@ export async function browseReview(options: BrowseOptions = {}): Promise<Browsed
     const { id, repo, review, source, code, branch } = open;
     const reader = await findReader(repo, options);
     const missing = missingCodeWarning(open);
-    const [files, notes, marks, verdicts] = await Promise.all([
+    const [files, notes, marks, verdicts, traits] = await Promise.all([
       code.missing ? [] : readFiles(open, reader, options),
       placeNotes(open),
       code.missing ? null : checkMarks(open, reader),
       options.quick ? [] : readVerdicts(open),
+      readTraits(open),
     ]);
     return {
       id,
@@ -69,7 +76,8 @@ export async function browseReview(options: BrowseOptions = {}): Promise<Browsed
       fingerprint: code.fingerprint,
       since: options.since ?? false,
       missing: missing && spell(missing, options.spelling),
-      files,
+      // A copy would read the hunks.
+      files: files.map((file) => Object.assign(file, traits.get(file.path))),
       notes,
       viewed: new Set(marks?.standing.map(({ path }) => path)),
       lapsed: new Set(marks?.lapsed.map(({ path }) => path)),

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
-import { ChangedFile, Fingerprint, Side } from "../core/changeset/changeset.ts";
+import { ChangedFile, FileTraits, Fingerprint, Side } from "../core/changeset/changeset.ts";
 import { wholeText } from "../core/changeset/content.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { ViewedState } from "../core/review/viewed.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
+import { readTraits } from "../engine/code/traits.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
@@ -21,6 +22,7 @@ import {
 import { viewedStates } from "../engine/rounds/viewed.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { selectSections } from "../formats/patch/sections.ts";
+import { patchAsText } from "../formats/patch/text.ts";
 import {
   checkArgument,
   checkOptions,
@@ -47,6 +49,7 @@ const DIFF_OPTIONS: OptionSchemas<DiffOptions> = {
 };
 
 export const DiffFile = z.extend(ChangedFile, {
+  ...FileTraits.shape,
   viewed: ViewedState,
   /** With `since`: the earlier version conflicts with today's base, and the old side has git's markers. */
   conflict: z.boolean(),
@@ -82,16 +85,22 @@ interface Compared {
 export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
   options = checkOptions(DIFF_OPTIONS, options);
   return compared(options, async ({ open, reader, comparison, paths, isWanted }) => {
-    const [patch, notes, verdicts, stateOf] = await Promise.all([
+    const [patch, notes, verdicts, stateOf, traits] = await Promise.all([
       comparison.patch({ paths, context: options.context }),
       placeNotes(open),
       readVerdicts(open),
       viewedStates(open, reader),
+      readTraits(open),
     ]);
     const conflicts = new Set(comparison.conflicts);
-    const files = parsePatch(patch.toString())
+    const files = parsePatch(patchAsText(patch))
       .files.filter(({ path, oldPath }) => isWanted(path, oldPath))
-      .map((file) => ({ ...file, viewed: stateOf(file.path), conflict: conflicts.has(file.path) }));
+      .map((file) => ({
+        ...file,
+        ...traits.get(file.path),
+        viewed: stateOf(file.path),
+        conflict: conflicts.has(file.path),
+      }));
     const shown = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
     return {
       schema: SCHEMA,

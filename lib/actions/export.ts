@@ -17,6 +17,7 @@ import { placeNotes } from "../engine/place/place.ts";
 import { Losses, type Outgoing } from "../formats/export.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../formats/names.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
+import { patchAsText } from "../formats/patch/text.ts";
 import { portablePatch } from "../formats/patch/write.ts";
 import { rememberOrigin } from "../io/local/export-origins.ts";
 import { checkArgument, checkOptions, FILTER_OPTIONS, READ_OPTIONS } from "./arguments.ts";
@@ -135,7 +136,7 @@ async function write(
 async function patchText({ code }: OpenReview, losses: Losses, binary: boolean): Promise<string> {
   const patch = await code.patch({ binary });
   if (!isUtf8(patch)) losses.add("replaced the bytes in the diff that are not UTF-8");
-  return portablePatch(patch.toString());
+  return portablePatch(patchAsText(patch));
 }
 
 async function writeWhole(

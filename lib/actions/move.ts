@@ -4,11 +4,12 @@ import { ReviewError } from "../core/error.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lenient, LocationInput } from "../core/review/note-input.ts";
 import { mayMove } from "../core/review/permissions.ts";
-import { landedAt, type NotesWritten } from "../core/review/view.ts";
+import { placePreview, type NotesWritten } from "../core/review/view.ts";
 import { shortId } from "../core/text/wording.ts";
 import { requireReview } from "../engine/open/open.ts";
 import { notesPlaced } from "../engine/open/view.ts";
 import { locator } from "../engine/place/create-anchor.ts";
+import { checkDiskLines } from "../engine/place/disk-lines.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import { checkSeen } from "../engine/write/guards.ts";
@@ -37,6 +38,7 @@ export async function moveNote(
       "the location",
     );
     await checkSeen(open.code, location, options.seen);
+    if (!options.seen) await checkDiskLines(open, location);
     const anchor = (await locator(open, [location]))(location);
     if (!found.origin) {
       throw new ReviewError(
@@ -64,7 +66,7 @@ export async function moveNote(
       );
     }
     if (changed) transaction.append({ type: "move", note: found.id, anchor });
-    return { notes: [{ id: found.id, changed }], places: [landedAt(anchor)] };
+    return { notes: [{ id: found.id, changed }], places: [placePreview(anchor)] };
   });
   return notesPlaced(written);
 }

@@ -6,6 +6,7 @@ import type { AnchorView } from "../core/review/view.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { locator } from "../engine/place/create-anchor.ts";
+import { checkDiskLines } from "../engine/place/disk-lines.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import { ADD_OPTIONS, type AddOptions } from "./add.ts";
@@ -24,6 +25,7 @@ export async function previewAnchor(
       ...(options.location !== undefined &&
         (await locationFromRoot(open, options.location, location.side))),
     };
+    if (!options.seen) await checkDiskLines(open, whole);
     return (await locator(open, [whole]))(whole);
   });
 }

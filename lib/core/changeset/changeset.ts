@@ -58,6 +58,17 @@ export const ChangedFile = z.object({
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
 
+/** What this clone's attributes say of a changed file, beyond its patch. */
+export const FileTraits = z.object({
+  /** The filter that the file is stored through, such as `lfs`. The patch is of the stored text. */
+  filter: z.optional(z.string()),
+  /** The driver through which `git diff` shows it. That text is not the file's, and is not used here. */
+  textconv: z.optional(z.string()),
+  /** By `linguist-generated`. */
+  generated: z.optional(z.literal(true)),
+});
+export type FileTraits = z.infer<typeof FileTraits>;
+
 export const Changeset = z.object({
   source: Source,
   files: z.array(ChangedFile),

@@ -10,6 +10,8 @@ export interface FileContent {
   id: string;
   kind: "text" | "partial" | "binary" | "too-large";
   runs: Excerpt[];
+  /** Git has only a pointer to this file. Its lines are not the file's, so it counts as binary. */
+  lfs?: true;
 }
 
 export function splitLines(text: string): string[] {

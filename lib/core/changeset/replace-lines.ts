@@ -1,3 +1,4 @@
+import { encodeExact } from "../text/raw-bytes.ts";
 import { splitLines } from "./content.ts";
 
 export interface Replacement {
@@ -26,7 +27,7 @@ export function replaceLines(file: Buffer, replacements: readonly Replacement[])
   const result = [...lines];
   for (const { start, end, text } of replacements) {
     const lineEnd = endOf(start - 1) ?? endOf(start - 2) ?? "\n";
-    const added = splitLines(Buffer.from(text).toString("latin1"));
+    const added = splitLines(encodeExact(text).toString("latin1"));
     result.fill("", start - 1, end);
     result[start - 1] = added.map((line) => line + lineEnd).join("");
   }

@@ -72,8 +72,15 @@ export function chooseLines(
     : numberedRange(path, content, start, end ?? start);
 }
 
-function checkHasLines(path: string, { kind }: FileContent, field: string): void {
+function checkHasLines(path: string, { kind, lfs }: FileContent, field: string): void {
   const hint = "leave the lines out, to note the whole file";
+  if (lfs)
+    throw new LocationFault(
+      field,
+      "invalid_input",
+      `${path} is kept in Git LFS, so git has only a pointer to it, and not its lines`,
+      hint,
+    );
   if (kind === "binary")
     throw new LocationFault(field, "invalid_input", `${path} is binary, so it has no lines`, hint);
   if (kind === "too-large")

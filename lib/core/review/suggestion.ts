@@ -1,6 +1,7 @@
 // Suggestions: how one is written into a text and taken out again, and whether it still fits its code.
 import type { Side } from "../changeset/changeset.ts";
 import { closeFence, type Fence, fenced, findFences } from "../text/fences.ts";
+import { hasRawBytes } from "../text/raw-bytes.ts";
 import { placeName } from "../text/wording.ts";
 import type { Kind } from "./event.ts";
 import type { Note, Reply } from "./review.ts";
@@ -141,6 +142,10 @@ export function suggestionFit(
   )
     return { fits: true, path, start, end, lines };
   const wasMoved = anchor.evidence.method === "by-hand";
-  const reason = wasMoved ? "is not what it was made for" : "was edited since";
+  // Earlier releases quoted every byte that is not UTF-8 as the same replacement character.
+  const isUnknown =
+    hasRawBytes(lines ?? "") && (comment.suggestedFor ?? anchor.origin.text)?.includes("\ufffd");
+  const change = wasMoved ? "is not what it was made for" : "was edited since";
+  const reason = isUnknown ? "is not UTF-8, and its bytes were not recorded with the note" : change;
   return { fits: false, reason: `${placeName({ path, start, end })} ${reason}` };
 }

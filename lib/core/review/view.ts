@@ -47,12 +47,12 @@ export const ReviewRevision = z.object({ id: z.string(), revision: z.int() });
 export type ReviewRevision = z.infer<typeof ReviewRevision>;
 
 /** Where a note was put. `firstLine` is the start of its code, to see that it is the code that was meant. */
-export const Landed = z.object({ ...Place.shape, firstLine: z.nullable(z.string()) });
-export type Landed = z.infer<typeof Landed>;
+export const PlacePreview = z.object({ ...Place.shape, firstLine: z.nullable(z.string()) });
+export type PlacePreview = z.infer<typeof PlacePreview>;
 
 const FIRST_LINE_LENGTH = 160;
 
-export function landedAt(anchor: Place & Pick<Anchor, "text">): Landed {
+export function placePreview(anchor: Place & Pick<Anchor, "text">): PlacePreview {
   const line = anchor.text?.split("\n", 1)[0];
   return {
     ...placeOf(anchor),
@@ -66,7 +66,7 @@ export const NotesWritten = z.object({
   review: ReviewRevision,
   notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
   /** After adding or moving: where each of `notes` is. Null for the whole review, and where the code is gone. */
-  places: z.optional(z.array(z.nullable(Landed))),
+  places: z.optional(z.array(z.nullable(PlacePreview))),
 });
 export type NotesWritten = z.infer<typeof NotesWritten>;
 

@@ -4,7 +4,9 @@ import { compareText } from "../../core/collections.ts";
 import { digest, digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
+import { encodeExact } from "../../core/text/raw-bytes.ts";
 import { parsePatch } from "../../formats/patch/parse.ts";
+import { patchAsText } from "../../formats/patch/text.ts";
 import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Change, type Files, Snapshot } from "../../io/git/snapshot.ts";
@@ -73,7 +75,7 @@ export async function codeBetween(repo: Repository, old: Snapshot, files: Snapsh
     current: false,
     changedPaths: changes.map(({ path }) => path),
     patch,
-    files: async (options) => named(parsePatch((await patch(options)).toString()).files, options),
+    files: async (options) => named(parsePatch(patchAsText(await patch(options))).files, options),
   };
 }
 
@@ -131,7 +133,7 @@ export function patchCode(text: string): Code {
     current: true,
     changedPaths: [...new Set(files.flatMap(({ path, oldPath }) => [oldPath ?? path, path]))],
     files: (options) => Promise.resolve(named(files, options)),
-    patch: () => Promise.resolve(Buffer.from(text)),
+    patch: () => Promise.resolve(encodeExact(text)),
   };
 }
 

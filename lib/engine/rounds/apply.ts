@@ -1,15 +1,13 @@
 import { splitLines } from "../../core/changeset/content.ts";
-import { replaceLines, type Replacement } from "../../core/changeset/replace-lines.ts";
-import { groupBy } from "../../core/collections.ts";
+import type { Replacement } from "../../core/changeset/replace-lines.ts";
 import { ReviewError } from "../../core/error.ts";
 import { findComment, type FoundComment } from "../../core/review/find-note.ts";
 import { checkSuggestion } from "../../core/review/note-input.ts";
-import type { Reply } from "../../core/review/review.ts";
+import type { Reply, Status } from "../../core/review/review.ts";
 import { suggestionFit, suggestionsOf } from "../../core/review/suggestion.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
-import { placeName, shortId } from "../../core/text/wording.ts";
-import { readWorkFile, type Rewrite } from "../../io/git/work-files.ts";
+import { shortId } from "../../core/text/wording.ts";
 import { requireReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
@@ -22,6 +20,7 @@ export interface PlacedSuggestion extends Replacement {
   replaces: string;
   /** Whether its note is resolved, or proposed to be. */
   done: boolean;
+  status: Status;
 }
 
 /** What the named notes or replies suggest, and where. Any that does not fit today's code is refused. */
@@ -38,27 +37,6 @@ export async function placeSuggestions(
     comments.map(({ note }) => note),
   );
   return views.map((view, at) => place(view, comments[at]?.reply ?? view, texts[at] ?? ""));
-}
-
-/** The files as they are on disk, and as the suggestions would leave them. */
-export function planRewrites(
-  workTree: string,
-  suggestions: readonly PlacedSuggestion[],
-): Rewrite[] {
-  return [...groupBy(suggestions, ({ path }) => path)].map(([path, inFile]) => {
-    checkApart(inFile);
-    const before = readWorkFile(workTree, path);
-    const lines = splitLines(before.toString());
-    // A filter, or an encoding for the work tree, makes the file on disk another text than git's.
-    const misfit = inFile.find(
-      (it) => lines.slice(it.start - 1, it.end).join("\n") !== it.replaces,
-    );
-    if (misfit)
-      throw outdated(misfit.id, `${placeName(misfit)} on disk is not what it was made for`);
-    const repeated = inFile.find((it) => it.done && isThere(lines, it));
-    if (repeated) throw outdated(repeated.id, "it is applied already");
-    return { path, before, after: replaceLines(before, inFile) };
-  });
 }
 
 function suggestedText({ note, reply }: FoundComment): string {
@@ -87,21 +65,30 @@ function place(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
   const fit = suggestionFit(anchor, comment);
   if (!fit.fits) throw outdated(id, fit.reason);
   const { path, start, end, lines: replaces } = fit;
-  return { id, path, start, end, text, replaces, done: (proposed ?? status) === "resolved" };
+  return {
+    id,
+    path,
+    start,
+    end,
+    text,
+    replaces,
+    status,
+    done: (proposed ?? status) === "resolved",
+  };
 }
 
 /**
  * Whether the suggested lines are in the file already. One that only adds lines would otherwise fit again
  * and again.
  */
-function isThere(lines: readonly string[], { start, end, text }: Replacement): boolean {
+export function isThere(lines: readonly string[], { start, end, text }: Replacement): boolean {
   const suggested = splitLines(text);
   for (let first = end - suggested.length; first < start; first++)
     if (suggested.every((line, at) => lines[first + at] === line)) return true;
   return false;
 }
 
-function checkApart(inFile: readonly PlacedSuggestion[]): void {
+export function checkApart(inFile: readonly PlacedSuggestion[]): void {
   const ordered = inFile.toSorted((a, b) => a.start - b.start);
   ordered.forEach((later, at) => {
     const earlier = ordered[at - 1];
@@ -114,7 +101,7 @@ function checkApart(inFile: readonly PlacedSuggestion[]): void {
   });
 }
 
-function outdated(id: string, reason: string): ReviewError {
+export function outdated(id: string, reason: string): ReviewError {
   return new ReviewError(
     "suggestion_outdated",
     `suggestion ${shortId(id)} is outdated: ${reason}`,

@@ -6,7 +6,12 @@ import { keyedId } from "../../core/review/ids.ts";
 import { checkBody, checkSuggestion, type NoteInput } from "../../core/review/note-input.ts";
 import { wholeLineSuggestion } from "../../core/review/quoted-suggestion.ts";
 import { defaultKind } from "../../core/review/suggestion.ts";
-import { currentText, type Landed, landedAt, type NotesWritten } from "../../core/review/view.ts";
+import {
+  currentText,
+  type PlacePreview,
+  placePreview,
+  type NotesWritten,
+} from "../../core/review/view.ts";
 import type { Code } from "../code/code.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";
 import { placeNotes } from "../place/place.ts";
@@ -43,7 +48,7 @@ export async function planNotes(
     if (faults.length > 0) return;
     const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
     ids.add(id);
-    if (newEvent.anchor) placeById.set(id, landedAt(newEvent.anchor));
+    if (newEvent.anchor) placeById.set(id, placePreview(newEvent.anchor));
     added.push({ id, changed: true });
   });
   return { added, places: added.map(({ id }) => placeById.get(id) ?? null), faults };
@@ -53,14 +58,14 @@ export async function planNotes(
 async function placesNow(
   { open }: Transaction,
   ids: ReadonlySet<string | null>,
-): Promise<Map<string, Landed>> {
+): Promise<Map<string, PlacePreview>> {
   const views = await placeNotes(
     open,
     open.review?.notes.filter(({ id }) => ids.has(id)),
   );
   return new Map(
     views.flatMap(({ id, anchor }) =>
-      anchor?.current ? [[id, landedAt({ ...anchor.current, text: currentText(anchor) })]] : [],
+      anchor?.current ? [[id, placePreview({ ...anchor.current, text: currentText(anchor) })]] : [],
     ),
   );
 }

@@ -2,6 +2,7 @@ import { hunkFingerprint } from "../../core/changeset/change-id.ts";
 import type { ChangedFile, DiffLine, Hunk } from "../../core/changeset/changeset.ts";
 import { once } from "../../core/memoize.ts";
 import { parsePatch } from "./parse.ts";
+import { patchAsText } from "./text.ts";
 
 /** No line of a hunk can start like this, as each has a sign or a space in front. */
 const [FILE, HUNK] = ["\ndiff --git ", "\n@@ "];
@@ -20,13 +21,13 @@ export function parseLazily(patch: Buffer): ChangedFile[] {
     // A change of type is written as two files of one name, and only the parser joins them.
     if (end < patch.length && firstLine(end) === firstLine(start)) {
       end = endOf(end);
-      files.push(...parsePatch(patch.toString("utf8", start, end)).files);
+      files.push(...parsePatch(patchAsText(patch.subarray(start, end))).files);
       continue;
     }
     const part = patch.subarray(start, end);
     const headerEnd = part.indexOf(HUNK) + 1 || part.length;
     for (const file of parsePatch(part.toString("utf8", 0, headerEnd)).files) {
-      const hunks = once(() => readHunks(file.path, part.toString("utf8", headerEnd)));
+      const hunks = once(() => readHunks(file.path, patchAsText(part.subarray(headerEnd))));
       files.push(Object.defineProperty(file, "hunks", { get: hunks }));
     }
   }

@@ -1,15 +1,17 @@
+import { spellRawBytes } from "../../core/text/raw-bytes.ts";
+
 /** Control characters but the tab and the line feed, and the marks that reorder or break text unseen. */
 // oxlint-disable-next-line no-control-regex -- finding them is the point
 const HAZARD = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Outside text in which whatever could steer a terminal or mislead a reader is spelled out. */
 export function visibleText(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(HAZARD, spellOut);
+  return spellRawBytes(text).replaceAll("\r\n", "\n").replace(HAZARD, spellOut);
 }
 
 /** As `visibleText`, for what must stay on one line. */
 export function visibleLine(text: string): string {
-  return text.replace(HAZARD, spellOut).replaceAll("\n", spellOut);
+  return spellRawBytes(text).replace(HAZARD, spellOut).replaceAll("\n", spellOut);
 }
 
 function spellOut(character: string): string {

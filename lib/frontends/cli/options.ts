@@ -5,6 +5,7 @@ import type { ReadOptions, WriteOptions } from "../../engine/options.ts";
 import { parseAuthor } from "../../formats/text/author.ts";
 import type { Args, OptionTable } from "./command.ts";
 import type { Console } from "./console.ts";
+import { exactArgument } from "./exact-argument.ts";
 
 /** Parses an option that counts something. */
 export function wholeNumber(name: string) {
@@ -106,7 +107,12 @@ export const LOCATING = {
     choices: ["old", "new"],
     describe: "Whose lines: the base's or the change's",
   },
-  quote: { type: "string", value: "TEXT", describe: "Find the lines by any part of their text" },
+  quote: {
+    type: "string",
+    value: "TEXT",
+    coerce: exactArgument,
+    describe: "Find the lines by any part of their text",
+  },
 } as const satisfies OptionTable;
 
 export function readOptions(args: Args<typeof READING>, console: Console): ReadOptions {

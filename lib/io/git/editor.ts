@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { isatty } from "node:tty";
 import { ReviewError } from "../../core/error.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
+import { decodeExact, encodeExact } from "../../core/text/raw-bytes.ts";
 import { programPath } from "../programs.ts";
 import { tryGit } from "./process.ts";
 import { type RepositoryLocation, withRepository } from "./repository.ts";
@@ -48,7 +49,7 @@ export function editText(
       throw new ReviewError("cancelled", `the editor '${editor}' failed`, {
         hint: `anything that it saved is in ${file}`,
       });
-    const [text = ""] = readFileSync(file, "utf8").replaceAll("\r\n", "\n").split(SCISSORS);
+    const [text = ""] = decodeExact(readFileSync(file)).replaceAll("\r\n", "\n").split(SCISSORS);
     rmSync(file);
     return text;
   });
@@ -57,7 +58,7 @@ export function editText(
 /** Saves text in a file of its own, in the git directory or, if that refuses, with the temporary files. */
 export function keepText(gitDir: string, text: string): string {
   const save = (file: string) => {
-    writeFileSync(file, text);
+    writeFileSync(file, encodeExact(text));
     return file;
   };
   try {

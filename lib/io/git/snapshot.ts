@@ -1,6 +1,8 @@
 import { type FileContent, textContent } from "../../core/changeset/content.ts";
+import { isLfsPointer } from "../../core/changeset/stored-text.ts";
 import { compareText, unique } from "../../core/collections.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { decodeExact } from "../../core/text/raw-bytes.ts";
 import { type Entry, MODES } from "./object-reader.ts";
 import { records, runGit } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
@@ -123,7 +125,8 @@ export async function readBlob(repo: Repository, oid: string): Promise<FileConte
 function contentOf(id: string, data: Buffer | null): FileContent {
   if (data === null) return { id, kind: "too-large", runs: [] };
   if (data.subarray(0, SNIFFED_BYTES).includes(0)) return { id, kind: "binary", runs: [] };
-  return textContent(id, data.toString());
+  const text = decodeExact(data);
+  return isLfsPointer(text) ? { id, kind: "binary", runs: [], lfs: true } : textContent(id, text);
 }
 
 async function treeChanges(

@@ -11,12 +11,16 @@ export interface Rewrite {
   after: Buffer;
 }
 
-/** A regular file's bytes. A path that is a link, or passes through one, is refused. */
-export function readWorkFile(workTree: string, path: string): Buffer {
+/** Whether the path is a regular file, and neither a link nor behind one. */
+export function isWorkFile(workTree: string, path: string): boolean {
   const file = join(workTree, path);
-  const isPlain = isRepositoryPath(path) && fs.lstatSync(file, { throwIfNoEntry: false })?.isFile();
-  if (isPlain && fs.realpathSync(file) === join(fs.realpathSync(workTree), path))
-    return fs.readFileSync(file);
+  const isPlain = isRepositoryPath(path) && fs.existsSync(file) && fs.lstatSync(file).isFile();
+  return isPlain && fs.realpathSync(file) === join(fs.realpathSync(workTree), path);
+}
+
+/** A regular file's bytes. Any other path is refused. */
+export function readWorkFile(workTree: string, path: string): Buffer {
+  if (isWorkFile(workTree, path)) return fs.readFileSync(join(workTree, path));
   throw new ReviewError("invalid_input", `${path} is not a regular file in the work tree`, {
     hint: "a suggestion is never written through a link; make the change by hand",
   });

@@ -31,7 +31,7 @@ Review topic-0dd893 of branch topic
 8 files changed, +4 -2
 
 ── edit.py ─────────────────────────────────────────────────────────────
-@@ -1,3 +1,3 @@
+ @@ -1,3 +1,3 @@
 1 1 │  def f():
 2 2 >      """Say it."""
 3   │-     return 1
@@ -44,7 +44,7 @@ Review topic-0dd893 of branch topic
     ╰
 
 ── gone  deleted ───────────────────────────────────────────────────────
-@@ -1,1 +0,0 @@
+ @@ -1,1 +0,0 @@
 1   >- x
     ╭ gone:1  <2>  old side
     │ Author, just now
@@ -52,11 +52,11 @@ Review topic-0dd893 of branch topic
     ╰
 
 ── latin.txt  added ────────────────────────────────────────────────────
-@@ -0,0 +1,1 @@
+ @@ -0,0 +1,1 @@
   1 │+ caf\ufffd
 
 ── link  added, symbolic link ──────────────────────────────────────────
-@@ -0,0 +1,1 @@
+ @@ -0,0 +1,1 @@
   1 │+ run.sh
     \\ No newline at end of file
 
@@ -78,7 +78,7 @@ new.ts:1  <4>
 ── run.sh  mode 100644 → 100755, viewed ────────────────────────────────
 
 ── sub  added, submodule ───────────────────────────────────────────────
-@@ -0,0 +1,1 @@
+ @@ -0,0 +1,1 @@
   1 │+ Subproject commit <5>
 $ git review diff --stat
 edit.py          +1  -1                        1 open note

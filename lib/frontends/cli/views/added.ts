@@ -1,4 +1,4 @@
-import type { Landed, NotesWritten } from "../../../core/review/view.ts";
+import type { PlacePreview, NotesWritten } from "../../../core/review/view.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, placeLabel } from "../../terminal/look.ts";
 import { clip, safeLine, width } from "../../terminal/text.ts";
@@ -11,7 +11,7 @@ export function drawAdded({ notes, places = [], review }: NotesWritten, look: Lo
     changed
       ? `Added note ${look.paint.id(shortId(id))} to review ${review.id}`
       : `Note ${look.paint.id(shortId(id))} has that key already`,
-    ...(places[at] ? [drawLanded(look, "  ", places[at])] : []),
+    ...(places[at] ? [drawPlace(look, "  ", places[at])] : []),
   ]);
 }
 
@@ -22,7 +22,7 @@ export function drawBatchAdded({ notes, places = [], review }: NotesWritten, loo
     `Added ${plural(added.length, "note")} to review ${review.id}${known > 0 ? `; ${known} already there` : ""}`,
     ...added.slice(0, MOST_LISTED).map(({ id, place }) => {
       const start = `  ${look.paint.id(shortId(id))}  `;
-      return place ? drawLanded(look, start, place) : `${start}whole review`;
+      return place ? drawPlace(look, start, place) : `${start}whole review`;
     }),
     ...(unlisted > 0 ? [look.paint.faint(`  and ${unlisted} more`)] : []),
   ];
@@ -31,16 +31,16 @@ export function drawBatchAdded({ notes, places = [], review }: NotesWritten, loo
 export function drawMoved({ notes, places = [] }: NotesWritten, look: Look): string[] {
   return notes.flatMap(({ id, changed }, at) => {
     const start = `Note ${look.paint.id(shortId(id))} is ${changed ? "now" : "already"} at `;
-    return places[at] ? drawLanded(look, start, places[at]) : [];
+    return places[at] ? drawPlace(look, start, places[at]) : [];
   });
 }
 
 /** A place with the start of its code, after `start`. */
-function drawLanded(look: Look, start: string, landed: Landed): string {
+function drawPlace(look: Look, start: string, preview: PlacePreview): string {
   const { paint, columns } = look;
-  const side = landed.side === "old" ? paint.faint(" (old side)") : "";
-  const place = start + paint.place(placeLabel(look, landed)) + side;
-  if (landed.firstLine === null) return place;
-  const code = clip(safeLine(landed.firstLine.trim()), Math.max(20, columns - width(place) - 3));
+  const side = preview.side === "old" ? paint.faint(" (old side)") : "";
+  const place = start + paint.place(placeLabel(look, preview)) + side;
+  if (preview.firstLine === null) return place;
+  const code = clip(safeLine(preview.firstLine.trim()), Math.max(20, columns - width(place) - 3));
   return `${place} ${paint.faint("│")} ${code}`.trimEnd();
 }

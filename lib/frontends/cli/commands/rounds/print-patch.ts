@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { SCHEMA } from "../../../../core/review/view.ts";
+import { decodeExact } from "../../../../core/text/raw-bytes.ts";
 import { safeLines } from "../../../terminal/text.ts";
 import type { Console } from "../../console.ts";
 
@@ -10,7 +11,7 @@ export async function printPatch(patch: Buffer, console: Console): Promise<void>
     return console.printJson({ schema: SCHEMA, encoding, patch: patch.toString(encoding) });
   }
   if (console.look().columns === Infinity) return console.write(patch);
-  await console.page(patch.toString(), (text, { paint }) =>
+  await console.page(decodeExact(patch), (text, { paint }) =>
     safeLines(text)
       .slice(0, -1)
       .map((line) =>
