@@ -1,27 +1,32 @@
 import * as z from "zod/mini";
+import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import { loadReview } from "../engine/catalog/load.ts";
 import { bindingKey, boundBranches } from "../engine/code/branches.ts";
-import { chooseTarget } from "../engine/open/choose.ts";
-import { openBranch, openReview, requireReview } from "../engine/open/open.ts";
+import { chosenReviewId } from "../engine/open/chosen-id.ts";
+import { openReview } from "../engine/open/open.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
+import { countTypes } from "../engine/sync/traffic.ts";
+import { unsentEvents } from "../engine/sync/unsent.ts";
 import { checkGuards, checkRevision } from "../engine/write/guards.ts";
 import { type Changes, storeChanges } from "../engine/write/store.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { listRemoteRefs, pushRefs } from "../io/git/transport.ts";
-import { catalogOf, sharedRef, versionsRef } from "../io/store/tips.ts";
+import { RemoteRecords } from "../io/local/remote-records.ts";
+import { tryStoredReview } from "../io/store/read.ts";
+import { catalogOf, remotePrefix, versionsRef } from "../io/store/tips.ts";
 import { Callback, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface DeleteOptions extends WriteOptions {
   /** Removes every writer's refs from this remote too. */
   remote?: string | undefined;
-  /** Asked once the review is known, before anything is removed. */
-  confirm?: ((id: string) => Promise<boolean>) | undefined;
+  /** Asked once the review is known, before anything is removed. `unsent` is as in the result. */
+  confirm?: ((id: string, unsent: Deleted["unsent"]) => Promise<boolean>) | undefined;
 }
 
 export const Deleted = z.object({
@@ -30,6 +35,8 @@ export const Deleted = z.object({
   /** How many refs were removed here, and from the remote. */
   refs: z.int(),
   remoteRefs: z.int(),
+  /** This clone's events that no remote had, and that are now lost, by type as in `sync`. */
+  unsent: z.record(z.string(), z.int()),
 });
 export type Deleted = z.infer<typeof Deleted>;
 
@@ -37,13 +44,12 @@ export type Deleted = z.infer<typeof Deleted>;
 export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted> {
   options = checkOptions({ ...WRITE_OPTIONS, remote: z.string(), confirm: Callback }, options);
   return withRepository(options, async (opened) => {
-    const workspace = await readWorkspace(opened, options);
-    const target = await chooseTarget(workspace);
-    const id =
-      "id" in target ? target.id : requireReview(await openBranch(workspace, target, {})).id;
+    const id = await chosenReviewId(opened, options);
     const remote = options.remote === undefined ? null : chooseRemote(opened, options.remote);
     await checkDeleteGuards(opened, id, options);
-    if (options.confirm && !(await options.confirm(id)))
+    const stored = await tryStoredReview(opened, id);
+    const unsent = countTypes(stored ? await unsentEvents(opened, stored) : []);
+    if (options.confirm && !(await options.confirm(id, unsent)))
       throw new ReviewError("cancelled", "nothing was deleted");
     // The remote goes first: if it refuses, the review is still here to try again with.
     const remoteRefs = remote ? await deleteFromRemote(opened, remote, id) : 0;
@@ -52,10 +58,21 @@ export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted
       if (!remote) await checkDeleteGuards(repo, id, options);
       return deleteHere(repo, id);
     });
-    for (const branch of boundBranches(opened, id))
-      await writeConfig(opened, "--unset-all", bindingKey(branch));
-    return { schema: SCHEMA, review: { id }, refs, remoteRefs };
+    await forget(opened, id);
+    return { schema: SCHEMA, review: { id }, refs, remoteRefs, unsent };
   });
+}
+
+/** Removes the settings and records of a review, which the next one with its id would inherit. */
+async function forget(repo: Repository, id: string): Promise<void> {
+  const keys = repo.config.settings
+    .filter(({ scope, key }) => scope === "local" && key.startsWith(`review.${id}.`))
+    .map(({ key }) => key);
+  for (const key of unique([...boundBranches(repo, id).map(bindingKey), ...keys]))
+    await writeConfig(repo, "--unset-all", key);
+  const records = new RemoteRecords(repo);
+  records.forget(id);
+  records.save();
 }
 
 /** The code is read only for a fingerprint, as a review that is deleted may have none that can be read. */
@@ -82,15 +99,20 @@ function deleteHere(repo: Repository, id: string): Changes<number> {
 }
 
 async function deleteFromRemote(repo: Repository, remote: Remote, id: string): Promise<number> {
-  const refs = await listRemoteRefs(repo, remote.remote, sharedRef(id, ""));
-  if (Array.isArray(refs) && refs.length === 0) return 0;
-  const outcome = Array.isArray(refs)
-    ? await pushRefs(
-        repo,
-        remote,
-        refs.map((ref) => `:${ref}`),
-      )
-    : { ...refs, updated: [] };
+  const refs = await listRemoteRefs(
+    repo,
+    remote.remote,
+    `${remotePrefix(repo.config, remote.name)}${id}/`,
+  );
+  if (refs instanceof Map && refs.size === 0) return 0;
+  const outcome =
+    refs instanceof Map
+      ? await pushRefs(
+          repo,
+          remote,
+          [...refs.keys()].map((ref) => `:${ref}`),
+        )
+      : { ...refs, updated: [] };
   if (outcome.failure === null) return outcome.updated.length;
   throw new ReviewError(
     "sync_failed",

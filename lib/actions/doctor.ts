@@ -6,6 +6,7 @@ import { action, option, phrase, type Sentence, spell } from "../core/text/phras
 import { plural } from "../core/text/wording.ts";
 import { mapReviews } from "../engine/catalog/load.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
+import { outdatedRefspecs } from "../engine/sync/renamed-remotes.ts";
 import { inspectHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { findProgram } from "../io/programs.ts";
@@ -71,6 +72,10 @@ function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
     refspecs.includes(fetchRefspec(config, remote))
       ? [`a fetch from ${remote} brings its reviews`, null]
       : [`a fetch from ${remote} does not bring its reviews`, phrase`run ${action("setup")}`],
+    ...outdatedRefspecs(config, remote).map((refspec): Outcome => [
+      `the refspec ${refspec} is left from an earlier name or setting of ${remote}`,
+      phrase`run ${action("setup")}`,
+    ]),
     ...destructive.map((refspec): Outcome => [
       `the refspec ${refspec} lets a fetch from ${remote} rewind or prune your own review refs`,
       phrase`run \`git config --fixed-value --unset-all ${key} '${refspec}'\`, then ${action("setup")}`,
@@ -137,8 +142,8 @@ async function checkOwnTips(repo: Repository): Promise<Outcome[]> {
       phrase`${action("sync")} puts it back`,
     ]),
     ...copied.map((id): Outcome => [
-      `a copy of this clone has written to review ${id} under the same writer id`,
-      phrase`${action("sync")} joins the two; \`git config --unset review.writer\` then gives this one an id of its own`,
+      `a copy of this clone, or someone else, has moved your ref for review ${id}`,
+      phrase`${action("sync")} joins the two; in a copy, \`git config --unset review.writer\` then gives it an id of its own`,
     ]),
   ];
 }

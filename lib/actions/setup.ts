@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
+import { Clone } from "../engine/sync/clone.ts";
+import { followRemotes, outdatedRefspecs } from "../engine/sync/renamed-remotes.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
@@ -38,9 +40,13 @@ export async function setUp(options: SetupOptions = {}): Promise<SetUp> {
   options = checkOptions({ ...REPOSITORY_OPTIONS, remove: Flag, force: Flag }, options);
   return withRepository(options, async (repo) => {
     const hook = setUpHook(await inspectHook(repo), options);
+    const clone = new Clone(repo);
+    await followRemotes(clone);
     const remotes: SetUp["remotes"] = [];
-    for (const name of repo.config.remotes)
-      remotes.push({ name, changed: await setUpRemote(repo, name, options) });
+    for (const name of repo.config.remotes) {
+      const mended = outdatedRefspecs(repo.config, name).length > 0;
+      remotes.push({ name, changed: (await setUpRemote(clone.repo, name, options)) || mended });
+    }
     return { schema: SCHEMA, hook, remotes };
   });
 }

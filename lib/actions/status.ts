@@ -17,6 +17,7 @@ import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
+import { unsentEvents } from "../engine/sync/unsent.ts";
 import { authorEmail } from "../io/git/recent-commits.ts";
 import { checkOptions, READER_OPTIONS } from "./arguments.ts";
 import { LoggedEvent, loggedEvent } from "./log.ts";
@@ -37,6 +38,8 @@ export const ReviewStatus = z.object({
   news: z.array(LoggedEvent),
   /** The threads where it is this reader's turn, agents' proposals first. */
   awaiting: z.array(z.object({ reason: TurnReason, note: NoteView })),
+  /** How many of this clone's events no remote is known to have. */
+  unsent: z.int(),
   hint: z.optional(z.string()),
 });
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
@@ -78,6 +81,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       awaiting: TurnReason.options.flatMap((turn) =>
         awaiting.filter(({ reason }) => reason === turn),
       ),
+      unsent: (await unsentEvents(repo, stored)).length,
       ...howToGetReviews(repo),
     };
   });

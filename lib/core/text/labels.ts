@@ -1,7 +1,7 @@
 // What people read for each status, decision and verdict, in every front end, report and forge.
 import type { Decision, Verdict } from "../review/event.ts";
 import type { Status } from "../review/review.ts";
-import { capitalised } from "./wording.ts";
+import { capitalised, plural } from "./wording.ts";
 
 export const STATUS_LABELS: Record<Status, string> = {
   open: "open",
@@ -62,4 +62,42 @@ function withObject(type: Labelled, verb: string, object: string | undefined): s
   return object === undefined
     ? verb
     : [verb, LABELS[type].before, object].filter(Boolean).join(" ");
+}
+
+/** What one and several events of a type are called, in the order to name them. */
+const COUNTED: Record<string, [one: string, many?: string]> = {
+  note: ["note"],
+  reply: ["reply", "replies"],
+  edit: ["edit"],
+  withdraw: ["withdrawal"],
+  resolve: ["resolved note"],
+  dismiss: ["dismissed note"],
+  "accept-risk": ["accepted risk"],
+  reopen: ["reopened note"],
+  proposal: ["proposed decision"],
+  move: ["moved note"],
+  approve: ["approval"],
+  "request-changes": ["request for changes", "requests for changes"],
+  overrule: ["overruling"],
+  viewed: ["mark of viewed files", "marks of viewed files"],
+  version: ["new version"],
+  describe: ["new description"],
+  close: ["closing"],
+};
+
+/** "2 notes, 1 reply and 1 approval", from counts by type. A start and its version go without saying. */
+export function eventsLabel(types: Record<string, number>): string {
+  const { start = 0, version = 0, sign: _, ...rest } = types;
+  const counts: Record<string, number> = { ...rest, version: start > 0 ? 0 : version };
+  const others = Object.entries(counts).filter(([type]) => !Object.hasOwn(COUNTED, type));
+  const other = others.reduce((sum, [, count]) => sum + count, 0);
+  const words = [
+    ...Object.entries(COUNTED).flatMap(([type, names]) => {
+      const count = counts[type] ?? 0;
+      return count > 0 ? plural(count, ...names) : [];
+    }),
+    ...(other > 0 ? [plural(other, "other event")] : []),
+  ];
+  const last = words.pop() ?? (start > 0 ? "the start" : "a signature");
+  return words.length > 0 ? `${words.join(", ")} and ${last}` : last;
 }

@@ -57,6 +57,16 @@ export interface RefUpdate {
   to: string | null;
 }
 
+/** The refs as they would be after `updates`. */
+export function withUpdates(refs: Refs, updates: readonly RefUpdate[]): Refs {
+  const oids = new Map(refs.oids);
+  for (const { ref, to } of updates) {
+    if (to === null) oids.delete(ref);
+    else oids.set(ref, to);
+  }
+  return { ...refs, oids };
+}
+
 /** Applies all of the updates, or returns false if a ref is no longer at its `from`. */
 export async function swapRefs(
   repo: GitContext & { commonDir: string },

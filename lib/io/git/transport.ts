@@ -10,11 +10,18 @@ export interface Transfer {
   onProgress?: ((text: string) => void) | undefined;
 }
 
-/** Fetches what `refspecs` name and touches nothing else. Null on success, else git's reason. */
+/** The most lines of a server's or a hook's message that are passed on. */
+const MOST_LINES_SAID = 12;
+
+/**
+ * Fetches what `refspecs` name and touches nothing else. Null on success, else git's reason. With
+ * `objectsOnly`, no ref moves.
+ */
 export async function fetchRefs(
   repo: Repository,
   { remote, onProgress }: Transfer,
   refspecs: string[],
+  { objectsOnly = false } = {},
 ): Promise<string | null> {
   const options =
     "--no-tags --no-prune --no-write-fetch-head --no-recurse-submodules --no-auto-gc --refmap=".split(
@@ -22,6 +29,7 @@ export async function fetchRefs(
     );
   // With a partial clone's filter, each file of events would later be fetched on its own.
   if (promisorRemote(repo.config) === remote) options.push("--no-filter");
+  if (objectsOnly) options.push("--dry-run");
   options.push(onProgress ? "--progress" : "--quiet");
   const { status, stderr } = await despiteLocks(
     repo,
@@ -42,19 +50,15 @@ export interface Pushed {
   rejected: boolean;
 }
 
-/** Pushes without force. `tracking` is a fetch refspec that records here what the remote took. */
+/** Pushes without force. */
 export async function pushRefs(
   repo: Repository,
   { remote, onProgress }: Transfer,
   refspecs: string[],
-  { tracking, verify = true }: { tracking?: string; verify?: boolean | undefined } = {},
+  { verify = true }: { verify?: boolean | undefined } = {},
 ): Promise<Pushed> {
   const settings = repo.config.remotes.includes(remote)
-    ? [
-        "-c",
-        `remote.${remote}.mirror=false`,
-        ...(tracking ? ["-c", `remote.${remote}.fetch=${tracking}`] : []),
-      ]
+    ? ["-c", `remote.${remote}.mirror=false`]
     : [];
   const options = [
     "--porcelain",
@@ -71,27 +75,47 @@ export async function pushRefs(
     .filter(([flag = ""]) => /^[ *-]$/.test(flag))
     .map(([, refs = ""]) => refs.split(":")[1] ?? "");
   const refusal = rows.find(([flag]) => flag === "!")?.[2];
-  const said = /^remote: (?!\w+ (?:objects|deltas):)(.*\S)/m.exec(stderr)?.[1];
   const reason =
-    refusal === undefined ? complaint(stderr) : [refusal, said].filter(Boolean).join(": ");
+    refusal === undefined
+      ? whyNotPushed(stderr)
+      : [refusal, wordsOf(stderr.match(/(?<=^remote: ).*/gm) ?? [])].filter(Boolean).join(": ");
   return { updated, failure: status === 0 ? null : reason, rejected: refusal !== undefined };
 }
 
-/** The names of the remote's refs below `prefix`, or git's reason for not knowing. */
+/** Git says only that it failed where the `pre-push` hook refused, and the hook's words come before that. */
+function whyNotPushed(stderr: string): string {
+  const before = stderr.slice(0, Math.max(0, stderr.indexOf("error: failed to push some refs")));
+  return wordsOf(before.split("\n")) || complaint(stderr);
+}
+
+/** A message of several lines as one, without progress, empty lines and rules. */
+function wordsOf(lines: string[]): string {
+  return lines
+    .map((line) =>
+      line
+        .replaceAll("\x1b[K", "")
+        .replace(/^\s*(error|fatal):/i, "")
+        .trim(),
+    )
+    .filter(
+      (line) => /[\p{L}\p{N}]/u.test(line) && !/^\w+ (objects|deltas|connectivity):/.test(line),
+    )
+    .slice(0, MOST_LINES_SAID)
+    .join(" ")
+    .replace(/(\w+:\/\/)[^/@\s]+@/g, "$1");
+}
+
+/** The object ids of a remote's refs below any of `prefixes`, by name, or git's reason for not knowing. */
 export async function listRemoteRefs(
   repo: Repository,
   remote: string,
-  prefix: string,
-): Promise<string[] | { failure: string }> {
-  const { status, stdout, stderr } = await tryGit(repo, [
-    "ls-remote",
-    "--refs",
-    "--",
-    remote,
-    `${prefix}*`,
-  ]);
+  ...prefixes: string[]
+): Promise<Map<string, string> | { failure: string }> {
+  const args = ["ls-remote", "--refs", "--", remote, ...prefixes.map((prefix) => `${prefix}*`)];
+  const { status, stdout, stderr } = await tryGit(repo, args);
   if (status !== 0) return { failure: complaint(stderr) };
-  return records(stdout, "\n")
-    .map((line) => line.split("\t")[1] ?? "")
-    .filter((ref) => ref.startsWith(prefix));
+  const rows = records(stdout, "\n").map((line) => line.split("\t") as [string, string]);
+  return new Map(
+    rows.flatMap(([oid, ref]) => (prefixes.some((it) => ref.startsWith(it)) ? [[ref, oid]] : [])),
+  );
 }

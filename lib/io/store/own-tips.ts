@@ -2,13 +2,14 @@ import { unique } from "../../core/collections.ts";
 import { independent } from "../git/history.ts";
 import type { RefUpdate } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
-import { catalogOf, holdRef, sharedRef } from "./tips.ts";
+import { holdsReview, tryStoredReview } from "./read.ts";
+import { holdRef, sharedRef, tipsOf } from "./tips.ts";
 import { moveOwnTip } from "./write.ts";
 
 export interface Repairs {
   /** Puts back tips that a fetch rewound or pruned, and catches up with a copy of this clone. */
   updates: RefUpdate[];
-  /** Reviews whose tips under this writer's id went separate ways, and need a commit that joins them. */
+  /** Reviews whose tips under this writer's id went separate ways, or lost events, and need a commit that joins them. */
   diverged: string[];
 }
 
@@ -35,20 +36,41 @@ export async function planRepairs(
   const repairs: Repairs = { updates: [], diverged: [] };
   for (const { review, oids } of candidates) {
     const [tip, other] = oids.length > 1 ? oids.filter((oid) => newest.has(oid)) : oids;
-    if (other) repairs.diverged.push(review);
+    if (other || (tip && (await lacksOwnEvents(repo, review, writer, tip))))
+      repairs.diverged.push(review);
     else if (tip) repairs.updates.push(...moveOwnTip(repo, review, writer, tip));
   }
   return repairs;
 }
 
+/** Whether `oid` has less than this clone's tip. A commit may descend from it and still have an older tree. */
+async function lacksOwnEvents(
+  repo: Repository,
+  review: string,
+  writer: string,
+  oid: string,
+): Promise<boolean> {
+  const tips = tipsOf(repo, review).filter((tip) => tip.writer === writer);
+  const local = tips.filter(({ remote }) => remote === null);
+  const own = local.find(({ ref }) => ref === holdRef(review, writer)) ?? local[0];
+  if (!own || own.oid === oid) return false;
+  const [before, after] = await Promise.all(
+    [own, { ...own, oid }].map((tip) => tryStoredReview(repo, review, [tip])),
+  );
+  const held = new Set(after?.entries.map(({ id }) => id));
+  return (
+    !before ||
+    before.entries.some(({ id }) => !held.has(id)) ||
+    [...before.blobs].some((blob) => !after?.blobs.has(blob))
+  );
+}
+
 async function ownCommits(repo: Repository, review: string, writer: string): Promise<string[]> {
-  const tips = (catalogOf(repo.refs).tips.get(review) ?? []).filter((tip) => tip.writer === writer);
+  const tips = tipsOf(repo, review).filter((tip) => tip.writer === writer);
   // A review that was deleted here and fetched again has no tip of ours to repair.
   if (tips.every(({ remote }) => remote !== null)) return [];
   const oids = unique(tips.map(({ oid }) => oid));
   if (oids.length === 1) return oids;
-  const trees = await Promise.all(
-    oids.map(async (oid) => (await repo.objects.commit(oid)) && repo.objects.tree(oid)),
-  );
-  return oids.filter((_, index) => trees[index]?.has("review.json"));
+  const holds = await Promise.all(oids.map((oid) => holdsReview(repo, review, oid)));
+  return oids.filter((_, index) => holds[index]);
 }

@@ -79,26 +79,77 @@ export async function readStoredReview(
   tips = catalogOf(repo.refs).tips.get(id) ?? [],
 ): Promise<StoredReview> {
   const reader = new ReviewReader(repo, id);
-  const groups = [...groupBy(tips, ({ oid }) => oid).values()];
-  await Promise.all(groups.map((group) => reader.readTip(group)));
+  await reader.readTips(tips);
   reader.stored.problems.sort((a, b) => compareText(a.message, b.message));
   reader.stored.invalid.sort((a, b) => compareText(a.id, b.id));
   return reader.stored;
 }
 
+/** As `readStoredReview`, but null where the tips are refused: of a newer format, or over a limit. */
+export function tryStoredReview(
+  repo: Repository,
+  id: string,
+  tips?: Tip[],
+): Promise<StoredReview | null> {
+  return readStoredReview(repo, id, tips).catch((error: unknown) => {
+    if (error instanceof ReviewError && error.code !== "git_failed") return null;
+    throw error;
+  });
+}
+
+/** The ids of the events whose lines `tips` hold. Files that were read for `stored` are not read again. */
+export async function eventIdsIn(
+  repo: Repository,
+  stored: StoredReview,
+  tips: Tip[],
+): Promise<Set<string>> {
+  const known = new Map([...stored.files].map(([key, oid]) => [oid, key]));
+  const reader = new ReviewReader(repo, stored.id, new Set(known.keys()));
+  await reader.readTips(tips);
+  return new Set([
+    ...reader.stored.entries.map(({ id }) => id),
+    ...reader.passedOver.flatMap((oid) => known.get(oid)?.match(/.{32}/g) ?? []),
+  ]);
+}
+
+/** Whether `oid` is a tip of this review, in a format that this release reads. */
+export async function holdsReview(repo: Repository, id: string, oid: string): Promise<boolean> {
+  const commit = await repo.objects.commit(oid);
+  const root = commit && (await repo.objects.tree(commit.tree));
+  const manifest = await readManifest(repo, id, root?.get("review.json")?.oid);
+  return manifest?.format === FORMAT && manifest.id === id;
+}
+
+/** Reads `review.json`. The usual one is known by its id alone, which saves a read for each review. */
+async function readManifest(repo: Repository, id: string, oid: string | undefined) {
+  const usual = encodeManifest(id);
+  if (oid === objectId(repo, "blob", Buffer.from(usual))) return decodeManifest(usual);
+  const data = oid && (await repo.objects.read(oid, SLICE_BYTES))?.data;
+  return data ? decodeManifest(data.toString()) : null;
+}
+
 class ReviewReader {
   readonly stored: StoredReview;
+  readonly passedOver: string[] = [];
   readonly #repo: Repository;
+  readonly #unwanted: ReadonlySet<string>;
   readonly #visited = new Set<string>();
   readonly #byId = new Map<string, DecodedEvent>();
 
-  constructor(repo: Repository, id: string) {
+  /** @param unwanted files of events to pass over */
+  constructor(repo: Repository, id: string, unwanted: ReadonlySet<string> = new Set()) {
     this.#repo = repo;
+    this.#unwanted = unwanted;
     this.stored = emptyStoredReview(id);
   }
 
+  async readTips(tips: Tip[]): Promise<void> {
+    const groups = [...groupBy(tips, ({ oid }) => oid).values()];
+    await Promise.all(groups.map((group) => this.#readTip(group)));
+  }
+
   /** @param names tips that all point at one commit */
-  async readTip(names: Tip[]): Promise<void> {
+  async #readTip(names: Tip[]): Promise<void> {
     const [{ ref, oid }] = names as [Tip];
     const { objects } = this.#repo;
     const commit = await objects.commit(oid);
@@ -107,7 +158,7 @@ class ReviewReader {
       (name) => root?.get(name)?.oid,
     );
     const [manifest, shared] = await Promise.all([
-      this.#readManifest(manifestEntry),
+      readManifest(this.#repo, this.stored.id, manifestEntry),
       blobs && objects.tree(blobs),
       events && objects.tree(events),
     ]);
@@ -122,14 +173,6 @@ class ReviewReader {
     if (events) await this.#readFiles(ref, await this.#listFiles(ref, events, FOLDER_DEPTH));
   }
 
-  /** Reads `review.json`. The usual one is known by its id alone, which saves a read for each review. */
-  async #readManifest(oid: string | undefined) {
-    const usual = encodeManifest(this.stored.id);
-    if (oid === objectId(this.#repo, "blob", Buffer.from(usual))) return decodeManifest(usual);
-    const data = oid && (await this.#repo.objects.read(oid, SLICE_BYTES))?.data;
-    return data ? decodeManifest(data.toString()) : null;
-  }
-
   /** The files of events below `tree` that no other tip has listed. */
   async #listFiles(ref: string, tree: string, depth: number): Promise<string[]> {
     const entries = await this.#repo.objects.tree(tree);
@@ -140,7 +183,7 @@ class ReviewReader {
       if (!wanted || this.#visited.has(oid)) continue;
       this.#visited.add(oid);
       if (mode === MODES.tree) folders.push(this.#listFiles(ref, oid, depth - 1));
-      else files.push(oid);
+      else (this.#unwanted.has(oid) ? this.passedOver : files).push(oid);
     }
     return [...files, ...(await Promise.all(folders)).flat()];
   }

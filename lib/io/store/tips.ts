@@ -26,6 +26,9 @@ export const sharedRef = (review: string, writer: string) => `refs/reviews/${rev
 /** A second hold on this clone's tip, out of reach of any fetch into `refs/reviews`. */
 export const holdRef = (review: string, writer: string) =>
   `refs/local-reviews/${review}/tips/${writer}`;
+/** A hold on a fetched tip that its remote no longer has. */
+export const keptRef = (review: string, oid: string) => holdRef(review, `kept.${oid.slice(0, 16)}`);
+export const isKept = ({ ref, review, oid }: Tip) => ref === keptRef(review, oid);
 export const versionsRef = (review: string) => `refs/local-reviews/${review}/versions`;
 /** The folder of what was fetched from a remote. */
 export const fetchedPrefix = (remote: string) => `refs/remote-reviews/${remote}/`;
@@ -71,6 +74,14 @@ export function catalogOf(refs: Refs): Catalog {
   let catalog = catalogs.get(refs);
   if (!catalog) catalogs.set(refs, (catalog = buildCatalog(refs)));
   return catalog;
+}
+
+export function tipsOf({ refs }: { refs: Refs }, review: string): Tip[] {
+  return catalogOf(refs).tips.get(review) ?? [];
+}
+
+export function allTips({ refs }: { refs: Refs }): Tip[] {
+  return [...catalogOf(refs).tips.values()].flat();
 }
 
 function buildCatalog({ oids }: Refs): Catalog {

@@ -1,3 +1,5 @@
+import type { Deleted } from "../../../actions/delete.ts";
+import { eventsLabel } from "../../../core/text/labels.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 import { writeOptions, WRITING } from "../options.ts";
@@ -32,11 +34,16 @@ export const deleteCommand = command({
     const where = remote === undefined ? "this clone" : `this clone and from ${safeLine(remote)}`;
     const confirm = yes
       ? undefined
-      : (id: string) => input.confirm(`Delete review ${id} from ${where}?`);
+      : (id: string, unsent: Deleted["unsent"]) =>
+          input.confirm(`Delete review ${id} from ${where}${lost(unsent)}?`);
     const deleted = await deleteReview({ ...writeOptions(args, console), review, remote, confirm });
-    console.print(deleted, ({ review: { id } }) => [
-      `Deleted review ${id} from ${where}`,
+    console.print(deleted, ({ review: { id }, unsent }) => [
+      `Deleted review ${id} from ${where}${lost(unsent)}`,
       CANNOT_RECALL,
     ]);
   },
 });
+
+function lost(unsent: Deleted["unsent"]): string {
+  return Object.keys(unsent).length > 0 ? `, with what is unsent: ${eventsLabel(unsent)}` : "";
+}

@@ -1,0 +1,63 @@
+import { unique } from "../../core/collections.ts";
+import { branchTip } from "../../io/git/head.ts";
+import { configuredRemote, pushRemote } from "../../io/git/remote.ts";
+import type { Seen } from "../../io/local/remote-records.ts";
+import { tipsOf } from "../../io/store/tips.ts";
+import { readTrailers } from "../catalog/tip-message.ts";
+import type { Clone } from "./clone.ts";
+import { ownTips } from "./unsent.ts";
+
+/** What decides where one review is sent. */
+export interface Whereabouts {
+  /** What each remote was seen to have of it. */
+  seen: Map<string, Seen>;
+  /** Where `git push` sends its branch, if this clone has that. */
+  pushedTo: string | undefined;
+  /** Where it goes if nothing else says. */
+  otherwise: string | undefined;
+}
+
+/**
+ * A review goes to the remotes that others' part of it came from. One that began here goes where its branch is
+ * pushed, and once the branch is gone, where it went before.
+ */
+export function chooseDestinations({ seen, pushedTo, otherwise }: Whereabouts): string[] {
+  const fetchedFrom = [...seen].flatMap(([remote, { others }]) => (others ? [remote] : []));
+  if (fetchedFrom.length > 0)
+    return unique([...fetchedFrom, ...(pushedTo && seen.has(pushedTo) ? [pushedTo] : [])]);
+  if (pushedTo) return [pushedTo];
+  if (seen.size > 0) return [...seen.keys()];
+  return otherwise ? [otherwise] : [];
+}
+
+/** The names of the remotes that each review is sent to. No review is read for it. */
+export async function destinationsOf(
+  clone: Clone,
+  ids: readonly string[],
+): Promise<Map<string, string[]>> {
+  const { repo } = clone;
+  const { config } = repo;
+  const records = config.remotes.map(
+    (name) => [name, clone.seenAt(configuredRemote(name))] as const,
+  );
+  const bound = new Map(
+    [...config.bySubsection("branch", "review")].map(([local, id]) => [id, local]),
+  );
+  const usual = pushRemote(config, null) ?? pushRemote(config, repo.refs.current);
+  const choose = async (id: string) => {
+    const [tip] = [...ownTips(repo, tipsOf(repo, id)), ...tipsOf(repo, id)];
+    const name = tip && (await readTrailers(repo, tip)).branch;
+    const local = [bound.get(id), name].find((it) => it !== undefined && branchTip(repo, it));
+    const withBranch = [usual, ...config.remotes].find((remote) =>
+      repo.refs.oids.has(`refs/remotes/${remote}/${name ?? ""}`),
+    );
+    const seen = new Map<string, Seen>();
+    for (const [remote, reviews] of records) {
+      const record = reviews.get(id);
+      if (record) seen.set(remote, record);
+    }
+    const pushedTo = local === undefined ? undefined : pushRemote(config, local);
+    return [id, chooseDestinations({ seen, pushedTo, otherwise: withBranch ?? usual })] as const;
+  };
+  return new Map(await Promise.all(ids.map(choose)));
+}

@@ -1,0 +1,41 @@
+import * as z from "zod/mini";
+import { countBy, unique } from "../../core/collections.ts";
+import type { Entry, Event } from "../../core/review/event.ts";
+
+/** What went one way for one review. */
+export const Traffic = z.object({
+  id: z.string(),
+  remote: z.string(),
+  notes: z.int(),
+  replies: z.int(),
+  /** All of them, the notes and replies too. */
+  events: z.int(),
+  /** The same by type. A verdict counts as `approve` or `request-changes`, and a proposal as `proposal`. */
+  types: z.record(z.string(), z.int()),
+  /** Set if the review was new to the remote and its branch is not there: what was disclosed of the code. */
+  unpushed: z.optional(z.object({ branch: z.string(), files: z.array(z.string()) })),
+});
+export type Traffic = z.infer<typeof Traffic>;
+
+export function trafficOf(id: string, remote: string, entries: readonly Entry[]): Traffic {
+  const types = countTypes(entries);
+  return {
+    id,
+    remote,
+    notes: types.note ?? 0,
+    replies: types.reply ?? 0,
+    events: entries.length,
+    types,
+  };
+}
+
+export function countTypes(entries: readonly Entry[]): Traffic["types"] {
+  const names = entries.map(({ event }) => typeOf(event));
+  return countBy(unique(names).sort(), names);
+}
+
+function typeOf(event: Event | null): string {
+  if (!event) return "unknown";
+  if (event.type === "verdict") return event.verdict;
+  return "proposal" in event && event.proposal ? "proposal" : event.type;
+}
