@@ -1,13 +1,15 @@
 import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
-import { type Note, Status, STATUSES } from "../core/review/review.ts";
+import { Status, STATUSES } from "../core/review/review.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import { isPending } from "../core/review/status.ts";
 import { newsFor, turnOn, TurnReason } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { findLanded } from "../engine/catalog/landed.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
+import { summarise } from "../engine/catalog/summaries.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
@@ -28,6 +30,10 @@ export const ReviewStatus = z.object({
   schema: z.literal(SCHEMA),
   review: z.nullable(ReviewView),
   branch: z.nullable(z.string()),
+  /** Whether the change was merged, squashed or rebased into its target. */
+  landed: z.boolean(),
+  /** Whether this reader is the author of the change. */
+  own: z.boolean(),
   notes: z.record(Status, z.int()),
   /** Of the open notes. */
   placements: z.record(AnchorState, z.int()),
@@ -53,12 +59,14 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
     if (review) warnOfMissingCode(open, options);
     await siblingReviews(open, options);
     const reader = review && (await findReader(repo, options));
-    const [placed, verdicts, files, turns] = await Promise.all([
+    const [placed, verdicts, files, own, landed] = await Promise.all([
       placeNotes(open, notes.filter(isPending)),
       readVerdicts(open),
       review && !open.code.missing ? filesByState(open, reader) : null,
-      turnsOn(open, notes, reader),
+      reader !== null && wroteTheChange(open, reader),
+      review !== null && findLanded(repo, [summarise(review)]).then(({ size }) => size > 0),
     ]);
+    const turns = new Map(notes.map((note) => [note.id, reader && turnOn(note, reader, own)]));
     const awaiting = placed.flatMap((note) => {
       const reason = turns.get(note.id);
       return reason ? { reason, note } : [];
@@ -67,6 +75,8 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       schema: SCHEMA,
       review: review && reviewView(open, review),
       branch: branch?.local ?? branch?.name ?? null,
+      landed,
+      own,
       notes: countBy(
         STATUSES,
         notes.map(({ status }) => status),
@@ -97,13 +107,10 @@ async function filesByState(open: OpenReview, reader: Speaker | null) {
   return files;
 }
 
-async function turnsOn({ repo, code }: OpenReview, notes: readonly Note[], reader: Speaker | null) {
-  if (!reader) return new Map<string, TurnReason | null>();
+async function wroteTheChange({ repo, code }: OpenReview, reader: Speaker): Promise<boolean> {
   const email =
     code.head === code.base || code.head === null ? null : await authorEmail(repo, code.head);
-  const wroteTheChange =
-    email === null
-      ? code.uncommitted && code.current
-      : email.toLowerCase() === reader.author.email.toLowerCase();
-  return new Map(notes.map((note) => [note.id, turnOn(note, reader, wroteTheChange)]));
+  return email === null
+    ? code.uncommitted && code.current
+    : email.toLowerCase() === reader.author.email.toLowerCase();
 }

@@ -56,7 +56,7 @@ export async function summariseReviews(
   return [...known, ...fresh];
 }
 
-function summarise({
+export function summarise({
   id,
   state,
   source,

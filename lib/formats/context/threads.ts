@@ -5,8 +5,12 @@ import { NoteEvent, Reply } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import { AnchorView, NoteView, SCHEMA } from "../../core/review/view.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
+import { shorten } from "../../core/text/shorten.ts";
 import { printedBytes } from "../text/json-line.ts";
 import { ANSWER, type Divisible, type Guards } from "./budget.ts";
+
+/** More of one line than this is generated, and would only use up the budget. */
+const LONGEST_LINE = 2000;
 
 const COMMENT = { id: true, author: true, provenance: true, body: true, createdAt: true } as const;
 
@@ -103,7 +107,12 @@ function numbered(excerpt: Excerpt | null, { start, end }: Place): string | null
   const width = String(excerpt.start + excerpt.lines.length - 1).length;
   const lines = excerpt.lines.map((line, index) => {
     const number = excerpt.start + index;
-    return `${String(number).padStart(width)} ${number >= start && number <= end ? ">" : " "}${line}`;
+    return `${String(number).padStart(width)} ${number >= start && number <= end ? ">" : " "}${clipped(line)}`;
   });
   return lines.join("\n");
+}
+
+function clipped(line: string): string {
+  const start = shorten(line, LONGEST_LINE);
+  return start === line ? line : `${start} [cut: the line has ${line.length} characters]`;
 }

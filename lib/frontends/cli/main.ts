@@ -3,7 +3,7 @@ import { packageVersion } from "../../io/package-files.ts";
 import type { Args, Command, OptionTable } from "./command.ts";
 import { GROUPS } from "./commands/groups.ts";
 import { Console } from "./console.ts";
-import { parseArguments, unknownCommand } from "./parse.ts";
+import { optionsOf, parseArguments } from "./parse.ts";
 import { report } from "./report.ts";
 
 const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
@@ -38,12 +38,24 @@ function keepBlocking(...streams: object[]): void {
     stream._handle?.setBlocking?.(true);
 }
 
-/** The command's name, and all other words. */
+/** The command's name, and all other words. Options may come before it, with their values. */
 function splitName(words: readonly string[]): [string | undefined, readonly string[]] {
   const at = words.findIndex(
-    (word, index) => !word.startsWith("-") && words[index - 1] !== "--review",
+    (word, index) => !word.startsWith("-") && !isValueOf(words[index - 1], word),
   );
   return at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
+}
+
+/** Whether some command takes `word` as the value of `flag`. A value that may be left out is no command's name. */
+function isValueOf(flag: string | undefined, word: string): boolean {
+  if (!flag?.startsWith("-")) return false;
+  const name = flag.replace(/^--?/, "");
+  const options = COMMANDS.flatMap((command) => Object.entries(optionsOf(command))).flatMap(
+    ([long, option]) => (long === name || option.alias === name ? option : []),
+  );
+  const takesValue = options.some(({ value }) => value !== undefined);
+  const needsValue = options.every(({ value, bare }) => value !== undefined && bare === undefined);
+  return takesValue && (needsValue || !COMMANDS.some((it) => it.name === word));
 }
 
 async function dispatch(words: readonly string[], console: Console): Promise<number | void> {
@@ -56,7 +68,7 @@ async function dispatch(words: readonly string[], console: Console): Promise<num
       console,
       rest.find((word) => !word.startsWith("-")),
     );
-  const command = find(name ?? "status");
+  const command = await find(name ?? "status");
   const args = parseArguments(command, rest);
   if (args.help) return help(console, name);
   console.json = args.json !== undefined && args.json !== false;
@@ -64,9 +76,10 @@ async function dispatch(words: readonly string[], console: Console): Promise<num
   return command.run(args as Args<OptionTable>, console);
 }
 
-function find(name: string): Command {
+async function find(name: string): Promise<Command> {
   const command = COMMANDS.find((it) => it.name === name);
   if (command) return command;
+  const { unknownCommand } = await import("./unknown-command.ts");
   throw unknownCommand(
     name,
     COMMANDS.filter(({ hidden }) => !hidden).map((it) => it.name),
@@ -76,7 +89,7 @@ function find(name: string): Command {
 async function help(console: Console, name: string | undefined): Promise<void> {
   const { commandHelp, overview } = await import("./help.ts");
   console.print(
-    { help: name === undefined ? overview(GROUPS) : commandHelp(find(name)) },
+    { help: name === undefined ? overview(GROUPS) : commandHelp(await find(name)) },
     (it) => it.help,
   );
 }

@@ -40,19 +40,6 @@ export function parseArguments(
   return { ...args, operands };
 }
 
-/** The error for a word that names no command, with yargs' guess at what was meant. */
-export function unknownCommand(word: string, names: readonly string[]): ReviewError {
-  let guess: string | undefined;
-  const guesser = parser([word]).fail(
-    (message) => (guess ??= /^Did you mean (.+)\?/.exec(message)?.[1]),
-  );
-  for (const name of names) guesser.command(name, "");
-  guesser.recommendCommands().parseSync();
-  return new ReviewError("usage", `'${word}' is not a git review command`, {
-    hint: guess ? `did you mean \`git review ${guess}\`?` : "`git review -h` lists the commands",
-  });
-}
-
 function parser(words: string[]): Argv {
   return yargs(words)
     .locale("en")

@@ -64,8 +64,11 @@ export function codeRows(
   };
   const addHidden = (end: number, before: Hunk | null) => {
     const shift = next.old - next.new;
+    const textAt = (number: number) => known.new.get(number) ?? known.old.get(number + shift);
     for (let number = next.new; number <= end; number++) {
-      const text = known.new.get(number) ?? known.old.get(number + shift);
+      // A row that hides one line may as well show it.
+      const isLone = number === next.new && (number === end || textAt(number + 1) !== undefined);
+      const text = textAt(number) ?? (isLone ? expansion?.lines[number - 1] : undefined);
       if (text === undefined) continue;
       if (number > next.new)
         rows.push({ kind: "gap", at: next.new, end: number - 1, before: null });

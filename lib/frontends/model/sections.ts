@@ -1,4 +1,4 @@
-import type { ChangedFile } from "../../core/changeset/changeset.ts";
+import type { ChangedFile, FileTraits } from "../../core/changeset/changeset.ts";
 import { compareText, groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
 import { isPending } from "../../core/review/status.ts";
@@ -12,7 +12,7 @@ export interface Section {
   /** Empty but for a file. */
   path: string;
   /** Null for a file that has notes and no change. */
-  file: ChangedFile | null;
+  file: (ChangedFile & FileTraits) | null;
   notes: NoteView[];
   /** How many of its threads are open. */
   open: number;
@@ -27,6 +27,8 @@ export interface Display {
   /** Files by path and threads by id, where they are not folded as they would be by themselves. */
   folds: ReadonlyMap<string, boolean>;
   expansions: ReadonlyMap<string, Expansion>;
+  /** By `rowKey`, how often the reader has asked for the next part of a long line. */
+  turns?: ReadonlyMap<string, number>;
 }
 
 /** Whether a thread is folded. A settled one is, unless the reader has opened it. */
@@ -67,11 +69,12 @@ function fileSection(
   shown: ShownReview,
   { split, folds, expansions }: Display,
   path: string,
-  file: ChangedFile | null,
+  file: Section["file"],
   notes: NoteView[],
 ): Section {
   const viewed = shown.viewed.has(path);
-  const folded = folds.get(path) ?? (viewed && !shown.since);
+  const isNoise = file?.generated === true && !notes.some(isPending);
+  const folded = folds.get(path) ?? (isNoise || (viewed && !shown.since));
   // The old side of what changed since the last look is not the base, which notes count lines in.
   const onLines = ({ id, anchor }: NoteView) =>
     Boolean(anchor?.code) &&

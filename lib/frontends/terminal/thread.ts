@@ -8,6 +8,8 @@ import { type Look, placeLabel, speakerLabel } from "./look.ts";
 import { clip, safeLine, safeLines, width, wrap } from "./text.ts";
 import { relativeTime } from "./time.ts";
 
+const LONGEST_GIST = 72;
+
 export function indent(lines: readonly string[], by = "  "): string[] {
   return lines.map((line) => (line === "" ? line : by + line));
 }
@@ -72,17 +74,22 @@ export function drawHeading(look: Look, note: NoteView): string {
   ].join("  ");
 }
 
-/** A settled thread, in one line. */
+/** A settled thread in one line: its question, and the last thing said in answer, which has the first claim to room. */
 export function drawFolded(look: Look, note: NoteView): string {
   const { paint } = look;
   const start = `${notePlace(look, note)}  ${paint.id(shortId(note.id))}  ${paint.good(STATUS_LABELS[note.status])}  `;
-  const mark = note.provenance.kind === "human" ? "" : `[${note.provenance.kind}] `;
-  return (
-    start +
-    paint.faint(
-      firstLine(mark + note.body, Math.max(20, Math.min(look.columns - width(start), 72))),
-    )
-  );
+  const room = Math.max(20, look.columns - width(start));
+  const gist = ({ provenance, body }: Reply | NoteEvent, columns: number) =>
+    firstLine(
+      (provenance.kind === "human" ? "" : `[${provenance.kind}] `) + (body ?? ""),
+      Math.min(columns, LONGEST_GIST),
+    );
+  const reasons = note.events.filter(({ type, body }) => type in STATUS_AFTER && body);
+  const last = interleave(note.replies, reasons).at(-1);
+  if (!last) return start + paint.faint(gist(note, room));
+  const least = width(gist(note, Math.floor(room / 3)));
+  const answer = ` → ${gist(last, room - least - 3)}`;
+  return start + paint.faint(gist(note, room - width(answer)) + answer);
 }
 
 export function firstLine(text: string, columns: number): string {

@@ -9,9 +9,10 @@ import { loadHighlighter } from "../../formats/text/highlight.ts";
 import { withThreads } from "../model/shown-review.ts";
 import { safeLine } from "../terminal/text.ts";
 import type { Input } from "./io/input.ts";
+import { seenIn } from "./model/selection.ts";
 import { READ, type Request, say, type State } from "./model/state.ts";
 import { afterEditor, afterFailure, afterLoad, afterWrite } from "./update/arrivals.ts";
-import { expanded, rearrange } from "./update/rearrange.ts";
+import { expanded, rearrange, withLoneGap } from "./update/rearrange.ts";
 import { settle, update } from "./update/update.ts";
 
 /** What only a real terminal can do. */
@@ -31,6 +32,7 @@ export class Controller {
   readonly #host: Host;
   readonly #inputs: Input[] = [];
   readonly #warned = new Set<string>();
+  readonly #readForGaps = new Set<string>();
   #warnings: string[] = [];
   #busy = false;
   /** Reads take turns, so that an older one never lands on a newer. */
@@ -76,6 +78,24 @@ export class Controller {
     }
     this.#busy = false;
     this.#host.show(this.#state);
+    await this.showLoneLines();
+  }
+
+  /** Reads the files on the screen that hide a single line. If one cannot be read, its gap just stays. */
+  async showLoneLines(): Promise<void> {
+    const asked = this.#state;
+    const { fingerprint } = asked.shown;
+    for (const section of withLoneGap(asked)) {
+      const [{ path }, seen] = [section, seenIn(asked, section, "new")];
+      if (this.#readForGaps.has(`${fingerprint} ${path}`)) continue;
+      this.#readForGaps.add(`${fingerprint} ${path}`);
+      const read = () => browseFile("new", path, { ...this.#options, seen });
+      const lines = wholeText(await this.#inTurn(read).catch(() => undefined));
+      const { shown, display } = this.#state;
+      if (!lines || shown.fingerprint !== fingerprint || display.expansions.has(path)) continue;
+      const expansions = new Map(display.expansions).set(path, { lines, spans: [] });
+      this.change((state) => rearrange(state, shown, { expansions }));
+    }
   }
 
   /** Reads the threads again, and leaves the code as it is. Calls that come together share one read. */

@@ -114,6 +114,7 @@ function ending() {
 /** All that can wait until the first frame is up. Gives the way to stop it. */
 async function follow(controller: Controller, live: LiveReview, crash: (error: unknown) => void) {
   await controller.highlight();
+  await controller.showLoneLines();
   const refresh = () => void controller.refresh().catch(crash);
   await live.watch(refresh);
   const tick = () => controller.change((it) => ({ ...it, look: { ...it.look, now: Date.now() } }));

@@ -75,14 +75,11 @@ $ git review
 Review topic-0dd893 of branch topic
   Add the stones
 
-Code      <6>..<7>
-Notes     4 open, 1 resolved
-Unplaced  1 stale (git review show --state stale,ambiguous)
-Files     0 of 1 viewed, 1 left to read
-            a.ts
 For you   <3>  a.ts:22-23  proposed as resolved: Off by one
           decide a proposal with git review resolve, dismiss or reopen
-Revision  10, with 1 version of the code
+Unplaced  1 stale (git review show --state stale,ambiguous)
+Notes     4 open, 1 resolved
+Code      <6>..<7>
 $ git review list
 topic-0dd893  branch topic  4 open, 1 resolved  just now  Add the stones
 $ git review log

@@ -130,6 +130,7 @@ test("a round: view each file, give a verdict, then see only what changed since"
   assert.match(screen.cursor(), "b.ts");
   await screen.press("mm", `ArNot yet${SEND}`);
   assert.match(screen.lines()[0], "changes requested · 0 open · 3/3 viewed");
+  await screen.press("g");
   assert.match(screen.text(), /Author requested changes\n +Not yet/);
   repo.edit("b.ts", (text) => `${text}const later = 1;\n`).amend();
   await screen.press("RL");

@@ -5,7 +5,7 @@ export const status = command({
   name: "status",
   summary: "See this review at a glance",
   description:
-    "Besides the counts and verdicts: the files that you have yet to read, what others did since you last wrote, and the threads where it is your turn, agents' proposals first.",
+    "It leads with what is yours to do: the threads where it is your turn, agents' proposals first, the files that you have yet to read, and what others did since you last wrote. It also says when the change has landed.",
   options: READER,
   async run(args, console) {
     const [{ reviewStatus }, { drawStatus }] = await Promise.all([

@@ -24,7 +24,7 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
       removed > 0 ? paint.bad(`-${removed}`) : "",
       paint.faint(fileFacts(file).join(", ")),
       notes > 0 ? plural(notes, "open note") : "",
-      markLabel(look, file),
+      markLabel(look, diff, file),
     ];
   });
   return [...table(rows), describeDiff(diff)];
@@ -39,7 +39,9 @@ export function describeDiff({ files, since }: ReviewDiff): string {
   return `${plural(files.length, "file")} changed${when}, +${added} -${removed}`;
 }
 
-export function markLabel({ paint }: Look, { viewed }: DiffFile): string {
+/** The reader's mark on a file. Beside a diff since a version, "since viewed" would misname what is shown. */
+export function markLabel({ paint }: Look, { since }: ReviewDiff, { viewed }: DiffFile): string {
+  if (typeof since === "number" && viewed === "changed") return "";
   return {
     viewed: paint.good("viewed"),
     changed: paint.caution("changed since viewed"),

@@ -72,7 +72,7 @@ function drawFile(
     ...fileFacts(file),
     file.conflict ? paint.caution("conflict resolved") : "",
     diff.lacking.includes(file.path) ? paint.caution("earlier text unknown") : "",
-    markLabel(look, file),
+    markLabel(look, diff, file),
   ].filter(Boolean);
   const title = [paint.strong(fileName(look, file)), facts.join(", ")].filter(Boolean).join("  ");
   const styleOf = lineStyles(file, syntax.highlight, syntax.texts.get(file.path));

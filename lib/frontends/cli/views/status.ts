@@ -18,15 +18,17 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
   if (!review) return drawNoReview(look, hint);
   const { stale, ambiguous } = placements;
   const unplaced = counted({ stale, ambiguous });
+  const versions = review.versions.length;
+  // What the reader has to do comes first.
   const sections = {
-    Code: [describeCode(review)],
-    Notes: [counted(notes, STATUS_LABELS) || "none"],
-    Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
-    Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
+    Landed: status.landed ? [describeLanding(look, review)] : [],
+    "For you": describeAwaiting(look, status),
     Files: describeFiles(look, status),
     New: describeNews(look, status),
-    "For you": describeAwaiting(look, status),
-    Revision: [`${review.revision}, with ${plural(review.versions.length, "version")} of the code`],
+    Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
+    Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
+    Notes: [counted(notes, STATUS_LABELS) || "none"],
+    Code: [describeCode(review) + (versions > 1 ? `; ${versions} versions` : "")],
   };
   const rows = Object.entries(sections).flatMap(([label, lines]) =>
     lines.map((line, at) => [at === 0 ? look.paint.faint(label) : "", line]),
@@ -59,8 +61,13 @@ export function shortList<Item>(
   return [...table(items.slice(0, MOST_LISTED).map(row)), look.paint.faint(`and ${more} more`)];
 }
 
-function describeFiles(look: Look, { files }: ReviewStatus): string[] {
-  if (!files) return [];
+function describeLanding({ paint }: Look, { state }: ReviewView): string {
+  return `${paint.good("the change has landed")}${state === "open" ? " (git review close)" : ""}`;
+}
+
+function describeFiles(look: Look, { files, own, landed }: ReviewStatus): string[] {
+  // Authors need not read their own files, unless they have begun to mark them.
+  if (!files || landed || (own && files.viewed.length + files.changed.length === 0)) return [];
   const left = [...files.changed, ...files.unread];
   const total = files.viewed.length + left.length;
   if (total === 0) return [];

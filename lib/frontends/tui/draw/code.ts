@@ -1,5 +1,6 @@
 import type { ChangedFile, DiffLine, Side } from "../../../core/changeset/changeset.ts";
 import { SIGNS } from "../../../core/changeset/diff-lines.ts";
+import { isLong, rowKey, shownPart } from "../../model/long-lines.ts";
 import type { RowOf } from "../../model/rows.ts";
 import type { Section } from "../../model/sections.ts";
 import { drawCode, type LineStyle } from "../../terminal/diff-line.ts";
@@ -11,8 +12,6 @@ import { cut, fit } from "./cells.ts";
 import { pageWidth } from "./geometry.ts";
 import { memo } from "./memo.ts";
 
-/** More of one line than this is generated, and of no use to read. */
-const LONGEST_LINE = 2000;
 /** On a narrower page a line has one number, not two. */
 const BOTH_NUMBERS_FROM = 70;
 
@@ -73,20 +72,32 @@ function drawLine(
     line.kind === "context" ? paint.faint : line.kind === "added" ? paint.good : paint.bad;
   const { look, tint } = tinted(state, line);
   const room = Math.max(2, columns - gutter - 3);
-  const text = line.text.slice(0, LONGEST_LINE).replace(/[\ud800-\udbff]$/, "");
-  const after = [
-    text === line.text ? "" : `… ${line.text.length - text.length} more characters`,
-    line.noNewline && line.kind !== "context" ? " (no newline)" : "",
-  ];
+  const { text, style, before, after } = visibleCode(state, section, row, line);
+  const ending = after + (line.noNewline && line.kind !== "context" ? " (no newline)" : "");
   // Removed code is drawn all red, unless its background says what it is.
   const kind = state.colours.theme && line.kind === "removed" ? "added" : line.kind;
-  const code = drawCode(look, { ...line, kind, text }, styleOf(state, section, row, line));
-  return cut(code + paint.faint(after.join("")), room, true).map((part, y) => {
+  const code = paint.faint(before) + drawCode(look, { ...line, kind, text }, style);
+  return cut(code + paint.faint(ending), room, true).map((part, y) => {
     const number = y === 0 ? label : " ".repeat(gutter);
     const sign = y === 0 ? ink(SIGNS[line.kind]) : paint.faint("·");
     const shown = marker && paint.enabled ? inverse(number) : ink(number);
     return (marker ?? " ") + shown + tint(`${sign} ${fit(part, room)}`);
   });
+}
+
+/** A line's text and style. Of a long one it is a part, with words for what is left out on each side. */
+function visibleCode(state: State, section: Section, row: RowOf<"code">, line: DiffLine) {
+  if (!isLong(line))
+    return { text: line.text, style: styleOf(state, section, row, line), before: "", after: "" };
+  const turns = state.display.turns?.get(rowKey(section.path, row)) ?? 0;
+  const { part, changed } = shownPart(line, row.piece, turns);
+  const [start, rest] = [part[0], line.text.length - part[1]];
+  return {
+    text: line.text.slice(...part),
+    style: { digits: 0, changed },
+    before: start > 0 ? `${start} characters … ` : "",
+    after: rest > 0 ? `… ${rest} more characters` : "",
+  };
 }
 
 function styleOf(

@@ -1,6 +1,7 @@
 // What becomes of the state when the world outside answers.
 import type { Browsed } from "../../../actions/browse.ts";
 import { ReviewError } from "../../../core/error.ts";
+import { plural } from "../../../core/text/wording.ts";
 import { shownReview } from "../../model/shown-review.ts";
 import { say, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";
@@ -18,7 +19,7 @@ export function afterLoad(state: State, fresh: Browsed): State {
   const sameCode = fresh.fingerprint === state.shown.fingerprint;
   const switched = fresh.since !== state.shown.since;
   const loaded = rearrange({ ...state, mark: null }, shownReview(fresh), {
-    ...(!sameCode && { expansions: new Map() }),
+    ...(!sameCode && { expansions: new Map(), turns: new Map() }),
     ...(switched && { folds: new Map() }),
   });
   if (!switched || !fresh.since) return loaded;
@@ -35,8 +36,13 @@ export function afterWrite(state: State, request: Write, { said, note }: Written
     return request.undo ? reset : toUnviewed(reset);
   }
   const done = request.type === "move" ? { ...told, placing: null, mark: null } : told;
-  // A verdict, which the overview shows.
-  if (note === undefined) return jumpToSection(done, 0);
+  // A verdict, which is about no place.
+  if (note === undefined) {
+    const unsent = state.drafts.length;
+    return unsent > 0
+      ? say(done, `${said}, without your ${plural(unsent, "draft")}. D opens drafts.`)
+      : done;
+  }
   const stillRead = request.type === "send" && request.draft.target.type !== "decide";
   return toThread(stillRead ? done : resetFold(done, note), note);
 }

@@ -1,4 +1,6 @@
 // One table says what each key does, when it applies, and how the help and the footer name it.
+import { plural } from "../../../core/text/wording.ts";
+import { isLong } from "../../model/long-lines.ts";
 import { isFolded } from "../../model/sections.ts";
 import { seenIn } from "../model/selection.ts";
 import { ask, noteAt, offer, rowAt, say, sectionAt, type State } from "../model/state.ts";
@@ -129,6 +131,7 @@ function toggleWord(state: State): string | false {
   const [row, section] = [rowAt(state), sectionAt(state)];
   if (row.kind === "thread") return isFolded(state.display, row.note) && "unfold";
   if (row.kind === "gap") return "expand";
+  if (row.kind === "code") return [row.old, row.new].some(isLong) && "more of the line";
   return row.kind === "heading" && section.kind === "file" && (section.folded ? "unfold" : "fold");
 }
 
@@ -140,7 +143,14 @@ function markViewed(state: State): State {
 }
 
 function offerVerdicts(state: State): State {
+  const unsent = state.drafts.filter(({ target }) => target.type !== "verdict").length;
+  const drafts = {
+    key: "d",
+    label: `First open ${plural(unsent, "unsent draft")}`,
+    choose: offerDrafts,
+  };
   return offer(state, "Your verdict", [
+    ...(unsent > 0 ? [drafts] : []),
     {
       key: "a",
       label: "Approve",

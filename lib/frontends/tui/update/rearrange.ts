@@ -1,7 +1,10 @@
+import { unique } from "../../../core/collections.ts";
+import { isLong, rowKey } from "../../model/long-lines.ts";
 import type { Expansion, Row } from "../../model/rows.ts";
 import { type Display, isFolded, type Section, sectionsOf } from "../../model/sections.ts";
 import type { ShownReview } from "../../model/shown-review.ts";
 import { treeOf } from "../../model/tree.ts";
+import { pageLines } from "../draw/page.ts";
 import { seenIn } from "../model/selection.ts";
 import { ask, type Position, rowAt, sectionAt, type State } from "../model/state.ts";
 import { keepInView, reveal } from "./viewport.ts";
@@ -73,6 +76,12 @@ export function toggle(state: State): State {
     return setFold(state, section.path, !section.folded);
   if (row.kind === "thread")
     return reveal(setFold(state, row.note.id, !isFolded(state.display, row.note)));
+  if (row.kind === "code" && [row.old, row.new].some(isLong)) {
+    const [turns, key] = [new Map(state.display.turns), rowKey(section.path, row)];
+    return reveal(
+      rearrange(state, state.shown, { turns: turns.set(key, (turns.get(key) ?? 0) + 1) }),
+    );
+  }
   if (row.kind !== "gap") return state;
   return expand(state, (length) => {
     const [start, end] = [row.at, row.end ?? length];
@@ -104,4 +113,14 @@ export function expanded(
   expansions.set(path, { lines, spans: [...(expansions.get(path)?.spans ?? []), ...spans] });
   const folds = new Map(state.display.folds).set(path, false);
   return rearrange(state, state.shown, { expansions, folds });
+}
+
+/** The files that have a gap of one line on the screen. Once a file's text is read, the line takes the gap's place. */
+export function withLoneGap(state: State): Section[] {
+  const positions = pageLines(state).map(({ position }) => position);
+  const lone = positions.filter((position) => {
+    const row = rowAt(state, position);
+    return row.kind === "gap" && row.end === row.at;
+  });
+  return unique(lone.map((position) => sectionAt(state, position)));
 }

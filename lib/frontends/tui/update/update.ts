@@ -5,6 +5,7 @@ import { ask, type ModeOf, READ, type State } from "../model/state.ts";
 import { editBox, insert } from "../model/text-box.ts";
 import { keyInBox, pasteInBox } from "./compose.ts";
 import { KEYS } from "./keys.ts";
+import { usKey } from "./layouts.ts";
 import { onMouse, WHEEL_LINES } from "./mouse.ts";
 import { toMatch } from "./navigate.ts";
 import { clamp, jumpToSection, keepInView } from "./viewport.ts";
@@ -42,7 +43,8 @@ function respond(state: State, input: Exclude<Input, { type: "background" }>): S
     if (mode.name !== "search") return state;
     return { ...state, mode: { ...mode, box: insert(mode.box, input.text.split("\n")[0] ?? "") } };
   }
-  const { key } = input;
+  const isTyping = mode.name === "compose" || mode.name === "search";
+  const key = isTyping ? input.key : usKey(input.key);
   if (key === "ctrl-c") return ask(state, { type: "quit", status: 130 });
   if (key === "ctrl-z") return ask(state, { type: "suspend" });
   if (key === "ctrl-l") return ask(state, { type: "repaint" });
