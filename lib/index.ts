@@ -28,7 +28,13 @@ export {
   type AppraiseImported,
   type AppraiseOptions,
 } from "./actions/import-appraise.ts";
-export { importFile, type Imported, type ImportOptions } from "./actions/import.ts";
+export {
+  importFile,
+  importReports,
+  type Imported,
+  type ImportOptions,
+  type ReportFile,
+} from "./actions/import.ts";
 export {
   type ListedReview,
   type ListOptions,

@@ -12,7 +12,7 @@ import { readVerdicts } from "../engine/code/change-id.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
-import type { ReadOptions } from "../engine/options.ts";
+import { type ReadOptions, warn } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { Losses, type Outgoing } from "../formats/export.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../formats/names.ts";
@@ -86,12 +86,18 @@ async function outgoing(
   const verdicts = await readVerdicts(open);
   if (verdicts.length > 0 && format !== "html" && format !== "markdown")
     losses.add("left out the verdicts");
+  if (format === "sarif" && !options.status && notes.some(({ status }) => status !== "open"))
+    warn(
+      options,
+      phrase`settled notes are suppressed results, which GitHub shows as open alerts; for an upload, pass ${option("status", "open")}`,
+    );
   const origin = { review: id, events: latest(stored.entries).sort() };
   return {
     review: reviewView(open, review),
     notes: await placeNotes(open, notes),
     verdicts,
     origin,
+    changedPaths: open.code.missing ? null : open.code.changedPaths,
     losses,
   };
 }

@@ -1,6 +1,9 @@
-import { basename } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import * as z from "zod/mini";
-import { digest } from "../core/digest.ts";
+import { digest, digestOf } from "../core/digest.ts";
+import { ReviewError } from "../core/error.ts";
+import type { Report } from "../core/import/finding.ts";
 import type { Incoming, Origin } from "../core/import/incoming.ts";
 import { patchKey } from "../core/import/patch-key.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
@@ -17,9 +20,24 @@ import { type FileOptions, readFile } from "../formats/import.ts";
 import { FILE_FORMATS } from "../formats/names.ts";
 import type { Repository } from "../io/git/repository.ts";
 import { recallOrigin, rememberOrigin } from "../io/local/export-origins.ts";
-import { checkArgument, checkOptions, Flag, TextOrBytes, WRITE_OPTIONS } from "./arguments.ts";
+import {
+  checkArgument,
+  checkOptions,
+  Flag,
+  type OptionSchemas,
+  TextOrBytes,
+  WRITE_OPTIONS,
+} from "./arguments.ts";
 
 export interface ImportOptions extends WriteOptions, FileOptions, FindingOptions {}
+
+const IMPORT_OPTIONS: OptionSchemas<ImportOptions> = {
+  ...WRITE_OPTIONS,
+  format: z.enum(FILE_FORMATS),
+  name: z.string(),
+  all: Flag,
+  root: z.string(),
+};
 
 export const Imported = z.object({
   schema: z.literal(SCHEMA),
@@ -37,32 +55,13 @@ export async function importFile(
   options: ImportOptions = {},
 ): Promise<Imported> {
   checkArgument("content", TextOrBytes, content);
-  options = checkOptions(
-    {
-      ...WRITE_OPTIONS,
-      format: z.enum(FILE_FORMATS),
-      name: z.string(),
-      all: Flag,
-      root: z.string(),
-    },
-    options,
-  );
+  options = checkOptions(IMPORT_OPTIONS, options);
   const file = readFile(content, options);
   if ("bundle" in file) {
     const { review, counts, isDefault } = await importBundle(file.bundle, options);
     return { schema: SCHEMA, review, format: "review", ...counts, isDefault };
   }
-  if ("report" in file) {
-    const { report } = file;
-    return write(report.format, options, { starts: true }, (transaction) =>
-      importFindings(
-        transaction,
-        importerFor(transaction, report.format, options),
-        report,
-        options,
-      ),
-    );
-  }
+  if ("report" in file) return writeReport(file.report, options);
   const { incoming } = file;
   for (const warning of incoming.warnings) options.onWarning?.(warning);
   let origin: Origin | undefined;
@@ -75,13 +74,59 @@ export async function importFile(
       options.name === undefined ? null : basename(options.name),
     );
   };
-  return write(incoming.format, options, { open }, (transaction) =>
-    importThreads(
-      transaction,
-      importerFor(transaction, incoming.format, options),
-      incoming,
-      origin,
-    ),
+  let remember = () => {};
+  const imported = await write(incoming.format, options, { open }, async (transaction) => {
+    const { repo, id: review } = transaction.open;
+    const copy = origin && copyKey(options, origin);
+    const brought = (copy && recallOrigin(repo, copy)?.events) || [];
+    const importer = importerFor(transaction, incoming.format, options);
+    const counts = await importThreads(transaction, importer, incoming, origin, brought);
+    const events = [...brought, ...transaction.entries.map(({ id }) => id)];
+    remember = () => copy && rememberOrigin(repo, copy, { review, events });
+    return counts;
+  });
+  remember();
+  return imported;
+}
+
+/** What one copy of an export is known by: its path. A tool that saves in place changes the same copy again. */
+function copyKey({ cwd = ".", name }: ImportOptions, origin: Origin): string | undefined {
+  const path = resolve(cwd, name ?? ".");
+  return existsSync(path) && statSync(path).isFile()
+    ? digestOf(realpathSync(path), origin)
+    : undefined;
+}
+
+export interface ReportFile {
+  content: Uint8Array | string;
+  /** What to call it in messages. */
+  name?: string | undefined;
+}
+
+/** Brings in several analyzers' reports as one run, so that none resolves the findings of another. */
+export async function importReports(
+  files: readonly ReportFile[],
+  options: ImportOptions = {},
+): Promise<Imported> {
+  const File = z.object({ content: TextOrBytes, name: z.optional(z.string()) });
+  checkArgument("files", z.array(File).check(z.minLength(1)), files);
+  options = checkOptions(IMPORT_OPTIONS, options);
+  const reports = files.map(({ content, name = "a file" }) => {
+    const file = readFile(content, { ...options, name });
+    if ("report" in file) return file.report;
+    throw new ReviewError("invalid_input", `${name} is not an analyzer's report`, {
+      hint: "nothing was written; import it by itself",
+    });
+  });
+  const runs = reports.flatMap((it) => it.runs);
+  const warnings = reports.flatMap((it) => it.warnings ?? []);
+  return writeReport({ format: reports[0]?.format ?? "sarif", runs, warnings }, options);
+}
+
+function writeReport(report: Report, options: ImportOptions): Promise<Imported> {
+  const { format } = report;
+  return write(format, options, { starts: true }, (transaction) =>
+    importFindings(transaction, importerFor(transaction, format, options), report, options),
   );
 }
 

@@ -15,6 +15,8 @@ export interface Outgoing {
   notes: NoteView[];
   verdicts: VerdictView[];
   origin: Origin;
+  /** The files of the change. Null if this clone lacks the code. */
+  changedPaths: readonly string[] | null;
   losses: Losses;
 }
 

@@ -6,6 +6,8 @@ export const FILE_FORMATS = [
   "sarif",
   "rdjson",
   "rdjsonl",
+  "eslint",
+  "lines",
   "review",
 ] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];

@@ -5,9 +5,9 @@ import { DECISION_FOR } from "../review/status.ts";
 import { action, phrase } from "../text/phrase.ts";
 import { plainText, shortId } from "../text/wording.ts";
 import type { Importer } from "./add-thread.ts";
+import { isReportFormat } from "./finding.ts";
 import { textsOf } from "./history.ts";
 import type { Fields, Said } from "./incoming.ts";
-import { REPORT_FORMATS } from "./match-findings.ts";
 
 const NAMES = ["body", "suggestion", "severity", "kind", "status"] as const;
 
@@ -45,7 +45,7 @@ export function changesTo(
     );
   }
   // A file of unknown age may be older than an edit. An analyzer's report is taken to be its latest.
-  const isDated = importer.knowsExport || REPORT_FORMATS.includes(importer.format);
+  const isDated = importer.knowsExport || isReportFormat(importer.format);
   if (!isDated && textsOf(note).includes(plainText(thread.body))) delete changes.body;
   if (changes.body !== undefined && importer.knowsExport && now.body !== (sent ?? then).body) {
     const where = now.body === then.body ? "by an earlier import" : "here";

@@ -1,7 +1,21 @@
 import type { Severity } from "../review/event.ts";
+import type { Sentence } from "../text/phrase.ts";
 import type { Fields } from "./incoming.ts";
 
-export type Unit = "utf16" | "codePoints" | "bytes";
+/** One way to count columns. `display` is cells of a terminal, where a tab goes to the next stop. */
+export interface Columns {
+  unit: "utf16" | "codePoints" | "bytes" | "display";
+  /** Whether a byte-order mark takes up columns of the first line. */
+  countsMark: boolean;
+  tabStop?: number | undefined;
+}
+
+/** How a tool counts columns. A fix is taken only where all of `readings` agree. */
+export interface Counting {
+  readings: [Columns, ...Columns[]];
+  /** It is only what the format prescribes, which many tools do not follow. */
+  isAssumed: boolean;
+}
 
 /** From 1. Without a column: the line's start for a span's start, and its end for a span's end. */
 export interface Position {
@@ -26,10 +40,16 @@ export interface Finding {
   rule: string | null;
   url: string | null;
   message: string;
+  /** More for the reader, such as a compiler's notes. It plays no part in knowing the finding again. */
+  detail?: string | undefined;
   severity: Severity;
   /** As the analyzer saw it: perhaps absolute, perhaps on another machine. Null for a general finding. */
   path: string | null;
   span: Span | null;
+  /** The source file that was being compiled. A finding in a header has gone when that no longer gives it. */
+  target?: string | undefined;
+  /** It kept the tool from reading the file, as a parse error does, so it is about all of its lines. */
+  isFatal?: boolean | undefined;
   /** Alternatives. Every span refers to the unchanged file. */
   fixes: Replacement[][];
   fingerprints: Record<string, string>;
@@ -44,13 +64,26 @@ export interface Run {
   category: string | null;
   /** False if it failed, so that a finding's absence means nothing. */
   complete: boolean;
-  unit: Unit;
+  /** The files that it looked at, if it says. */
+  targets?: string[] | undefined;
+  /** The text of files as it read them, by path, if it says. */
+  sources?: ReadonlyMap<string, string> | undefined;
+  /** Its relative paths start at the project's root, and not where the tool ran. */
+  isFromRoot?: boolean | undefined;
+  counting: Counting;
   findings: Finding[];
 }
 
+export const REPORT_FORMATS = ["sarif", "rdjson", "eslint", "lines"] as const;
+
+export function isReportFormat(format: string): boolean {
+  return (REPORT_FORMATS as readonly string[]).includes(format);
+}
+
 export interface Report {
-  format: "sarif" | "rdjson";
+  format: (typeof REPORT_FORMATS)[number];
   runs: Run[];
+  warnings?: Sentence[] | undefined;
 }
 
 /** The fingerprint by which a report exported from here names each note. */

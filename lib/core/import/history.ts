@@ -3,17 +3,25 @@ import { fold } from "../review/fold.ts";
 import { ancestry, inFoldOrder } from "../review/order.ts";
 import type { Note, Reply, Review } from "../review/review.ts";
 import { plainText } from "../text/wording.ts";
-import { REPORT_FORMATS } from "./match-findings.ts";
+import { isReportFormat } from "./finding.ts";
 
 interface Stored {
   id: string;
   entries: readonly Entry[];
 }
 
-/** The review as it was when it was exported after these events. */
-export function asExported(stored: Stored, exported: readonly string[]): Review | null {
+/**
+ * The review as one copy of an export has had it: as it was after the `exported` events, and with those that
+ * this very copy has `brought` since.
+ */
+export function asExported(
+  stored: Stored,
+  exported: readonly string[],
+  brought: readonly string[] = [],
+): Review | null {
+  const own = new Set(brought);
   const seen = ancestry(inFoldOrder(stored.entries), exported);
-  return foldOnly(stored, ({ id }) => seen.has(id));
+  return foldOnly(stored, ({ id }) => seen.has(id) || own.has(id));
 }
 
 /**
@@ -26,7 +34,7 @@ export function asLastKnown(
   exported: readonly string[] = [],
 ): Review | null {
   const seen = ancestry(inFoldOrder(stored.entries), exported);
-  const isReport = formats.some((format) => REPORT_FORMATS.includes(format));
+  const isReport = formats.some(isReportFormat);
   const isKnown = ({ id: event, type, foreign, provenance }: Event) =>
     seen.has(event) ||
     type === "start" ||

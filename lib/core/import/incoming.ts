@@ -60,6 +60,8 @@ export interface Incoming {
   /** The diff that its lines count in, if it brings one. */
   patch?: { text: string; files: ChangedFile[] } | undefined;
   origin?: Origin | undefined;
+  /** The revision of the review that its author had read. */
+  revision?: number | undefined;
   title?: string | undefined;
   summary?: string | undefined;
   fields?: Fields | undefined;

@@ -87,7 +87,7 @@ export function matchThreads(
       (note) => {
         // Two comments with ids of their own are two, however alike.
         const mayHaveId = idOf(note) === null ? [false, true] : [false];
-        const places = reword ? [...spots(note), spot(withoutLine(note))] : spots(note);
+        const places = reword ? [...spots(note), spot(withoutLine(note)), spot(null)] : spots(note);
         return mayHaveId.flatMap((has) =>
           texts(note).flatMap((body) => places.map((at) => keyOf(has, body, at))),
         );

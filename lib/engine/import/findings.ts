@@ -1,23 +1,21 @@
 import type { ChangedFile } from "../../core/changeset/changeset.ts";
-import { groupBy } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { addThread, decide, type Importer } from "../../core/import/add-thread.ts";
-import type { Report } from "../../core/import/finding.ts";
+import { type Report, REPORT_FORMATS } from "../../core/import/finding.ts";
+import { coverageOf } from "../../core/import/coverage.ts";
 import { asLastKnown } from "../../core/import/history.ts";
+import { keyOf } from "../../core/import/matcher.ts";
 import { keyMaker } from "../../core/import/match.ts";
-import {
-  keptFinding,
-  matchFindings,
-  REPORT_FORMATS,
-  scopeOf,
-} from "../../core/import/match-findings.ts";
+import { keptFinding, matchFindings, scopeOf } from "../../core/import/match-findings.ts";
 import type { Note } from "../../core/review/review.ts";
 import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { plural } from "../../core/text/wording.ts";
+import { lastPlace } from "../../core/review/view.ts";
 import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "../write/transaction.ts";
 import { type ImportCounts, noCounts, record } from "./counts.ts";
 import { followFinding, speakerOf, threadOf } from "./finding-thread.ts";
-import { type LocatedFinding, locateFindings } from "./locate-findings.ts";
+import { type LocatedFinding, type LocatedRun, locateFindings } from "./locate-findings.ts";
 import { notesById } from "./threads.ts";
 
 export interface FindingOptions {
@@ -31,15 +29,16 @@ export interface FindingOptions {
 export async function importFindings(
   transaction: Transaction,
   importer: Importer,
-  { runs }: Report,
+  { runs, warnings = [] }: Report,
   { all, root }: FindingOptions,
 ): Promise<ImportCounts> {
   const { open } = transaction;
-  const [located, views, changed] = await Promise.all([
+  const [laid, views, changed] = await Promise.all([
     locateFindings(open, runs, root),
     placeNotes(open),
     all ? null : open.code.files().then(addedLines),
   ]);
+  const located = withoutRepeats(laid);
   const live = located.filter(({ finding, outside }) => !finding.suppressed && !outside);
   const { pairs, unpaired } = matchFindings(live, views);
   const [notes, known] = [
@@ -62,12 +61,19 @@ export async function importFindings(
       followFinding(importer, it, view, note, known.get(note.id) ?? note),
     );
   }
-  const complete = completeScopes(runs, located);
+  const lookedAt = coverageOf(laid, open.repo.prefix);
+  const paths = unpaired.flatMap((view) => [lastPlace(view)?.path, keptFinding(view)?.target]);
+  const present = await open.code.new?.read(paths.filter((path) => path !== undefined));
+  let unseen = 0;
   for (const view of unpaired) {
     const kept = keptFinding(view);
-    const isGone = kept && complete.has(scopeOf(kept)) && known.get(view.id)?.status === "open";
-    // One that a person has resolved is marked too, so that it is reopened if it returns.
-    if (!isGone || (view.status !== "open" && view.status !== "resolved")) continue;
+    // One that someone has resolved is marked too, as the tool's word that the fix worked.
+    const isDue = view.status === "resolved" && known.get(view.id)?.status === "open";
+    if (!kept || (view.status !== "open" && !isDue)) continue;
+    const files = [lastPlace(view)?.path, kept.target].filter((path) => path !== undefined);
+    const seen = lookedAt(scopeOf(kept), files, (path) => present?.has(path) ?? true);
+    if (seen === "elsewhere" && view.status === "open") unseen++;
+    if (seen !== "yes") continue;
     const gone = {
       ...speakerOf(kept.tool),
       status: "resolved",
@@ -77,19 +83,27 @@ export async function importFindings(
     counts.resolved++;
   }
   counts.skipped = located.length - fresh.length - pairs.size;
-  for (const warning of warningsFor(runs, located, fresh, live.length - fresh.length - pairs.size))
-    importer.warn(warning);
+  const notices = [
+    ...warnings,
+    ...laid.flatMap((it) => it.warnings),
+    ...warningsFor(runs, located, fresh, live.length - fresh.length - pairs.size),
+  ];
+  if (unseen > 0)
+    notices.push(`left open ${plural(unseen, "finding")} in files that this run did not look at`);
+  for (const warning of notices) importer.warn(warning);
   return counts;
 }
 
-/** The scopes in which a finding's absence means something. It does not if none of their paths was understood. */
-function completeScopes(runs: Report["runs"], located: LocatedFinding[]): Set<string> {
-  const scopes = new Set(runs.map(scopeOf));
-  for (const run of runs) if (!run.complete) scopes.delete(scopeOf(run));
-  const inFiles = located.filter(({ finding }) => finding.path !== null);
-  for (const [run, own] of groupBy(inFiles, (it) => it.run))
-    if (own.every(({ outside }) => outside)) scopes.delete(scopeOf(run));
-  return scopes;
+/** The findings of all runs, less those that an earlier run of the tool has too, as one in a header would be. */
+function withoutRepeats(runs: readonly LocatedRun[]): LocatedFinding[] {
+  const seen = new Set<string>();
+  const identity = ({ run, finding: { rule, message, span, path }, anchor }: LocatedFinding) =>
+    keyOf(scopeOf(run), rule, message, anchor?.path ?? path, span);
+  return runs.flatMap(({ findings }) => {
+    const own = findings.filter((it) => !seen.has(identity(it)));
+    for (const it of own) seen.add(identity(it));
+    return own;
+  });
 }
 
 function addedLines(files: ChangedFile[]): Map<string, number[]> {
@@ -101,12 +115,17 @@ function addedLines(files: ChangedFile[]): Map<string, number[]> {
 }
 
 /** On a line that the change adds, on a file that it touches, or on the project as a whole. */
-function isOnChange({ anchor, lines }: LocatedFinding, changed: Map<string, number[]>): boolean {
+function isOnChange(
+  { anchor, lines, finding }: LocatedFinding,
+  changed: Map<string, number[]>,
+): boolean {
   if (!anchor) return true;
   const added = changed.get(anchor.path);
   return (
     added !== undefined &&
-    (!lines || added.some((line) => line >= lines.start && line <= lines.end))
+    (!lines ||
+      finding.isFatal === true ||
+      added.some((line) => line >= lines.start && line <= lines.end))
   );
 }
 
@@ -123,10 +142,8 @@ function warningsFor(
     (it) => it.finding.fixes.length > 0 && it.suggestion === null,
   ).length;
   return [
-    ...runs.map(
-      ({ tool, complete }) =>
-        !complete &&
-        `the run of ${tool} did not finish, so none of its earlier findings was resolved`,
+    ...unique(runs.filter((run) => !run.complete).map((run) => run.tool)).map(
+      (tool) => `the run of ${tool} did not finish, so none of its earlier findings was resolved`,
     ),
     elsewhere > 0 &&
       phrase`left out ${findings(elsewhere)} outside the change; ${option("all")} takes them too`,
@@ -135,6 +152,6 @@ function warningsFor(
     outside.length > 0 &&
       phrase`left out ${findings(outside.length)} outside the repository, such as ${outside[0]?.finding.path ?? ""}; if the report is from another checkout, name that with ${option("root")}`,
     unfixed > 0 &&
-      `left out the fix of ${findings(unfixed)}: a suggestion can only replace the lines that it is on`,
+      `left out the fix of ${findings(unfixed)}: it is not beside its finding, or does not fit the file for certain`,
   ].filter((warning) => warning !== false);
 }

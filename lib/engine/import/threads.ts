@@ -10,18 +10,24 @@ import { keyPrefix } from "../../core/import/patch-key.ts";
 import { updateThread } from "../../core/import/update-thread.ts";
 import type { Note, Review } from "../../core/review/review.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
+import { checkRevision } from "../write/guards.ts";
 import type { Transaction } from "../write/transaction.ts";
 import { anchorThreads } from "./anchors.ts";
 import { type ImportCounts, noCounts, record } from "./counts.ts";
 import { warnOfMoves } from "./leanreview-moves.ts";
 
-/** Adds the threads that are new, and to the others what the file has changed. */
+/**
+ * Adds the threads that are new, and to the others what the file has changed.
+ * @param brought the events of earlier imports of this very file, which it may take back
+ */
 export async function importThreads(
   transaction: Transaction,
   base: Importer,
   incoming: Incoming,
   origin: Origin | undefined,
+  brought: readonly string[] = [],
 ): Promise<ImportCounts> {
   const { open } = transaction;
   const { format, threads, patch, blur } = incoming;
@@ -29,7 +35,7 @@ export async function importThreads(
   const knowsExport = origin?.review === open.id && origin.events.every((id) => events.has(id));
   const importer = { ...base, blur, knowsExport };
   const known = asLastKnown(open.stored, [format], origin?.events);
-  const exported = knowsExport ? asExported(open.stored, origin.events) : null;
+  const exported = knowsExport ? asExported(open.stored, origin.events, brought) : null;
   const exportedNotes = notesById(exported);
   const [anchors, views] = await Promise.all([anchorThreads(open, incoming), placeNotes(open)]);
   const anchorOf = (thread: IncomingThread): Anchor | null => {
@@ -43,6 +49,7 @@ export async function importThreads(
     exportedNotes,
     transaction.stamp.author,
   );
+  if (matches.size < threads.length) checkBatchRevision(open, incoming);
   const faults = [...anchors].flatMap(([thread, error]) =>
     error instanceof ReviewError && !matches.has(thread) ? { path: thread.item, error } : [],
   );
@@ -82,6 +89,16 @@ export async function importThreads(
     record(transaction, counts, addThread(importer, thread, key, anchor));
   }
   return counts;
+}
+
+/**
+ * Refuses a batch that was written for another revision, as its line numbers may be of other code. A review
+ * that came from the other tool has that tool's numbers, which say nothing here.
+ */
+function checkBatchRevision({ review, stored }: OpenReview, { format, revision }: Incoming): void {
+  if (revision === undefined || !review) return;
+  if (review.notes.some(({ foreign }) => foreign?.format === format && foreign.id !== null)) return;
+  checkRevision(stored, revision);
 }
 
 export function notesById(review: Review | null): Map<string, Note> {

@@ -4,7 +4,7 @@ import type { Finding, Replacement, Report, Span } from "../../core/import/findi
 import type { Severity } from "../../core/review/event.ts";
 import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
-import { unitOf } from "./columns.ts";
+import { rdjsonCounting } from "./columns.ts";
 
 // This is protobuf's JSON: an empty value may be left out, and an enum may be its number.
 const LEVELS = ["UNKNOWN_SEVERITY", "ERROR", "WARNING", "INFO"] as const;
@@ -17,14 +17,16 @@ const Source = z.nullish(z.object({ name: text }));
 const Position = z.nullish(z.object({ line: count, column: count }));
 const Range = z.nullish(z.object({ start: Position, end: Position }));
 
-const Diagnostic = z.object({
-  message: z.string(),
-  location: z.nullish(z.object({ path: text, range: Range })),
-  severity: Level,
-  source: Source,
-  code: z.nullish(z.object({ value: text, url: text })),
-  suggestions: z.nullish(z.array(z.object({ range: Range, text }))),
-});
+const Diagnostic = z
+  .object({
+    message: text,
+    location: z.nullish(z.object({ path: text, range: Range })),
+    severity: Level,
+    source: Source,
+    code: z.nullish(z.object({ value: text, url: text })),
+    suggestions: z.nullish(z.array(z.object({ range: Range, text }))),
+  })
+  .check(z.refine((it) => Object.keys(it).length > 0, "has none of a diagnostic's fields"));
 
 const Result = z.object({
   source: Source,
@@ -53,14 +55,14 @@ export function readRdjson(
     tool,
     category: null,
     complete: true,
-    unit: unitOf(tool, "bytes"),
+    counting: rdjsonCounting(tool),
     findings: own.map(({ index, message, location, severity, code, suggestions }): Finding => {
       const path = location?.path || null;
       return {
         item: `diagnostics[${index}]`,
         rule: code?.value || null,
         url: code?.url || null,
-        message,
+        message: message ?? "",
         severity: SEVERITIES[rank(severity) || rank(result.severity)] ?? "note",
         path,
         span: spanOf(location?.range),
@@ -88,8 +90,8 @@ function spanOf(range: z.infer<typeof Range>): Span | null {
 }
 
 /**
- * A diagnostic's fixes. Its suggestions are the edits of one fix, unless they overlap and so can only be
- * alternatives.
+ * A diagnostic's fixes. Its suggestions are the edits of one fix, unless they replace the same text and
+ * so can only be alternatives.
  */
 function fixesOf(
   path: string,
@@ -101,5 +103,7 @@ function fixesOf(
     const text = given && isLines && !given.endsWith("\n") ? `${given}\n` : (given ?? "");
     return span ? { path, span, text } : [];
   });
-  return edits.length > 1 ? [edits, edits.slice(0, 1)] : [edits];
+  if (edits.length < suggestions.length) return [[]];
+  const [first, second] = edits.map(({ span }) => JSON.stringify(span));
+  return first === second ? edits.map((edit) => [edit]) : [edits];
 }

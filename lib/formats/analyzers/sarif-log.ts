@@ -8,6 +8,7 @@ const table = <Item extends z.ZodMiniType>(item: Item) => z.nullish(z.record(z.s
 
 const Level = z.nullish(z.enum(["error", "warning", "note", "none"]));
 const Message = z.object({ text, markdown: text, id: text, arguments: list(z.string()) });
+export type Message = z.infer<typeof Message>;
 
 const ArtifactLocation = z.object({ uri: text, uriBaseId: text, index: number });
 export type ArtifactLocation = z.infer<typeof ArtifactLocation>;
@@ -30,6 +31,7 @@ const Rule = z.object({
   shortDescription: z.nullish(Message),
   defaultConfiguration: z.nullish(z.object({ level: Level })),
   messageStrings: table(Message),
+  properties: table(z.unknown()),
 });
 export type Rule = z.infer<typeof Rule>;
 
@@ -54,23 +56,48 @@ const Fix = z.object({
 });
 export type Fix = z.infer<typeof Fix>;
 
+const Location = z.object({
+  id: number,
+  physicalLocation: z.nullish(
+    z.object({ artifactLocation: z.nullish(ArtifactLocation), region: z.nullish(Region) }),
+  ),
+});
+export type Location = z.infer<typeof Location>;
+
+const Reference = z.object({
+  id: text,
+  index: number,
+  toolComponent: z.nullish(z.object({ index: number })),
+});
+export type Reference = z.infer<typeof Reference>;
+
+const Notification = z.object({
+  descriptor: z.nullish(Reference),
+  level: Level,
+  message: z.nullish(Message),
+  locations: list(Location),
+});
+
+const Invocation = z.object({
+  executionSuccessful: z.nullish(z.boolean()),
+  arguments: list(z.string()),
+  ruleConfigurationOverrides: list(
+    z.object({ descriptor: Reference, configuration: z.object({ level: Level }) }),
+  ),
+  toolExecutionNotifications: list(Notification),
+  toolConfigurationNotifications: list(Notification),
+});
+
 const Result = z.object({
   ruleId: text,
   ruleIndex: number,
-  rule: z.nullish(
-    z.object({ id: text, index: number, toolComponent: z.nullish(z.object({ index: number })) }),
-  ),
+  rule: z.nullish(Reference),
   level: Level,
   kind: text,
   baselineState: text,
   message: Message,
-  locations: list(
-    z.object({
-      physicalLocation: z.nullish(
-        z.object({ artifactLocation: z.nullish(ArtifactLocation), region: z.nullish(Region) }),
-      ),
-    }),
-  ),
+  locations: list(Location),
+  relatedLocations: list(Location),
   fingerprints: table(z.string()),
   partialFingerprints: table(z.string()),
   fixes: list(Fix),
@@ -82,9 +109,15 @@ export type Result = z.infer<typeof Result>;
 const Run = z.object({
   tool: z.object({ driver: Component, extensions: list(Component) }),
   automationDetails: z.nullish(z.object({ id: text })),
-  invocations: list(z.object({ executionSuccessful: z.nullish(z.boolean()) })),
+  invocations: list(Invocation),
   originalUriBaseIds: table(ArtifactLocation),
-  artifacts: list(z.object({ location: z.nullish(ArtifactLocation) })),
+  artifacts: list(
+    z.object({
+      location: z.nullish(ArtifactLocation),
+      roles: list(z.string()),
+      contents: z.nullish(z.object({ text })),
+    }),
+  ),
   columnKind: z.nullish(z.enum(["utf16CodeUnits", "unicodeCodePoints"])),
   results: list(Result),
 });

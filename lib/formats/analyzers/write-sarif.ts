@@ -20,7 +20,9 @@ const LEVELS: Record<Severity, Result.level> = {
 };
 
 /** One run, with a result for each note. A settled note is a suppressed result. */
-export function writeSarif({ review, notes, losses }: Outgoing): string {
+export function writeSarif({ review, notes, changedPaths, losses }: Outgoing): string {
+  // GitHub refuses a whole upload for one result without a file, so a note on the review borrows one.
+  const standIn = changedPaths?.[0] ?? ".";
   const rules = new Map(notes.map((note) => [ruleOf(note), keptFinding(note)?.url]));
   const log: Log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
@@ -37,7 +39,7 @@ export function writeSarif({ review, notes, losses }: Outgoing): string {
           },
         },
         columnKind: "utf16CodeUnits",
-        results: notes.map((note) => resultOf(note, losses)),
+        results: notes.map((note) => resultOf(note, standIn, losses)),
         properties: {
           review: review.id,
           title: review.title,
@@ -54,7 +56,7 @@ function ruleOf(note: NoteView): string {
   return keptFinding(note)?.rule || note.kind;
 }
 
-function resultOf(note: NoteView, losses: Losses): Result {
+function resultOf(note: NoteView, standIn: string, losses: Losses): Result {
   const { id, status, severity, kind, author, provenance, createdAt, anchor } = note;
   const place = lastPlace(note);
   const current = anchor?.current?.side === "new" ? anchor.current : null;
@@ -72,7 +74,7 @@ function resultOf(note: NoteView, losses: Losses): Result {
     ruleId: ruleOf(note),
     level: LEVELS[severity],
     message: { text: note.body.trim() || `A ${kind}` },
-    ...(place && { locations: [locationOf(place, current)] }),
+    locations: [locationOf(place?.path ?? standIn, current)],
     partialFingerprints: { ...keptFinding(note)?.fingerprints, [NOTE_FINGERPRINT]: id },
     ...(fix && { fixes: [fix] }),
     ...(status !== "open" && {
@@ -80,7 +82,16 @@ function resultOf(note: NoteView, losses: Losses): Result {
     }),
     properties: {
       ...(isRecord(properties) && properties),
-      gitReview: { status, severity, kind, author, provenance, createdAt, replies },
+      gitReview: {
+        status,
+        severity,
+        kind,
+        author,
+        provenance,
+        createdAt,
+        replies,
+        ...(!place && { general: true }),
+      },
     },
   };
 }
@@ -91,7 +102,7 @@ function artifact(path: string) {
   return { uri: parts.map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
 }
 
-function locationOf({ path }: Place, current: Place | null): Location {
+function locationOf(path: string, current: Place | null): Location {
   const region = current?.start &&
     current.end && { startLine: current.start, endLine: current.end };
   return { physicalLocation: { artifactLocation: artifact(path), ...(region && { region }) } };

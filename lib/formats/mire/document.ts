@@ -144,4 +144,8 @@ export const LocatedNote = z.looseObject({
 });
 export type LocatedNote = z.infer<typeof LocatedNote>;
 
-export const Batch = z.object({ schema_version: SchemaVersion, notes: z.array(LocatedNote) });
+export const Batch = z.object({
+  review_revision: z.nullish(z.int()),
+  schema_version: SchemaVersion,
+  notes: z.array(LocatedNote),
+});

@@ -32,8 +32,16 @@ export function readMire(json: unknown, subject: string): Incoming {
   const isBatch =
     !changeset && Array.isArray(notes) && !notes.some((it) => isRecord(it) && "anchor" in it);
   if (!isBatch) return readDocument(json, subject);
-  const threads = validate(Batch, json, subject).notes.map(readLocated);
-  return { format: FORMAT, threads, strict: true, blur: throughSuggestionBlock, warnings: [] };
+  const batch = validate(Batch, json, subject);
+  const [threads, revision] = [batch.notes.map(readLocated), batch.review_revision ?? undefined];
+  return {
+    format: FORMAT,
+    threads,
+    revision,
+    strict: true,
+    blur: throughSuggestionBlock,
+    warnings: [],
+  };
 }
 
 function readDocument(json: unknown, subject: string): Incoming {

@@ -1,3 +1,4 @@
+import type { Place } from "../../core/anchor/anchor.ts";
 import { compareText } from "../../core/collections.ts";
 import { digest } from "../../core/digest.ts";
 import { foreignIds } from "../../core/import/match.ts";
@@ -23,6 +24,8 @@ import { changesetFiles, hunkFinder } from "./changeset.ts";
 import { Anchor, Author, Document, type Event, Note, Provenance } from "./document.ts";
 import { contentFingerprint, linesIn, plainLines, toBytes } from "./fingerprint.ts";
 
+type HunksOf = ReturnType<typeof hunkFinder>;
+
 const FORMAT = "mire";
 /** Mire's own limits, in notes and in bytes. */
 const MOST = { notes: 10_000, id: 128, name: 256, format: 64 };
@@ -47,6 +50,7 @@ export function writeMire({ review, notes, origin, losses }: Outgoing, patch: st
     }
     const id = Buffer.byteLength(foreignId) > MOST.id ? note.id : foreignId;
     const theirs = writeNote(note, id, anchor, losses);
+    if (!note.anchor?.current) theirs.reanchor_outcome = outcomeOf(note, anchor, hunksOf, losses);
     written.push(theirs);
     events.push(...history(note, theirs));
   }
@@ -73,11 +77,7 @@ export function writeMire({ review, notes, origin, losses }: Outgoing, patch: st
  * A note's anchor in Mire's form, which must lie within one hunk. A note without a place keeps the one
  * that it had.
  */
-function anchorOf(
-  note: NoteView,
-  hunksOf: ReturnType<typeof hunkFinder>,
-  losses: Losses,
-): Anchor | null {
+function anchorOf(note: NoteView, hunksOf: HunksOf, losses: Losses): Anchor | null {
   const leaveOut = (where: string) => (losses.of(note, `left out % ${where}`), null);
   const place = lastPlace(note);
   if (!place?.start || !place.end)
@@ -95,22 +95,46 @@ function anchorOf(
       content_fingerprint: fingerprint,
     };
   }
+  const shown = inHunks(place, hunksOf);
+  const isCut = ({ range }: Anchor) => range.end - range.start < end - start;
+  if (!shown || (isCut(shown) && note.suggestion !== null)) return leaveOut("outside the diff");
+  if (isCut(shown)) losses.of(note, "cut the range of % to one hunk");
+  return { ...named, ...shown };
+}
+
+/** The anchor of as much of a place as its first hunk shows. */
+function inHunks({ path, side, start, end }: Place, hunksOf: HunksOf): Anchor | null {
+  if (!start || !end) return null;
   for (const hunk of hunksOf(side, path)) {
     const lines = linesIn(hunk, side, start, end);
     const first = lines[0]?.[`${side}_line`];
     if (!first) continue;
-    if (lines.length <= end - start) {
-      if (note.suggestion !== null) break;
-      losses.of(note, "cut the range of % to one hunk");
-    }
     return {
-      ...named,
+      path: toBytes(path),
+      side,
       range: { start: first, end: first + lines.length - 1 },
       hunk_fingerprint: hunk.fingerprint,
       content_fingerprint: contentFingerprint(side, first, lines),
     };
   }
-  return leaveOut("outside the diff");
+  return null;
+}
+
+/** Why a note has no place. Mire calls it ambiguous only with two candidates in the diff. */
+function outcomeOf(note: NoteView, original: Anchor, hunksOf: HunksOf, losses: Losses) {
+  const places = note.anchor?.candidates ?? [];
+  const candidates = places.flatMap((place) => {
+    const anchor = inHunks(place, hunksOf);
+    const isSamePath = place.path === note.anchor?.origin.path;
+    const evidence = { ...NO_EVIDENCE, path_match: isSamePath, content_match: true };
+    return anchor ? { anchor, evidence } : [];
+  });
+  const isAmbiguous = note.anchor?.state === "ambiguous";
+  if (isAmbiguous && candidates.length < places.length)
+    losses.of(note, "left out the candidates of % outside the diff");
+  return isAmbiguous && candidates.length > 1
+    ? ({ kind: "ambiguous", original_anchor: original, candidates } as const)
+    : ({ kind: "stale", original_anchor: original, evidence: NO_EVIDENCE } as const);
 }
 
 function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): Note {
@@ -120,7 +144,6 @@ function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): 
   if (!fits) losses.of(note, "left out the suggestion of %, for its size");
   if (note.replies.length > 0) losses.of(note, "left out the replies to %");
   reportLostReasons(note, losses);
-  const stale = { kind: "stale", original_anchor: anchor, evidence: NO_EVIDENCE } as const;
   return {
     id,
     anchor,
@@ -130,7 +153,6 @@ function writeNote(note: NoteView, id: string, anchor: Anchor, losses: Losses): 
     status: note.status,
     body: fits ? joined : note.body,
     provenance: Provenance.safeParse(fields.provenance).data ?? writeProvenance(note),
-    ...(!note.anchor?.current && { reanchor_outcome: stale }),
     ...otherFields(fields, Note.shape),
   };
 }

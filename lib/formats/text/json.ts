@@ -29,15 +29,6 @@ export function parseJson(text: string, subject: string): unknown {
   }
 }
 
-/** The values of a text that holds one on each line. */
-export function parseJsonLines(text: string, subject: string): unknown[] {
-  return text
-    .split("\n")
-    .flatMap((line, at) =>
-      line.trim() === "" ? [] : [parseJson(line, `line ${at + 1} of ${subject}`)],
-    );
-}
-
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

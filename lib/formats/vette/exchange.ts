@@ -39,7 +39,8 @@ export function vetteThreads(comments: readonly VetteComment[]): Incoming {
 }
 
 /** The open notes at today's lines. A payload is for posting, so a settled note has no part in it. */
-export function writeVette({ notes, losses }: Outgoing): string {
+export function writeVette({ notes, changedPaths, losses }: Outgoing): string {
+  const changed = changedPaths && new Set(changedPaths);
   const comments = notes.flatMap((note) => {
     if (note.status !== "open") {
       losses.of(note, "left out % no longer open");
@@ -53,9 +54,13 @@ export function writeVette({ notes, losses }: Outgoing): string {
     const line = at?.side === "new" ? at.start : null;
     if (!own)
       losses.of(note, "left out the author of %, and filled in vette's sections from the text");
+    if (note.replies.length > 0) losses.of(note, "left out the replies to %");
+    if (place && !asGiven && changed?.has(place.path) === false) {
+      losses.of(note, "made a general comment of % on files outside the change");
+      return { ...(own ?? standIn(note)), file: undefined, line: undefined };
+    }
     if (place?.start && !line) losses.of(note, "left out the line of % not on today's new side");
     if (line && at?.end !== line) losses.of(note, "cut the range of % to the first line");
-    if (note.replies.length > 0) losses.of(note, "left out the replies to %");
     return { ...(own ?? standIn(note)), file: place?.path, line: line ?? undefined };
   });
   return `${visibleJson(comments, 2)}\n`;

@@ -2,7 +2,6 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { decideNotes } from "../../../lib/actions/decide.ts";
 import { replyToNote } from "../../../lib/actions/reply.ts";
-import { suggestionFor } from "../../../lib/core/import/fix.ts";
 import { readSarif } from "../../../lib/formats/analyzers/read-sarif.ts";
 import { topicRepo } from "../../support/sandbox.ts";
 import { bring, exported, notesOf, placeOf, sarif, sarifResult } from "../../support/files.ts";
@@ -36,15 +35,20 @@ test("the next report adds no duplicates, leaves a dismissal alone, and resolves
   assert.equal(await states(repo), ["dismissed a.ts:6", "open a.ts:11", "open a.ts:16"]);
 });
 
-test("a finding that a person resolved stays so until it has gone and returned", async () => {
+test("a finding that is still reported is reopened, unless a person dismissed or accepted it", async () => {
   const repo = topicRepo();
-  const report = sarif([sarifResult("rule", 5)]);
+  const report = sarif([5, 10, 15, 20].map((line) => sarifResult("rule", line)));
   await bring(repo, report);
-  await decideNotes("resolve", [(await notesOf(repo))[0].id], repo.options);
-  assert.equal((await bring(repo, report)).counts, [0, 0, 1]);
-  await bring(repo, sarif([]));
+  const ids = (await notesOf(repo)).map(({ id }) => id);
+  await decideNotes("resolve", [ids[0]], repo.options);
+  await decideNotes("dismiss", [ids[1]], repo.options);
+  await decideNotes("accept-risk", [ids[2]], repo.options);
+  await decideNotes("dismiss", [ids[3]], { ...repo.options, provenance: "agent" });
   await bring(repo, report);
-  assert.equal(await states(repo), ["open a.ts:5"]);
+  assert.equal(
+    (await notesOf(repo)).map(({ status }) => status),
+    ["open", "dismissed", "accepted-risk", "open"],
+  );
 });
 
 test("only a finished run of the same tool and category resolves anything", async () => {
@@ -131,36 +135,6 @@ test("rules, messages, levels and bases are looked up as SARIF has it", () => {
     readSarif(log, "it").runs[0].findings.map((it) => [it.rule, it.message, it.severity, it.path]),
     ["high", "note"].map((severity) => ["deep", "a {b}", severity, "/ci/src/a+b%20.ts"]),
   );
-});
-
-test("a fix becomes whole lines, in the unit that its tool counts in", () => {
-  const lines = ["one", "🙂é x", "three"];
-  const span = (line, column, endLine, endColumn) => ({
-    start: { line, column },
-    end: { line: endLine, column: endColumn },
-  });
-  const fixed = (unit, ...edits) => {
-    const fix = edits.map(([at, text]) => ({ path: "a", span: at, text }));
-    const found = suggestionFor({ lines, unit, lineEnd: "\r\n" }, { start: 2, end: 2 }, fix);
-    return found && [found.start, found.end, ...found.lines];
-  };
-  for (const [unit, column] of [
-    ["codePoints", 4],
-    ["utf16", 5],
-    ["bytes", 8],
-  ])
-    assert.equal(fixed(unit, [span(2, column, 2, column + 1), "y"]), [2, 2, "🙂é y"]);
-  assert.equal(fixed("utf16", [{ offset: 9, length: 1, inBytes: false }, "y"]), [2, 2, "🙂é y"]);
-  assert.equal(fixed("utf16", [span(2, 1, 3, 1), ""]), [2, 2]);
-  assert.equal(fixed("utf16", [span(2, 6, 3, 1), "+"]), [2, 3, "🙂é x+three"]);
-  assert.equal(fixed("utf16", [span(2, 5, 2, 5), "("], [span(1, 1, 1, 2), "O"]), [
-    1,
-    2,
-    "One",
-    "🙂é (x",
-  ]);
-  assert.is(fixed("bytes", [span(2, 2, 2, 3), "y"]), null);
-  assert.is(fixed("utf16", [span(2, 1, 2, 5), ""], [span(2, 3, 2, 6), ""]), null);
 });
 
 test("rdjsonl's whole-line suggestions come in, and go out as SARIF fixes that say the same", async () => {

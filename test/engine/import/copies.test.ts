@@ -101,4 +101,20 @@ test("changed lines are warned of, and lines that only shifted here are not", as
   assert.equal((await notesOf(repo)).map(placeOf), ["a.ts:15", "a.ts:35"]);
 });
 
+test("a file that is saved in place can take back what it brought", async () => {
+  const repo = topicRepo();
+  repo.add("a.ts:5");
+  const file = savedByLeanreview(await exported(repo, "leanreview"));
+  for (const [state, status] of [
+    ["dismissed", "dismissed"],
+    ["active", "open"],
+    ["dismissed", "dismissed"],
+  ]) {
+    file.comments[0].state = state;
+    repo.write("../t.review.json", JSON.stringify(file));
+    const { warnings } = await bring(repo, file, { name: "../t.review.json" });
+    assert.equal([warnings, (await notesOf(repo))[0].status], [[], status]);
+  }
+});
+
 test.run();

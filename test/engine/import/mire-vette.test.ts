@@ -168,4 +168,49 @@ test("vette's first fault is reported in its words, and a test's fence cannot be
   );
 });
 
+test("a Mire batch for an earlier revision is refused, unless it is in already", async () => {
+  const repo = topicRepo();
+  repo.add("a.ts:5");
+  const { revision } = await exported(repo, "mire");
+  const provenance = { kind: "agent", producer: "reviewer" };
+  const note = {
+    file: "a.ts",
+    new_line: 2,
+    author: { id: "r" },
+    provenance,
+    severity: "low",
+    kind: "comment",
+  };
+  const batch = (body) => ({
+    schema_version: { major: 1, minor: 2 },
+    review_revision: revision,
+    notes: [{ ...note, body }],
+  });
+  assert.equal(
+    [(await bring(repo, batch("One"))).added, (await bring(repo, batch("One"))).added],
+    [1, 0],
+  );
+  assert.match(await refusal(bring(repo, batch("Two"))), "revision_conflict");
+});
+
+test("an ambiguous note goes to Mire with its candidates", async () => {
+  const repo = topicRepo();
+  repo.add("a.ts:20");
+  const block = `${repo.read("a.ts").split("\n").slice(15, 24).join("\n")}\n`;
+  repo.write("a.ts", block + block).amend();
+  const [{ reanchor_outcome: outcome }] = (await exported(repo, "mire")).notes;
+  assert.equal(
+    [outcome.kind, outcome.candidates?.map((it) => it.anchor.range.start)],
+    ["ambiguous", [5, 14]],
+  );
+});
+
+test("a vette export names no file outside the change, and such a note is known again", async () => {
+  const repo = topicRepo();
+  repo.add("base.txt:3");
+  const payload = await exported(repo, "vette");
+  assert.equal([payload[0].file, payload[0].codeSummary], [undefined, "Written on base.txt:3."]);
+  assert.equal((await bring(repo, payload)).counts, [0, 0, 1]);
+});
+
 test.run();

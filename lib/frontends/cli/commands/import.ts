@@ -5,14 +5,15 @@ import { writeOptions, WRITING } from "../options.ts";
 
 export const importCommand = command({
   name: "import",
-  operands: "[FILE|-]",
+  operands: "[FILE|-...]",
   summary: "Bring in comments from another tool, or an analyzer's findings",
   description: [
     "The format is found by content. A file is checked whole and written all or none, and importing it again changes nothing. A file that brings its own patch goes to the review that it came from or that has its change, and otherwise starts a review of the patch.",
-    "An analyzer's finding is resolved when its next report lacks it, and reopened if it returns. A person's dismissal stands. `--format appraise` takes no file, and imports every review under `refs/notes/devtools`.",
+    "An analyzer's finding is open while the tool reports it, unless a person has dismissed or accepted it. Several reports count as one run. `--producer` names the tool of output that does not show it. `--format appraise` takes no file, and imports every review under `refs/notes/devtools`.",
   ].join("\n\n"),
   examples: [
     "ruff check --output-format sarif | git review import -",
+    "make -B 2>&1 | git review import -",
     "git review import answers.review.json",
     "git review import --format appraise",
   ],
@@ -27,21 +28,17 @@ export const importCommand = command({
     root: {
       type: "string",
       value: "DIRECTORY",
-      describe: "Where the checkout was when the report was made",
+      describe:
+        "Where the checkout was when the report was made, or the directory that its paths start in",
     },
     ...WRITING,
   },
   async run(args, console) {
-    const {
-      operands: [file],
-      format,
-      all,
-      root,
-    } = args;
+    const { operands: files, format, all, root } = args;
     const options = writeOptions(args, console);
     const { drawAppraiseImported, drawImported } = await import("../views/import.ts");
     if (format === "appraise") {
-      if (file !== undefined || args.review !== undefined || args.revision !== undefined)
+      if (files.length > 0 || args.review !== undefined || args.revision !== undefined)
         throw new ReviewError(
           "usage",
           "--format appraise imports every review under refs/notes/devtools",
@@ -52,21 +49,21 @@ export const importCommand = command({
         console.progress?.(`Reading reviews: ${done}/${total}${done < total ? "\r" : ", done.\n"}`);
       return console.print(await importAppraise({ ...options, onProgress }), drawAppraiseImported);
     }
+    const [file] = files;
     if (file === undefined)
       throw new ReviewError("usage", "import needs FILE", {
         hint: "give a file, - for standard input, or --format appraise",
       });
-    const [{ importFile }, { inputName, readBytes }] = await Promise.all([
+    const [{ importFile, importReports }, { inputName, readBytes }] = await Promise.all([
       import("../../../actions/import.ts"),
       import("../input.ts"),
     ]);
-    const imported = await importFile(await readBytes(file), {
-      ...options,
-      name: inputName(file),
-      format,
-      all,
-      root,
-    });
+    const given = { ...options, format, all, root };
+    const read = async (it: string) => ({ content: await readBytes(it), name: inputName(it) });
+    const imported =
+      files.length === 1
+        ? await importFile(await readBytes(file), { ...given, name: inputName(file) })
+        : await importReports(await Promise.all(files.map(read)), given);
     console.print(imported, drawImported);
   },
 });
