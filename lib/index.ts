@@ -57,6 +57,7 @@ export { type Started, type StartOptions, startReview } from "./actions/start.ts
 export { type ReviewStatus, reviewStatus } from "./actions/status.ts";
 export type { ReadOptions, RepositoryOptions, WriteOptions } from "./engine/options.ts";
 export type { ReaderOptions } from "./engine/options.ts";
+export { withdrawComments, type Withdrawn } from "./actions/withdraw.ts";
 export { type Synced, type SyncOptions, syncReviews } from "./actions/sync.ts";
 export { giveVerdict, type VerdictGiven } from "./actions/verdict.ts";
 export { markViewed, type Viewed, type ViewedOptions } from "./actions/viewed.ts";

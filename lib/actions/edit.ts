@@ -11,6 +11,7 @@ import { requireReview } from "../engine/open/open.ts";
 import { notesWritten } from "../engine/open/view.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { editedLines } from "../engine/place/place.ts";
+import { warnOfUnsentText } from "../engine/sync/erase.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { checkArgument, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
 
@@ -78,6 +79,8 @@ export async function editNote(
     };
     const suggests = !isDeepStrictEqual(suggestionsOf(edited), suggestionsOf(old));
     const replaces = suggests ? await editedLines(transaction.open, note, edited) : undefined;
+    const rewritesText = body !== undefined || (rewords && note.suggestion !== null);
+    if (rewritesText) await warnOfUnsentText(transaction.open, { note, reply }, options);
     transaction.append({
       type: "edit",
       note: note.id,

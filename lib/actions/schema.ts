@@ -29,6 +29,7 @@ import { Synced } from "./sync.ts";
 import { VerdictGiven } from "./verdict.ts";
 import { Viewed } from "./viewed.ts";
 import { Waited } from "./wait.ts";
+import { Withdrawn } from "./withdraw.ts";
 
 export const SchemaList = z.object({
   schema: z.literal(SCHEMA),
@@ -75,6 +76,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["delete"], Deleted),
   ...outputOf(["setup"], SetUp),
   ...outputOf(["sync"], Synced),
+  ...outputOf(["withdraw"], Withdrawn),
   ...outputOf(["doctor"], Diagnosis),
   ...outputOf(["diff"], ReviewDiff),
   entry("diff-patch", "What `diff --patch --json` prints", PrintedPatch),

@@ -8,6 +8,7 @@ import { newsFor, turnOn, TurnReason } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { findLanded } from "../engine/catalog/landed.ts";
+import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summarise } from "../engine/catalog/summaries.ts";
 import { readVerdicts } from "../engine/code/change-id.ts";
@@ -19,6 +20,7 @@ import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
+import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
 import { authorEmail } from "../io/git/recent-commits.ts";
 import { checkOptions, READER_OPTIONS } from "./arguments.ts";
@@ -46,6 +48,8 @@ export const ReviewStatus = z.object({
   awaiting: z.array(z.object({ reason: TurnReason, note: NoteView })),
   /** How many of this clone's events no remote is known to have. */
   unsent: z.int(),
+  /** The same by type, as in `sync`. Empty in a clone that has no remote to send them to. */
+  toSend: z.record(z.string(), z.int()),
   hint: z.optional(z.string()),
 });
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
@@ -71,6 +75,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       const reason = turns.get(note.id);
       return reason ? { reason, note } : [];
     });
+    const unsent = await unsentEvents(repo, stored);
     return {
       schema: SCHEMA,
       review: review && reviewView(open, review),
@@ -87,11 +92,14 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       ),
       verdicts,
       files,
-      news: reader ? newsFor(stored.entries, reader).map((it) => loggedEvent(open.id, it)) : [],
+      news: reader
+        ? newsFor(asShown(stored.entries, review), reader).map((it) => loggedEvent(open.id, it))
+        : [],
       awaiting: TurnReason.options.flatMap((turn) =>
         awaiting.filter(({ reason }) => reason === turn),
       ),
-      unsent: (await unsentEvents(repo, stored)).length,
+      unsent: unsent.length,
+      toSend: countTypes(repo.config.remotes.length > 0 ? unsent : []),
       ...howToGetReviews(repo),
     };
   });

@@ -4,6 +4,7 @@ import { Author, Id, Provenance } from "../core/review/event.ts";
 import { Review } from "../core/review/review.ts";
 import { entriesSince } from "../core/review/since.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { asShown } from "../core/review/withdrawal.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
 import { type Loaded, loadReview } from "../engine/catalog/load.ts";
 import { openReview } from "../engine/open/open.ts";
@@ -107,7 +108,11 @@ function follow(revision: number, options: ReadOptions) {
       return null;
     }
     const written = seen.length < revision ? await ownEventsAt(repo, stored, revision) : [];
-    const events = entriesSince(stored.entries, revision, new Set([...seen, ...written]));
+    const events = entriesSince(
+      asShown(stored.entries, review),
+      revision,
+      new Set([...seen, ...written]),
+    );
     return {
       schema: SCHEMA,
       review: { id: review.id, revision: review.revision, state: review.state },

@@ -106,6 +106,12 @@ export const EventData = z.discriminatedUnion("type", [
     replaces,
   }),
   event(Decision, { note: Id, body: text, proposal: z.optional(z.literal(true)) }),
+  event(z.literal("withdraw"), {
+    note: Id,
+    reply: z.optional(Id),
+    /** The events whose lines were erased before they were sent. They keep their places in the order. */
+    erased: z.optional(z.array(z.object({ id: Id, parents: z.array(Id) }))),
+  }),
   event(z.literal("move"), { note: Id, anchor: Anchor }),
   event(z.literal("verdict"), {
     verdict: Verdict,

@@ -1,9 +1,12 @@
 import type { Decision, Entry, Event, EventOf } from "./event.ts";
-import { keyedId } from "./ids.ts";
+import { commentId } from "./ids.ts";
 import { ancestry, inFoldOrder } from "./order.ts";
 import type { Note, NoteEvent, Reply, Review, Version } from "./review.ts";
 import { STATUS_AFTER } from "./status.ts";
 import { suggestionsOf } from "./suggestion.ts";
+import { applyWithdrawals } from "./withdrawal.ts";
+
+export { commentId };
 
 /**
  * Builds the review from its events. Clones that hold the same events get the same review, whatever order
@@ -11,16 +14,19 @@ import { suggestionsOf } from "./suggestion.ts";
  */
 export function fold(id: string, entries: readonly Entry[]): Review | null {
   const ordered = inFoldOrder(entries);
-  const events = ordered.map(({ event }) => event).filter((event) => event !== null);
+  const { events, blanked } = applyWithdrawals(
+    id,
+    ordered.map(({ event }) => event).filter((event) => event !== null),
+  );
   const heading = foldHeading(events);
   if (!heading) return null;
   return {
     id,
     ...heading,
-    state: isClosed(ordered, events) ? "closed" : "open",
+    state: isClosed(ordered, events, blanked) ? "closed" : "open",
     revision: ordered.length,
     versions: foldVersions(events),
-    notes: foldNotes(id, events),
+    notes: foldNotes(id, events, blanked),
     events,
   };
 }
@@ -30,11 +36,6 @@ export function eventsOf<Type extends Event["type"]>(
   type: Type,
 ): EventOf<Type>[] {
   return events.filter((event): event is EventOf<Type> => event.type === type);
-}
-
-/** The id of the note or reply that an event adds. `scope` is the id of its review or its note. */
-export function commentId(scope: string, event: { id: string; key?: string | undefined }): string {
-  return event.key === undefined ? event.id : keyedId(scope, event.key);
 }
 
 function foldHeading(
@@ -56,11 +57,11 @@ function foldHeading(
 }
 
 /** Whether the review is closed. A note that no `close` had seen keeps it open. */
-function isClosed(ordered: Entry[], events: Event[]): boolean {
+function isClosed(ordered: Entry[], events: Event[], blanked: ReadonlySet<string>): boolean {
   const closes = eventsOf(events, "close").map(({ id }) => id);
   if (closes.length === 0) return false;
   const seen = ancestry(ordered, closes);
-  return events.every(({ id, type }) => type !== "note" || seen.has(id));
+  return events.every(({ id, type }) => type !== "note" || seen.has(id) || blanked.has(id));
 }
 
 /** The event that begins each numbered version. Clones that record the same code make one of it. */
@@ -76,15 +77,17 @@ function foldVersions(events: Event[]): Version[] {
   });
 }
 
-function foldNotes(review: string, events: Event[]): Note[] {
+function foldNotes(review: string, events: Event[], blanked: ReadonlySet<string>): Note[] {
   const notes = new Map<string, Note>();
   // Notes come first, so that a damaged event between a note and its reply cannot part them.
   for (const event of eventsOf(events, "note")) {
     const id = commentId(review, event);
-    if (!notes.has(id)) notes.set(id, openThread(id, event));
+    if (notes.has(id)) continue;
+    const note = openThread(id, event);
+    notes.set(id, blanked.has(event.id) ? { ...note, withdrawn: true } : note);
   }
   for (const event of events) {
-    if (!("note" in event)) continue;
+    if (!("note" in event) || event.type === "withdraw") continue;
     const note = notes.get(event.note);
     if (note) applyToThread(note, event);
   }

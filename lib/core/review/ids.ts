@@ -14,6 +14,11 @@ export function keyedId(scope: string, key: string): string {
   return digestOf(scope, key).slice(0, ID_LENGTH);
 }
 
+/** The id of the note or reply that an event adds. `scope` is the id of its review or its note. */
+export function commentId(scope: string, event: { id: string; key?: string | undefined }): string {
+  return event.key === undefined ? event.id : keyedId(scope, event.key);
+}
+
 /** What the ids of one source's reviews are made from: `label` makes them readable, and `name` distinct. */
 export interface ReviewName {
   label: string;

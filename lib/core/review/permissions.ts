@@ -1,7 +1,7 @@
 // What a person, an agent and an analyzer may do. Every action asks here.
 import type { Provenance, Verdict } from "./event.ts";
 import type { Note, Reply } from "./review.ts";
-import { isPerson, type Speaker } from "./speaker.ts";
+import { isPerson, type Speaker, speakerKey } from "./speaker.ts";
 import { standingDecision } from "./status.ts";
 
 /** Who is writing, with the setting that widens what they may do. */
@@ -41,6 +41,16 @@ export function mayEdit(permissions: Permissions, note: Note, edit: EditRequest)
   if (rewords && editor.kind === "agent" && (reply ?? note).provenance.kind !== "agent")
     return false;
   return mayDecide(permissions, reply ? { ...reply, events: [] } : note);
+}
+
+/** Whether a comment may be withdrawn: only by who wrote it, and not over a person's decision by a program. */
+export function mayWithdraw(
+  permissions: Permissions & Speaker,
+  note: Note,
+  reply: Reply | undefined,
+): boolean {
+  const isOwn = speakerKey(permissions) === speakerKey(reply ?? note);
+  return isOwn && (reply !== undefined || mayDecide(permissions, note));
 }
 
 /** Whether a note may be moved by hand. Anyone may give a place to one that has none. */

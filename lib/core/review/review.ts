@@ -46,6 +46,8 @@ export const Note = z.object({
   proposed: z.nullable(Status),
   severity: Severity,
   kind: Kind,
+  /** Its author took it back. The thread stays for what others said in it. */
+  withdrawn: z.optional(z.literal(true)),
   /** Null for a note on the whole review. */
   origin: z.nullable(Anchor),
   /** The anchor to follow, with the id of the event that set it: the origin, until a move. */

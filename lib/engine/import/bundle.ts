@@ -6,6 +6,7 @@ import type { ReviewRevision } from "../../core/review/view.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
 import { fieldFault } from "../../formats/foreign-values.ts";
 import { type Bundle, DAMAGED_BUNDLE_HINT } from "../../formats/store/review-bundle.ts";
+import { withErased } from "../../formats/store/stored-review.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
 import { loadReview } from "../catalog/load.ts";
 import { stampFor } from "../identity.ts";
@@ -47,7 +48,7 @@ export function importBundle(
     const { stored, review: before } = await loadReview(repo, id);
     const had = new Set(stored.entries.map((entry) => entry.id));
     const entries = all.filter((entry) => !had.has(entry.id));
-    const review = fold(id, [...stored.entries, ...entries]);
+    const review = fold(id, withErased([...stored.entries, ...entries]));
     if (!review) throw fieldFault("events", "no event starts the review", DAMAGED_BUNDLE_HINT);
     checkLimit("notes", review.notes.length, "the review");
     checkLimit(
@@ -56,7 +57,7 @@ export function importBundle(
       "the review",
     );
     checkBlobs(repo, blobs);
-    if (hasGaps(entries, had)) warn(options, GAP_WARNING);
+    if (hasGaps(withErased(entries), had)) warn(options, GAP_WARNING);
 
     const { source } = review;
     const workspace = await readWorkspace(repo, options);

@@ -91,11 +91,12 @@ function noteView(note: Note, anchor: AnchorView | null): NoteView {
     events,
     anchor,
   };
-  if (!foreign && suggestedFor === undefined) return view;
+  if (!foreign && suggestedFor === undefined && !note.withdrawn) return view;
   return {
     ...view,
     ...(foreign && { foreign }),
     ...(suggestedFor !== undefined && { suggestedFor }),
+    ...(note.withdrawn && { withdrawn: true }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { unique } from "../../core/collections.ts";
 import { fold } from "../../core/review/fold.ts";
+import { hasLine } from "../../formats/store/stored-review.ts";
 import { findIdentity } from "../../io/git/identity.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { planRepairs } from "../../io/store/own-tips.ts";
@@ -30,7 +31,7 @@ export async function adoptReview(repo: Repository, id: string): Promise<Changes
   const additions = await wholeTip(repo, id, "send it whole");
   const stored = additions[0]?.stored;
   const held = stored && (await eventIdsIn(repo, stored, ownTips(repo, stored.tips)));
-  const isWhole = stored?.entries.every((entry) => entry.bytes === 0 || held?.has(entry.id));
+  const isWhole = stored?.entries.every((entry) => !hasLine(entry) || held?.has(entry.id));
   return { result: undefined, additions: isWhole ? [] : additions };
 }
 

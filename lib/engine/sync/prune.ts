@@ -1,6 +1,7 @@
 // A fetched tip that leaves its remote is first kept under another name, and let go only once it is known
 // to hold nothing of its own. So neither a failed fetch nor a kill loses the last copy of a note.
 import { groupBy } from "../../core/collections.ts";
+import { hasLine } from "../../formats/store/stored-review.ts";
 import type { RefUpdate } from "../../io/git/refs.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { tryStoredReview } from "../../io/store/read.ts";
@@ -34,7 +35,7 @@ async function needlessOf(repo: Repository, id: string, kept: Tip[]): Promise<Ti
   const unique = kept.filter((tip) => others.every(({ oid }) => oid !== tip.oid));
   if (unique.length === 0) return kept;
   const rest = await tryStoredReview(repo, id, others);
-  const held = new Set(rest?.entries.map((entry) => entry.id));
+  const held = new Set(rest?.entries.filter(hasLine).map((entry) => entry.id));
   const invalid = new Set(rest?.invalid.map((event) => event.id));
   const needed: Tip[] = [];
   for (const tip of unique) {

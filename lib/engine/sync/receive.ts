@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { phrase } from "../../core/text/phrase.ts";
+import { hasLine } from "../../formats/store/stored-review.ts";
 import type { Remote } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { fetchRefs, listRemoteRefs } from "../../io/git/transport.ts";
@@ -142,7 +143,7 @@ async function newIn(
       stored,
       earlier.filter((_, at) => readable[at]),
     );
-    const fresh = stored.entries.filter((entry) => entry.bytes > 0 && !known.has(entry.id));
+    const fresh = stored.entries.filter((entry) => hasLine(entry) && !known.has(entry.id));
     return trafficOf(id, remote.name, fresh);
   } catch (error) {
     if (!(error instanceof ReviewError) || error.code === "git_failed") throw error;

@@ -1,4 +1,4 @@
-import type { StoredEntry } from "../../formats/store/stored-review.ts";
+import { hasLine, type StoredEntry } from "../../formats/store/stored-review.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { RemoteRecords } from "../../io/local/remote-records.ts";
 import { eventIdsIn, holdsReview, type StoredReview } from "../../io/store/read.ts";
@@ -33,5 +33,5 @@ export async function unsentEvents(
     stored,
     sent.map((oid) => ({ ...tip, oid })),
   );
-  return stored.entries.filter(({ id, bytes }) => bytes > 0 && !left.has(id));
+  return stored.entries.filter((entry) => hasLine(entry) && !left.has(entry.id));
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { unique } from "../../core/collections.ts";
 import { checkLimit, limitExceeded } from "../../core/limits.ts";
 import type { NewEvent, Stamp } from "../../core/review/event.ts";
 import { latest } from "../../core/review/order.ts";
@@ -7,10 +8,12 @@ import { action, option, phrase } from "../../core/text/phrase.ts";
 import {
   encodeEvent,
   exceededLimit,
+  hasLine,
   schemaFor,
   type StoredEntry,
 } from "../../formats/store/stored-review.ts";
 import { validate } from "../../formats/text/validate.ts";
+import type { StoredReview } from "../../io/store/read.ts";
 import type { OpenReview } from "../open/open-review.ts";
 
 const FULL_REVIEW_HINT = phrase`close this review and go on in a new one, with ${action("start", option("fresh"))}`;
@@ -28,6 +31,8 @@ export class Transaction {
   heading: Partial<
     Pick<Extract<NewEvent, { type: "start" }>, "title" | "summary" | "foreign" | keyof Stamp>
   > = {};
+  /** What the new tip is built on: all that is stored, unless `erase` took something out. */
+  basis: StoredReview;
   readonly #version: NewEvent | null;
   #begun = false;
   #parents: string[];
@@ -37,6 +42,7 @@ export class Transaction {
   constructor(open: OpenReview, stamp: Stamp, version: NewEvent | null) {
     this.open = open;
     this.stamp = stamp;
+    this.basis = open.stored;
     this.#version = version;
     this.#parents = latest(open.stored.entries).sort();
     this.#bytes = open.stored.bytes;
@@ -60,6 +66,13 @@ export class Transaction {
     if (!review) this.append({ type: "start", source, ...this.heading });
     else if (!isDeepStrictEqual(source, review.source)) this.append({ type: "describe", source });
     if (this.#version) this.append(this.#version);
+  }
+
+  /** Builds on `basis`, which lacks the lines of some events. */
+  erase(basis: StoredReview): void {
+    this.basis = basis;
+    // A release that knows nothing of erasing cannot follow an erased parent, so those before it are named too.
+    this.#parents = unique([...this.#parents, ...latest(basis.entries.filter(hasLine))]).sort();
   }
 
   /** Refuses notes that would not fit, before any work is spent on them. */

@@ -68,10 +68,10 @@ export function writeReview<Result>(
 
 /** The review's new events with the files that they quote, and this clone's hold on the code. */
 async function changesOf(
-  { open, entries, attachments, heldPaths, stamp: { author } }: Transaction,
+  { open, basis: stored, entries, attachments, heldPaths, stamp: { author } }: Transaction,
   objects: ObjectWriter,
 ): Promise<Omit<Changes<unknown>, "result">> {
-  const { repo, id, stored, code, source } = open;
+  const { repo, id, code, source } = open;
   const anchors = entries.flatMap(
     ({ event }) => (event && "anchor" in event && event.anchor) || [],
   );

@@ -8,7 +8,7 @@ import { fieldFault, unsupportedVersion } from "../foreign-values.ts";
 import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { visibleJson } from "../text/visible.ts";
-import { decodeEvent, FORMAT, type StoredEntry } from "./stored-review.ts";
+import { decodeEvent, FORMAT, hasLine, type StoredEntry } from "./stored-review.ts";
 
 /** Everything that a review's refs share. */
 export interface Bundle {
@@ -34,7 +34,9 @@ export function writeBundle({ id, entries, blobs }: Bundle): string {
   const document: z.infer<typeof Document> = {
     git_review: FORMAT,
     id,
-    events: inFoldOrder(entries).map(({ line }) => line),
+    events: inFoldOrder(entries)
+      .filter(hasLine)
+      .map(({ line }) => line),
     blobs: Object.fromEntries(sorted.map(([oid, data]) => [oid, data.toString("base64")])),
   };
   return `${visibleJson(document, 2)}\n`;

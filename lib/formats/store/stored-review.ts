@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { type Limit, LIMITS } from "../../core/limits.ts";
 import { type Entry, Envelope, EventData } from "../../core/review/event.ts";
 import { eventId } from "../../core/review/ids.ts";
+import { erasedEvents } from "../../core/review/withdrawal.ts";
 import { nestingDepth } from "../text/json.ts";
 
 /** The major version of the stored format. Additions that old releases can skip do not raise it. */
@@ -51,6 +52,20 @@ function withoutLine(entry: Omit<StoredEntry, "line">, json: unknown): StoredEnt
       return JSON.stringify(json);
     },
   };
+}
+
+/** What stands for an erased event: its place in the order, and no line. */
+export function erasedEntry({ id, parents }: Pick<Entry, "id" | "parents">): StoredEntry {
+  return { id, parents, event: null, line: "", bytes: 0 };
+}
+
+/** Whether an entry is stored, and is not just what a withdrawal says of an erased event. */
+export const hasLine = ({ bytes }: StoredEntry) => bytes > 0;
+
+/** The entries, with one for each event that a withdrawal among them erased. */
+export function withErased(entries: StoredEntry[]): StoredEntry[] {
+  const erased = erasedEvents(entries);
+  return erased.length > 0 ? [...entries, ...erased.map(erasedEntry)] : entries;
 }
 
 export function encodeEvent(data: EventData): StoredEntry {

@@ -1,4 +1,11 @@
-import { appendFileSync, chmodSync, existsSync, readFileSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import lockfile from "proper-lockfile";
 import { digestOf } from "../../core/digest.ts";
@@ -11,6 +18,15 @@ import { makeSharedFolder, sharedMode } from "../git/sharing-mode.ts";
 /** How long the lock of a post that was killed holds up the next. */
 const STALE_MS = 5000;
 const PATIENCE = { retries: 1200, factor: 1, minTimeout: 250 };
+
+/** Whether this clone has posted a note or a reply to any pull request. */
+export function wasPosted({ commonDir }: Repository, comment: string): boolean {
+  const folder = join(commonDir, "review-posts");
+  const files = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return files.some(
+    (file) => file.isFile() && readFileSync(join(folder, file.name)).includes(`saying ${comment} `),
+  );
+}
 
 /**
  * This clone's receipts for one pull request, a line each. Markers are what prevents duplicates.

@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections.ts";
+import { hasLine } from "../../formats/store/stored-review.ts";
 import { independent } from "../git/history.ts";
 import type { RefUpdate } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
@@ -57,10 +58,10 @@ async function lacksOwnEvents(
   const [before, after] = await Promise.all(
     [own, { ...own, oid }].map((tip) => tryStoredReview(repo, review, [tip])),
   );
-  const held = new Set(after?.entries.map(({ id }) => id));
+  const held = new Set(after?.entries.filter(hasLine).map(({ id }) => id));
   return (
     !before ||
-    before.entries.some(({ id }) => !held.has(id)) ||
+    before.entries.filter(hasLine).some(({ id }) => !held.has(id)) ||
     [...before.blobs].some((blob) => !after?.blobs.has(blob))
   );
 }

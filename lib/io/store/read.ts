@@ -10,6 +10,7 @@ import {
   encodeManifest,
   FORMAT,
   type StoredEntry,
+  withErased,
 } from "../../formats/store/stored-review.ts";
 import { MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
@@ -44,6 +45,7 @@ export interface StoredReview {
   id: string;
   /** Only those that hold this review. */
   tips: Tip[];
+  /** Erased events are among them, for the order and the revision. Only those with `hasLine` are really held. */
   entries: StoredEntry[];
   bytes: number;
   /** The blobs of the files of events that were read, by `fileKey`, so that a write can use them again. */
@@ -80,6 +82,7 @@ export async function readStoredReview(
 ): Promise<StoredReview> {
   const reader = new ReviewReader(repo, id);
   await reader.readTips(tips);
+  reader.stored.entries = withErased(reader.stored.entries);
   reader.stored.problems.sort((a, b) => compareText(a.message, b.message));
   reader.stored.invalid.sort((a, b) => compareText(a.id, b.id));
   return reader.stored;

@@ -1,7 +1,7 @@
 import { unique } from "../../core/collections.ts";
 import type { Author } from "../../core/review/event.ts";
 import { inFoldOrder } from "../../core/review/order.ts";
-import { encodeManifest, type StoredEntry } from "../../formats/store/stored-review.ts";
+import { encodeManifest, hasLine, type StoredEntry } from "../../formats/store/stored-review.ts";
 import { independent } from "../git/history.ts";
 import { type Entry, MODES } from "../git/object-reader.ts";
 import type { ObjectWriter } from "../git/object-writer.ts";
@@ -67,7 +67,7 @@ async function writeTree(
   blobs: string[],
 ): Promise<string> {
   const files = new Map<string, Entry>();
-  for (const entries of intoFiles(inFoldOrder([...stored.entries, ...added]))) {
+  for (const entries of intoFiles(inFoldOrder([...stored.entries, ...added]).filter(hasLine))) {
     const oid =
       stored.files.get(fileKey(entries)) ??
       (await objects.blob(entries.map(({ line }) => `${line}\n`).join("")));

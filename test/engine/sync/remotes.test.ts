@@ -94,6 +94,7 @@ test("sync says in words what left and what came", async () => {
   );
   assert.is(await unsent(reviewer), 3);
   const words = "1 reply, 1 resolved note and 1 request for changes";
+  assert.match(reviewer.sh("git review status"), `${words} (git review sync)`);
   assert.is(reviewer.sh("git review sync"), `Sent ${words} to origin in review ${id}\n`);
   assert.is(
     author.sh("git review sync -n"),

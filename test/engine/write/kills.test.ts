@@ -71,6 +71,17 @@ test("a sync that is killed at any step loses nothing, and the next one finishes
   assert.ok(steps > 1);
 });
 
+test("a withdrawal that is killed at any step is whole or absent, and loses no other note", () => {
+  const repo = topicRepo();
+  const [, secret] = ["before", "SECRET", "after"].map((body) => repo.add("a.ts:20", body));
+  const seen = new Set();
+  atEveryStep(repo, "kill", `git review withdraw ${secret}`, () => {
+    const history = repo.sh("git log -p --glob='refs/*reviews/*'");
+    seen.add([...repo.notes().map(({ body }) => body), history.includes("SECRET")].join());
+  });
+  assert.equal([...seen], ["before,SECRET,after,true", "before,after,false"]);
+});
+
 test("a disk that fills at any step gives a clear error, and nothing is half written", () => {
   const repo = topicRepo();
   repo.add("a.ts:20");

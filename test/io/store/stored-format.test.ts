@@ -37,4 +37,9 @@ test("so do its verdicts, marks, imports, patch reviews and closed reviews", () 
     assert.equal(limitedTo(output, repo.json(args)), output);
 });
 
+test("so does one with a hidden note and an erased one", () => {
+  const { repo, expected } = restored("format-1-withdraw");
+  assert.equal(limitedTo(expected, repo.json("show")), expected);
+});
+
 test.run();

@@ -30,10 +30,11 @@ import { start } from "./start.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync.ts";
 import { ui } from "./ui.ts";
+import { withdraw } from "./withdraw.ts";
 
 /** Every command, in the order of the help and the manual. */
 export const GROUPS: CommandGroup[] = [
-  { title: "Notes", commands: [add, show, reply, edit, ...decisions, move] },
+  { title: "Notes", commands: [add, show, reply, edit, withdraw, ...decisions, move] },
   {
     title: "Reviews",
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],

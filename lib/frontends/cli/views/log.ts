@@ -75,6 +75,8 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return `added ${note} on ${event.anchor ? placeLabel(look, event.anchor) : "the whole review"}`;
     case "reply":
       return `replied to ${note}`;
+    case "withdraw":
+      return event.reply ? `withdrew a reply to ${note}` : `withdrew ${note}`;
     case "move":
       return `moved ${note} to ${placeLabel(look, event.anchor)}`;
     case "edit":

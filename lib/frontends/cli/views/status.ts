@@ -1,7 +1,7 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
 import { countBy, unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
-import { STATUS_LABELS } from "../../../core/text/labels.ts";
+import { eventsLabel, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
@@ -25,6 +25,10 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
     "For you": describeAwaiting(look, status),
     Files: describeFiles(look, status),
     New: describeNews(look, status),
+    Unsent:
+      Object.keys(status.toSend).length > 0
+        ? [`${eventsLabel(status.toSend)} (git review sync)`]
+        : [],
     Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
     Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
     Notes: [counted(notes, STATUS_LABELS) || "none"],
