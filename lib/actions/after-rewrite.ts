@@ -18,7 +18,10 @@ export async function afterRewrite(options: RepositoryOptions = {}): Promise<Ref
       async open(workspace) {
         const { repo } = workspace;
         for (const [ref, oid] of moves) repo.refs.oids.set(ref, oid);
-        return checkOpened(workspace, await openBranch(workspace, localBranch(repo, local), {}));
+        return checkOpened(
+          workspace,
+          await openBranch(workspace, await localBranch(repo, local), {}),
+        );
       },
     });
     if (result.changed) refreshed.push(result);

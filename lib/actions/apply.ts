@@ -10,6 +10,7 @@ import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import { warn } from "../engine/options.ts";
 import { placeSuggestions } from "../engine/rounds/apply.ts";
 import { planRewrites } from "../engine/rounds/rewrite.ts";
+import { isCheckout } from "../io/git/without-untracked.ts";
 import { checkGuards } from "../engine/write/guards.ts";
 import { patchAsText } from "../formats/patch/text.ts";
 import { withRepository } from "../io/git/repository.ts";
@@ -106,7 +107,7 @@ export async function applySuggestions(
 async function overWorkTree(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
   const { repo, code, source, branch } = open;
   const files = repo.workTree === null ? null : await workspace.checkout();
-  if (files && code.new === files) return open;
+  if (files && isCheckout(code.new, files)) return open;
   if (files && source.kind !== "branch")
     return { ...open, code: { ...code, new: files, fingerprint: null } };
   throw new ReviewError("invalid_input", `the code of review ${open.id} is not checked out here`, {

@@ -5,6 +5,7 @@ import { SCHEMA } from "../core/review/view.ts";
 import { action, option, phrase, type Sentence, spell } from "../core/text/phrase.ts";
 import { plural } from "../core/text/wording.ts";
 import { mapReviews } from "../engine/catalog/load.ts";
+import { checkSharedReviews } from "../engine/open/shared-reviews.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
 import { outdatedRefspecs } from "../engine/sync/renamed-remotes.ts";
 import { inspectHook } from "../io/git/hook.ts";
@@ -49,7 +50,11 @@ export async function diagnose(options: RepositoryOptions = {}): Promise<Diagnos
         repo.config.remotes.flatMap((remote) => checkRefspecs(repo, remote)),
       ),
       ...under("command", [checkCommand(repo)]),
-      ...under("data", [...(await checkReviews(repo)), ...(await checkOwnTips(repo))]),
+      ...under("data", [
+        ...(await checkReviews(repo)),
+        ...(await checkOwnTips(repo)),
+        ...(await checkSharedReviews(repo)),
+      ]),
     ];
     return { schema: SCHEMA, ok: findings.every(({ fix }) => fix === null), findings };
   });

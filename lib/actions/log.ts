@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { ObjectId } from "../core/changeset/changeset.ts";
 import { unique } from "../core/collections.ts";
+import { eventsByVersion } from "../core/review/by-version.ts";
 import { type Event, EventData, Id } from "../core/review/event.ts";
-import { commentId, versionEvents } from "../core/review/fold.ts";
+import { commentId, eventsOf } from "../core/review/fold.ts";
 import { type Review, Version } from "../core/review/review.ts";
 import { ReviewView, SCHEMA } from "../core/review/view.ts";
 import { readReview } from "../engine/open/open.ts";
@@ -22,7 +23,7 @@ export type LoggedEvent = z.infer<typeof LoggedEvent>;
 export const LoggedVersion = z.extend(Version, {
   /** The newest first. Null if this clone does not have them. */
   commits: z.nullable(z.array(z.object({ id: ObjectId, subject: z.string() }))),
-  /** The ids of the event that recorded it, and of those up to the next version. */
+  /** The ids of the event that recorded it, and of those that were written on its code. */
   events: z.array(Id),
 });
 export type LoggedVersion = z.infer<typeof LoggedVersion>;
@@ -50,7 +51,8 @@ export async function reviewLog(options: ReadOptions = {}): Promise<ReviewLog> {
 }
 
 export function loggedEvent(review: string, event: Event): LoggedEvent {
-  if (event.type === "version") return { ...event, placements: {}, pathHashes: [] };
+  if (event.type === "version")
+    return { ...event, placements: {}, pathHashes: [], sketch: undefined };
   return event.type === "note" ? { ...event, note: commentId(review, event) } : event;
 }
 
@@ -59,12 +61,14 @@ async function loggedVersions(
   review: Review,
 ): Promise<LoggedVersion[]> {
   const { events } = review;
-  // Committing work leaves its fingerprint as it is, so no new version tells of the commit.
-  const versions = review.versions.map((version) =>
-    version.uncommitted && !code.uncommitted && version.fingerprint === code.fingerprint
-      ? { ...version, base: code.base, head: code.head, uncommitted: false }
-      : version,
-  );
+  const groups = eventsByVersion(events);
+  // Committing or rewording leaves the fingerprint as it is, so a version shows the commits that it last had.
+  const versions = review.versions.map((version, at) => {
+    const recorded = eventsOf(groups[at] ?? [], "version").findLast((it) => !it.uncommitted);
+    const isNow = version.fingerprint === code.fingerprint && code.current && !code.uncommitted;
+    const { base, head, uncommitted } = isNow ? code : (recorded ?? version);
+    return { ...version, base, head, uncommitted };
+  });
   const ends = (end: "base" | "head") => unique(versions.flatMap((it) => it[end] ?? []));
   // One version's base may hold another's commits, so history is cut at the first base alone.
   const graph = await readRecentCommits(
@@ -73,7 +77,6 @@ async function loggedVersions(
     ends("base").slice(0, 1),
     MOST_COMMITS,
   );
-  const starts = versionEvents(events).map((event) => events.indexOf(event));
   return versions.map((version, at) => {
     const { base, head } = version;
     const own = reachable(graph, head ? [head] : [], reachable(graph, base ? [base] : []));
@@ -81,7 +84,7 @@ async function loggedVersions(
     return {
       ...version,
       commits: commits.length > 0 || head === base ? commits : null,
-      events: events.slice(starts[at], starts[at + 1]).map(({ id }) => id),
+      events: (groups[at] ?? []).map(({ id }) => id),
     };
   });
 }

@@ -47,7 +47,7 @@ export async function startPullRequest(options: StartPullRequestOptions): Promis
     const name = await branchFor(repo, pullRequest);
     const { commit } = pullRequest.head;
     await runGit(repo, ["update-ref", "--no-deref", `refs/remotes/${remote}/${name}`, commit]);
-    const { local } = branchNamed(repo, name);
+    const { local } = await branchNamed(repo, name);
     if (local !== null && branchTip(repo, local) !== commit)
       options.onWarning?.(
         `${local} is not at the pull request's head; lines are those of ${local}`,
@@ -87,7 +87,7 @@ async function branchFor(repo: Repository, pullRequest: PullRequest): Promise<st
   const { branch } = head;
   if (branch === null || !sameRepository(head.repository, repository)) return standIn;
   if (hasReview(repo, standIn) || !(await isBranchName(repo, branch))) return standIn;
-  const { local } = branchNamed(repo, branch);
+  const { local } = await branchNamed(repo, branch);
   const tip = local === null ? null : branchTip(repo, local);
   const serves =
     tip === null || hasReview(repo, branch) || (await isAncestor(repo, head.commit, tip));

@@ -5,14 +5,14 @@ import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { option, phrase, type Sentence } from "../core/text/phrase.ts";
-import { type Branch, findBranch, localBranch } from "../engine/code/branches.ts";
+import { type Branch, findBranch, localBranch, typedName } from "../engine/code/branches.ts";
+import { withCode } from "../engine/open/match.ts";
 import {
   branchReviewName,
   checkOpened,
   openBranch,
   openNew,
   openReview,
-  withCode,
 } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import {
@@ -25,6 +25,7 @@ import {
 } from "../engine/open/source.ts";
 import type { Workspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
+import { partReview } from "../engine/write/part.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { decodePatch } from "../formats/patch/decode.ts";
 import { checkOptions, Flag, type OptionSchemas, TextOrBytes, WRITE_OPTIONS } from "./arguments.ts";
@@ -42,6 +43,8 @@ export interface StartOptions extends WriteOptions {
   summary?: string | undefined;
   /** Starts the next review though one is open, and closes that. */
   fresh?: boolean | undefined;
+  /** Gives a branch that shares a review with other work one of its own, with the notes on its work. */
+  apart?: boolean | undefined;
 }
 
 export const START_OPTIONS: OptionSchemas<StartOptions> = {
@@ -53,6 +56,7 @@ export const START_OPTIONS: OptionSchemas<StartOptions> = {
   title: z.string(),
   summary: z.string(),
   fresh: Flag,
+  apart: Flag,
 };
 
 export const Started = z.object({
@@ -71,6 +75,7 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   options = checkOptions(START_OPTIONS, options);
   const { title, summary } = options;
   checkCombination(options);
+  if (options.apart) return startApart(options);
   const patch =
     options.patch && decodePatch(options.patch.content, options.patch.label ?? "the patch");
   for (const warning of patch?.warnings ?? []) options.onWarning?.(warning);
@@ -96,6 +101,7 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
     const isDefault =
       branch !== null &&
       branch.local === (repo.refs.current ?? (code.head === null ? branch.local : undefined));
+    transaction.binds = true;
     return { source, created: !existing, isDefault };
   });
   return {
@@ -107,6 +113,25 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   };
 }
 
+async function startApart(options: StartOptions): Promise<Started> {
+  let target = options.target;
+  const { id, base } = await partReview(options, async (workspace) => {
+    const open = await openStart(workspace, { ...options, base: undefined }, undefined);
+    target ??= open.branch ? typedName(open.branch) : undefined;
+    return open;
+  });
+  // Until it is turned to the branch, the copy has the old name, and the branch is bound to the old review.
+  const turn = { review: id, target, base: options.base ?? base, onWarning: undefined };
+  const started = await startReview({
+    ...options,
+    ...turn,
+    apart: false,
+    revision: undefined,
+    fingerprint: undefined,
+  });
+  return { ...started, created: true, changed: true };
+}
+
 function checkCombination({
   target,
   staged,
@@ -116,6 +141,7 @@ function checkCombination({
   summary,
   review,
   fresh,
+  apart,
 }: StartOptions): void {
   const usage = (message: Sentence) =>
     new ReviewError("usage", message, { hint: "leave one of them out" });
@@ -127,6 +153,8 @@ function checkCombination({
     );
   if (review !== undefined && fresh)
     throw usage(phrase`${option("fresh")} does not go with ${option("review")}`);
+  if (apart && (fresh || staged || patch || review !== undefined))
+    throw usage(phrase`${option("apart")} goes with a branch, and no other choice of review`);
   if (patch) checkLimit("inputBytes", patch.content.length, "the patch");
   checkTextSize(title ?? "", "the title");
   checkTextSize(summary ?? "", "the summary");
@@ -171,7 +199,7 @@ async function wantedSource(
   if (patch !== undefined) return patchSource(repo, patch, options.patch?.label ?? null);
   if (options.staged) return stagedSource(workspace);
   if (options.target !== undefined)
-    return findBranch(repo, options.target, base) ?? revisionSource(repo, options.target);
+    return (await findBranch(repo, options.target, base)) ?? revisionSource(repo, options.target);
   return options.review !== undefined || head.kind === "detached"
     ? null
     : localBranch(repo, head.branch, base);
@@ -187,7 +215,8 @@ function turnTo(
   if (wanted && "source" in wanted)
     return withCode(workspace, open, wanted.source, null, wanted.patch);
   const branch = wanted ?? open.branch;
-  if (!branch || (base === undefined && branch.name === open.branch?.name)) return open;
+  const isSame = branch?.name === open.branch?.name && branch?.local === open.branch?.local;
+  if (!branch || (base === undefined && isSame)) return open;
   const kept = base ?? (open.source.kind === "branch" ? open.source.base : undefined);
   return withCode(
     workspace,

@@ -9,7 +9,7 @@ import { HeldBack } from "../engine/sync/outgoing.ts";
 import { followRemotes } from "../engine/sync/renamed-remotes.ts";
 import { type SendOptions, SyncRun } from "../engine/sync/run.ts";
 import { Traffic } from "../engine/sync/traffic.ts";
-import { recordRenames } from "../engine/write/branch-renames.ts";
+import { recordBranches } from "../engine/write/record-branches.ts";
 import { chooseRemote, configuredRemote, upstreamRemote } from "../io/git/remote.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { Callback, checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
@@ -57,7 +57,7 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
     const remote = chooseRemote(repo, named);
     const clone = new Clone(repo, dryRun);
     if (!dryRun) {
-      await recordRenames(repo, options);
+      await recordBranches(repo, options);
       await clone.reread();
     }
     await followRemotes(clone);

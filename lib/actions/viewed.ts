@@ -35,13 +35,13 @@ export async function markViewed(
   const { result, review } = await writeReview(options, { starts: true }, async (transaction) => {
     const { repo, code, review } = transaction.open;
     if (code.missing) throw code.missing;
+    const marks = marksOf(review?.events ?? [], transaction.stamp);
     const chosen = choosePaths(
       options.fromRoot ? { ...repo, prefix: "" } : repo,
-      code.changedPaths,
+      [...code.changedPaths, ...marks.keys()],
       paths,
     );
     for (const path of chosen) await checkSeen(code, { path }, options.seen);
-    const marks = marksOf(review?.events ?? [], transaction.stamp);
     const files = exactFiles(await code.patch({ paths: [...chosen] }))
       .filter(({ path, oldPath }) => chosen.has(path) || chosen.has(oldPath ?? path))
       .map((file) => ({
@@ -49,13 +49,19 @@ export async function markViewed(
         oldPath: file.status === "renamed" ? (file.oldPath ?? undefined) : undefined,
         changeId: viewed ? fileChangeId(file) : null,
       }));
+    // A file that has left the change has nothing more to read, so its mark goes.
+    const present = new Set(files.map(({ path }) => path));
+    const formerNames = new Set(files.map(({ oldPath }) => oldPath));
+    for (const path of marks.keys())
+      if ((chosen.has(path) || formerNames.has(path)) && !present.has(path))
+        files.push({ path, oldPath: undefined, changeId: null });
     const isNew = ({ path, changeId }: (typeof files)[number]) =>
       changeId !== (marks.get(path)?.changeId ?? null);
     const fresh = files.filter(isNew);
     if (fresh.length > 0 && code.fingerprint !== null)
       transaction.append({ type: "viewed", fingerprint: code.fingerprint, files: fresh });
     // What was read is kept, so that the next round can be compared with it.
-    for (const { path } of viewed ? fresh : []) transaction.heldPaths.push(path);
+    for (const { path, changeId } of fresh) if (changeId !== null) transaction.heldPaths.push(path);
     return files.map((file) => ({ path: file.path, viewed, changed: isNew(file) }));
   });
   return { schema: SCHEMA, review, files: result };

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { Anchor } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
+import { Sketch } from "../changeset/sketch.ts";
 import { RepositoryPath } from "../path.ts";
 
 /** The id of an event or a note: the first 128 bits of a SHA-256. */
@@ -84,6 +85,8 @@ export const EventData = z.discriminatedUnion("type", [
     fingerprint: Fingerprint,
     roots: z.array(ObjectId),
     pathHashes: z.array(z.string()),
+    /** Of the committed change. Only the first version at each head has one. */
+    sketch: z.optional(Sketch),
     /** By the id of the event that holds the anchor. */
     placements: Placements,
   }),

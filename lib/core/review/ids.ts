@@ -42,10 +42,14 @@ export function isReviewId(text: string): boolean {
   return /^[a-z0-9][a-z0-9-]*$/.test(text);
 }
 
-/** The reviews of this name among `existing`, newest first, and the id that the next one gets. */
+/**
+ * The reviews of this name among `existing`, newest first, and the id that the next one gets.
+ * @param skipped how many generations the next one leaves out
+ */
 export function generations(
   reviewName: ReviewName,
   existing: { has(id: string): boolean },
+  skipped = 0,
 ): { ids: string[]; next: string } {
   const ids: string[] = [];
   let last = 0;
@@ -55,5 +59,5 @@ export function generations(
     ids.unshift(id);
     last = generation;
   }
-  return { ids, next: reviewId(reviewName, last + 1) };
+  return { ids, next: reviewId(reviewName, last + 1 + skipped) };
 }

@@ -31,6 +31,8 @@ export const ReviewView = z.extend(z.omit(Review, { notes: true, events: true })
   head: z.nullable(ObjectId),
   uncommitted: z.boolean(),
   fingerprint: z.nullable(Fingerprint),
+  /** Set if this code is behind: the commit that the branch has gone on to elsewhere. */
+  newer: z.optional(ObjectId),
 });
 export type ReviewView = z.infer<typeof ReviewView>;
 

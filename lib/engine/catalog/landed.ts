@@ -31,7 +31,9 @@ function changeForTarget(
   const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
   return ({ id, state, source, reviewed }) => {
     const [branch, base] = source.kind === "branch" ? [source.branch, source.base] : [];
-    const target = targetOf(base) ?? usual;
+    const named = targetOf(base);
+    // A parent branch that is gone has landed, and work that was based on it follows it.
+    const target = named && (tips.has(named) || /^[0-9a-f]{40,}$/.test(named)) ? named : usual;
     if (!target || target === branch) return null;
     // A closed review's branch may have gone on to other work, and an open one's may lag behind.
     const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
@@ -48,6 +50,31 @@ export async function findLanded(
 ): Promise<Set<string>> {
   const branches = tipsByBranch(repo);
   const all = reviews.map(changeForTarget(repo, branches)).filter((change) => change !== null);
+  return landedAmong(repo, branches, all);
+}
+
+/** Whether a branch, at any of the tips that it has here and on remotes, has landed in `target`. */
+export async function hasLanded(
+  repo: Repository,
+  branch: string,
+  target: string,
+): Promise<boolean> {
+  const branches = tipsByBranch(repo);
+  const tips = branches.get(branch) ?? [];
+  const changes = tips.map((id) => ({ id, target, heads: [id], committed: true }));
+  return (await landedAmong(repo, branches, changes)).size > 0;
+}
+
+/** Whether the last commit that a review recorded has landed, wherever its branch has gone since. */
+export async function recordedWorkLanded(repo: Repository, review: Summary): Promise<boolean> {
+  return (await findLanded(repo, [{ ...review, state: "closed" }])).size > 0;
+}
+
+async function landedAmong(
+  repo: Repository,
+  branches: Map<string, string[]>,
+  all: readonly ChangeForTarget[],
+): Promise<Set<string>> {
   const byTarget = groupBy(all, ({ target }) => target);
 
   const tipsOf = (target: string) => branches.get(target) ?? [];

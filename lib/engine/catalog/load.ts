@@ -1,5 +1,6 @@
 import { ReviewError } from "../../core/error.ts";
 import { fold } from "../../core/review/fold.ts";
+import { generations } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
 import { action, phrase, type Sentence, spell } from "../../core/text/phrase.ts";
 import { plural } from "../../core/text/wording.ts";
@@ -22,6 +23,20 @@ export function loadReview(repo: Repository, id: string): Promise<Loaded> {
   };
   const state = () => tips.map(({ ref, oid }) => `${oid} ${ref}`).join("\n");
   return repo.held?.cache.get(`review ${id}`, [state()], load) ?? load();
+}
+
+/** The newest review that is named for a branch, whatever work it is about. Null if it cannot be read. */
+export async function latestReviewOf(repo: Repository, branch: string): Promise<Review | null> {
+  const [id] = generations({ label: branch, name: branch }, catalogOf(repo.refs).tips).ids;
+  return id === undefined ? null : ((await loadIfReadable(repo, id))?.review ?? null);
+}
+
+/** As `loadReview`, for a review that was not asked for: one that is refused stops nothing. */
+export function loadIfReadable(repo: Repository, id: string): Promise<Loaded | null> {
+  return loadReview(repo, id).catch((error: unknown) => {
+    if (!(error instanceof ReviewError) || error.code === "git_failed") throw error;
+    return null;
+  });
 }
 
 /** One sentence for all that was skipped, or null. */

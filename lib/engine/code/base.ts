@@ -2,12 +2,18 @@ import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { branchTip, localBranches } from "../../io/git/head.ts";
-import { firstParent, hasCommit, mergeBase, resolveCommit } from "../../io/git/history.ts";
+import {
+  firstParent,
+  hasCommit,
+  isAncestor,
+  mergeBase,
+  resolveCommit,
+} from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
+import { hasLanded } from "../catalog/landed.ts";
+import { latestReviewOf } from "../catalog/load.ts";
 import { type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
-
-/** A commit, null to compare against nothing, or why this clone cannot tell. */
-export type Base = string | null | ReviewError;
+import type { Base } from "./code.ts";
 
 export interface BaseQuestion {
   branch: Branch;
@@ -25,8 +31,12 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
   const named = question.chosen ?? repo.config.get("review.base");
   const target = named === undefined ? defaultTarget(repo) : await namedTarget(repo, named);
   if (target?.name === branch.name) return baseOnDefaultBranch(repo, head, question);
-  if (target) {
-    const base = await commonBase(repo, head, target.tips, target.name);
+  const [usual, inherited] = await Promise.all([
+    target ? commonBase(repo, head, target.tips, target.name) : undefined,
+    inheritedBase(repo, head, question, target),
+  ]);
+  const base = inherited ?? usual;
+  if (base !== undefined) {
     // Once a branch is merged, the base holds all of it. Its review still is about the same change.
     const reviewed =
       base === head ? versions.findLast((version) => version.head === head) : undefined;
@@ -50,6 +60,56 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
     },
   );
 }
+
+/**
+ * The base of a branch whose parent branch has landed or is gone. The parent's own base then takes its
+ * place, or a rebase onto that would make the parent's change a part of this one.
+ * @param parent null if it is gone
+ */
+async function inheritedBase(
+  repo: Repository,
+  head: string,
+  { chosen, versions }: BaseQuestion,
+  parent: Target | null,
+): Promise<string | undefined> {
+  const [first, last] = [versions[0], versions.at(-1)];
+  if (chosen === undefined || isCommitId(chosen) || !first || !last || repo.shallow)
+    return undefined;
+  const name = parent?.name ?? chosen.replace(/^(refs\/)?(heads|remotes)\//, "");
+  const next = await targetBelow(repo, name);
+  if (!next || next.name === name) return undefined;
+  const recorded = last.base !== null && (await hasCommit(repo, last.base)) ? [last.base] : [];
+  const [base, usual] = await Promise.all([
+    mergeBase(repo, head, ...(parent?.tips ?? recorded), ...next.tips),
+    parent && mergeBase(repo, head, ...parent.tips),
+  ]);
+  if (base === null || base === usual) return undefined;
+  if (!parent) return base;
+  // A branch that had these commits from the start was not rebased onto them: it brings them along.
+  const hadThem =
+    first.head !== null &&
+    (await hasCommit(repo, first.head)) &&
+    (await isAncestor(repo, base, first.head)) &&
+    first.base !== base &&
+    first.base === usual;
+  return !hadThem && (await hasLanded(repo, name, next.name)) ? base : undefined;
+}
+
+/** What a branch is based on: what its review says, passing over branches that are gone, else the usual base. */
+async function targetBelow(repo: Repository, branch: string): Promise<Target | null> {
+  const passed = new Set([branch]);
+  for (const name of passed) {
+    const source = (await latestReviewOf(repo, name))?.source;
+    if (source?.kind !== "branch" || source.base === undefined) break;
+    const target = await namedTarget(repo, source.base);
+    if (target) return target;
+    passed.add(source.base);
+  }
+  const usual = repo.config.get("review.base");
+  return usual === undefined ? defaultTarget(repo) : namedTarget(repo, usual);
+}
+
+const isCommitId = (text: string) => /^[0-9a-f]{40,}$/.test(text);
 
 /** The merge base. Histories that share nothing are compared against nothing, unless they are cut short. */
 export async function commonBase(
@@ -125,7 +185,7 @@ async function recordedBase(repo: Repository, head: string, { base }: Version): 
 
 function shallowError(repo: Repository, base?: string): ReviewError {
   const remote = repo.config.remotes[0] ?? "origin";
-  const branches = base === undefined || /^[0-9a-f]{40,}$/.test(base) ? "*" : base;
+  const branches = base === undefined || isCommitId(base) ? "*" : base;
   return new ReviewError(
     "base_not_found",
     "this clone is shallow, and lacks the commit that the change starts from",

@@ -2,16 +2,19 @@ import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Review } from "../../core/review/review.ts";
 import { shortId } from "../../core/text/wording.ts";
-import { branchTip, isMerging } from "../../io/git/head.ts";
-import { hasCommit, isAncestor } from "../../io/git/history.ts";
+import { isMerging } from "../../io/git/head.ts";
+import { hasCommit } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { indexSnapshot } from "../../io/git/work-tree.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import type { Workspace } from "../open/workspace.ts";
 import { commonBase, findBase, namedTarget, parentBase } from "./base.ts";
-import { type Branch, findBranch, remoteTips, tipOf } from "./branches.ts";
+import { type Branch, findBranch, tipOf } from "./branches.ts";
 import { type Code, compare, lacking, patchCode } from "./code.ts";
+import { detachedAt } from "./detached.ts";
+import { findNewerCode } from "./newer.ts";
+import { withoutStrayFiles } from "./stray-files.ts";
 
 /** Which code to read. */
 export interface WantedCode {
@@ -66,7 +69,7 @@ async function liveCode(workspace: Workspace, wanted: WantedCode): Promise<Code 
 }
 
 async function rangeEnd(repo: Repository, revision: string): Promise<string | null> {
-  const branch = findBranch(repo, revision);
+  const branch = await findBranch(repo, revision);
   if (branch) return tipOf(repo, branch);
   return /^[0-9a-f]{40,64}$/.test(revision) && (await hasCommit(repo, revision)) ? revision : null;
 }
@@ -80,9 +83,11 @@ async function branchCode(
   const versions = review?.versions ?? [];
   const tip = branch && tipOf(repo, branch);
   const onBranch = head.kind === "branch" && head.branch === branch?.local;
-  const tips = [tip, ...(branch ? remoteTips(repo, branch.name) : [])].filter((it) => it !== null);
-  const detachedHere =
-    head.kind === "detached" && [...tips, ...versions.map((it) => it.head)].includes(head.commit);
+  const detached =
+    head.kind === "detached"
+      ? await detachedAt(repo, head.commit, { source, branch, review })
+      : null;
+  const detachedHere = head.kind === "detached" && detached !== null;
   const commit = onBranch || detachedHere ? head.commit : tip;
   if (commit === null && !onBranch) return null;
 
@@ -95,8 +100,13 @@ async function branchCode(
     versions,
     hasTrackedEdits: async () => (await files).hasTrackedEdits,
   };
-  const [base, snapshot] = await Promise.all([findBase(repo, question), files]);
-  const code = await compare(repo, base, snapshot, versions);
+  const [base, snapshot, newer] = await Promise.all([
+    findBase(repo, question),
+    files,
+    branch && commit !== null ? findNewerCode(repo, branch, commit, review) : null,
+  ]);
+  const shown = await withoutStrayFiles(repo, question.branch, base, snapshot, review);
+  const code = await compare(repo, base, shown, versions);
   if (head.kind === "rebasing" && head.branch === branch?.local) {
     workspace.warn(
       `${head.branch} is being rebased; lines are those of its tip from before the rebase`,
@@ -109,22 +119,15 @@ async function branchCode(
     );
     return { ...code, current: false };
   }
-  if (branch && !onBranch && !detachedHere) await warnIfBehind(workspace, branch);
-  // An old commit that is checked out for a look is no new version.
-  return detachedHere && tips.length > 0 && !tips.includes(head.commit)
-    ? { ...code, current: false }
-    : code;
-}
-
-async function warnIfBehind(workspace: Workspace, { name, local }: Branch): Promise<void> {
-  const [mine, theirs] = [
-    local && branchTip(workspace.repo, local),
-    remoteTips(workspace.repo, name)[0],
-  ];
-  if (!mine || !theirs || (await isAncestor(workspace.repo, theirs, mine))) return;
-  workspace.warn(
-    `the local branch ${local} lacks commits that the remote's ${name} has; lines are those of the local one`,
-  );
+  if (newer) workspace.warn(newer.warning);
+  else if (detached === "inside" && tip !== null)
+    workspace.warn(
+      `HEAD is detached at ${shortId(commit ?? "")}, and ${question.branch.name} is at ${shortId(tip)}; lines are those on disk`,
+    );
+  // Older code is no new version, nor are commits that are on no branch.
+  const isAside =
+    newer?.isRecorded === true || (detachedHere && detached !== "tip" && tip !== null);
+  return { ...code, current: code.current && !isAside, newer: newer?.commit };
 }
 
 async function lastVersion(repo: Repository, review: Review | null): Promise<Code> {

@@ -10,7 +10,9 @@ import { patchAsText } from "../../formats/patch/text.ts";
 import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Change, type Files, Snapshot } from "../../io/git/snapshot.ts";
-import type { Base } from "./base.ts";
+
+/** A commit, null to compare against nothing, or why this clone cannot tell. */
+export type Base = string | null | ReviewError;
 
 /** The code that a review is about, as this clone sees it now. */
 export interface Code {
@@ -26,6 +28,8 @@ export interface Code {
   missing: ReviewError | null;
   /** Whether a write records this code as a version of the review. */
   current: boolean;
+  /** The head of newer code than this, which the branch's remote has or the review has recorded. */
+  newer?: string | undefined;
   /** Both names of a renamed file are listed. */
   changedPaths: string[];
   /** The changeset's files, with their hunks. Throws `gap`. */

@@ -44,7 +44,7 @@ export function withPullRequest<Result>(
   const selector = options.pr === undefined ? null : parseSelector(String(options.pr));
   return withRepository(options, async (repo) => {
     const named = selector && (await connect(repo, selector, options));
-    const choice = options.review ?? (named ? startedFrom(repo, named) : undefined);
+    const choice = options.review ?? (named ? await startedFrom(repo, named) : undefined);
     const open = await openReview(await readWorkspace(repo, { ...options, review: choice }));
     const connection = named ?? (await connect(repo, selectorFor(open), options));
     return use({ ...connection, open, choice });
@@ -52,10 +52,10 @@ export function withPullRequest<Result>(
 }
 
 /** The review that `start --pr` made, unless the pull request's own branch is checked out. */
-function startedFrom(repo: Repository, connection: Connection): string | undefined {
+async function startedFrom(repo: Repository, connection: Connection): Promise<string | undefined> {
   const { current } = repo.refs;
   const { pullRequest } = connection;
-  const here = current === null ? null : localBranch(repo, current).name;
+  const here = current === null ? null : (await localBranch(repo, current)).name;
   if (here !== null && here === pullRequest.head.branch && here !== pullRequest.base.branch)
     return undefined;
   const { tips } = catalogOf(repo.refs);

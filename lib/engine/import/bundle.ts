@@ -10,7 +10,9 @@ import { withErased } from "../../formats/store/stored-review.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
 import { loadReview } from "../catalog/load.ts";
 import { stampFor } from "../identity.ts";
-import { branchOf, checkOpened, requireReview, withCode } from "../open/open.ts";
+import { branchOf } from "../open/choose.ts";
+import { withCode } from "../open/match.ts";
+import { checkOpened, requireReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { readWorkspace } from "../open/workspace.ts";
 import { warn, type WriteOptions } from "../options.ts";
@@ -66,7 +68,7 @@ export function importBundle(
       workspace,
       { stored, review },
       source,
-      branchOf(repo, review),
+      await branchOf(repo, review),
       patch,
     );
     checkGuards(await checkOpened(workspace, open), options);

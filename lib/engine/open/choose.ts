@@ -1,20 +1,28 @@
 import { ReviewError } from "../../core/error.ts";
+import { eventsOf } from "../../core/review/fold.ts";
 import { generations } from "../../core/review/ids.ts";
+import type { Review } from "../../core/review/review.ts";
+import { cameAfter } from "../../core/review/works.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { branchTip } from "../../io/git/head.ts";
+import { branchesContaining } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { mapReviews, noReviewsHint } from "../catalog/load.ts";
 import { readTrailers, type TipTrailers } from "../catalog/tip-message.ts";
 import {
   boundBranches,
+  boundReview,
   type Branch,
+  branchNamed,
   findBranch,
   localBranch,
+  remoteRefs,
   remoteTips,
   tipOf,
 } from "../code/branches.ts";
+import { detachedAt } from "../code/detached.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A review by its id, or whichever review a branch has. */
@@ -30,10 +38,10 @@ export async function chooseTarget({ repo, head, options }: Workspace): Promise<
     : localBranch(repo, head.branch);
 }
 
-function namedTarget(repo: Repository, text: string): Target {
+async function namedTarget(repo: Repository, text: string): Promise<Target> {
   const { tips } = catalogOf(repo.refs);
   if (tips.has(text)) return { id: text };
-  const branch = findBranch(repo, text);
+  const branch = await findBranch(repo, text);
   if (branch) return branch;
   const [ofGoneBranch] = generations({ label: text, name: text }, tips).ids;
   const starting = text === "" ? [] : [...tips.keys()].filter((id) => id.startsWith(text));
@@ -46,24 +54,40 @@ function namedTarget(repo: Repository, text: string): Target {
   });
 }
 
-/** The one review whose branch's tip or recorded head is `commit`. Open reviews go before closed ones. */
+/**
+ * The one review whose branch's tip or recorded head is `commit`, else the one that has it among its
+ * commits. Open reviews go before closed ones.
+ */
 async function reviewAt(repo: Repository, commit: string): Promise<string> {
-  const matches = await mapReviews(
+  const holders = new Set(await branchesContaining(repo, commit));
+  const candidates = await mapReviews(
     repo,
     ({ review }) => {
       if (!review) return undefined;
-      const { id, state, source, versions } = review;
-      const name = source.kind === "branch" ? [source.branch] : [];
-      const tips = [...boundBranches(repo, id), ...name].map((branch) => branchTip(repo, branch));
-      const heads = [
-        ...tips,
-        ...name.flatMap((it) => remoteTips(repo, it)),
-        ...versions.map(({ head }) => head),
+      const { id, state, source, events } = review;
+      const names = source.kind === "branch" ? [source.branch] : [];
+      const refs = [
+        ...[...boundBranches(repo, id), ...names].map((branch) => `refs/heads/${branch}`),
+        ...names.flatMap((name) => remoteRefs(repo, { name })),
       ];
-      return heads.includes(commit) ? { id, state } : undefined;
+      const recorded = eventsOf(events, "version");
+      const heads = [
+        ...refs.map((ref) => repo.refs.oids.get(ref)),
+        ...recorded.map((it) => it.head),
+      ];
+      const isHead = heads.includes(commit);
+      const mayHold =
+        refs.some((ref) => holders.has(ref)) || recorded.some((it) => cameAfter(it, commit));
+      return isHead || mayHold ? { id, state, isHead, review } : undefined;
     },
     () => {},
   );
+  const matches = candidates.filter(({ isHead }) => isHead);
+  for (const it of matches.length === 0 ? candidates : []) {
+    const { review } = it;
+    const work = { source: review.source, branch: await branchOf(repo, review), review };
+    if ((await detachedAt(repo, commit, work)) === "inside") matches.push(it);
+  }
   const open = matches.filter(({ state }) => state === "open");
   const ids = (open.length > 0 ? open : matches).map(({ id }) => id);
   if (ids.length === 1 && ids[0]) return ids[0];
@@ -79,6 +103,16 @@ async function reviewAt(repo: Repository, commit: string): Promise<string> {
   throw more ? error.alsoHint(more) : error;
 }
 
+/** The branch that a review is bound to or named for. One that has gone on to another review is not it. */
+export async function branchOf(repo: Repository, { id, source }: Review): Promise<Branch | null> {
+  if (source.kind !== "branch") return null;
+  const [bound] = boundBranches(repo, id);
+  if (bound !== undefined) return localBranch(repo, bound, source.base);
+  const branch = await branchNamed(repo, source.branch);
+  const other = boundReview(repo, branch);
+  return other !== undefined && catalogOf(repo.refs).tips.has(other) ? null : branch;
+}
+
 /** Reviews that say they are of this branch, and those of a branch that is gone whose head is its tip. */
 export async function reviewsRenamedTo(repo: Repository, branch: Branch): Promise<string[]> {
   const tips = [...catalogOf(repo.refs).tips.values()]
@@ -86,7 +120,8 @@ export async function reviewsRenamedTo(repo: Repository, branch: Branch): Promis
     .filter(({ ref }) => !ref.startsWith("refs/local-reviews/"));
   const trailers = await Promise.all(tips.map((tip) => readTrailers(repo, tip)));
   const head = tipOf(repo, branch);
+  const isGone = (name = "") => !branchTip(repo, name) && remoteTips(repo, name).length === 0;
   const matches = (it: TipTrailers | undefined) =>
-    it?.branch === branch.name || (it?.head === head && findBranch(repo, it.branch ?? "") === null);
+    it?.branch === branch.name || (it?.head === head && isGone(it.branch));
   return tips.filter((_, at) => matches(trailers[at])).map(({ review }) => review);
 }

@@ -1,5 +1,6 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import type { Review } from "../../core/review/review.ts";
+import type { StoredEntry } from "../../formats/store/stored-review.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { StoredReview } from "../../io/store/read.ts";
 import type { Branch } from "../code/branches.ts";
@@ -21,4 +22,9 @@ export interface ReviewOnCode {
 export interface OpenReview extends ReviewOnCode {
   stored: StoredReview;
   branch: Branch | null;
+  /**
+   * Set if unrelated branches share the review's id: the events that are about this one. `review` is folded
+   * from those alone, and a new event follows only them.
+   */
+  own?: readonly StoredEntry[] | undefined;
 }

@@ -3,24 +3,23 @@ import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { generations, type ReviewName } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
-import { action, phrase, type Sentence } from "../../core/text/phrase.ts";
+import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { type Repository, whileUnchanged, withRepository } from "../../io/git/repository.ts";
 import { emptyStoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { type Loaded, loadReview, noReviewsHint, skippedWarning } from "../catalog/load.ts";
+import { latestReviewOf, loadReview, noReviewsHint, skippedWarning } from "../catalog/load.ts";
 import {
-  bindingKey,
-  boundBranches,
+  baseOfNewReview,
+  boundReview,
   type Branch,
-  branchNamed,
-  defaultBranch,
   localBranch,
+  typedName,
 } from "../code/branches.ts";
-import { capture } from "../code/capture.ts";
 import type { ReadOptions } from "../options.ts";
 import { chooseTarget, reviewsRenamedTo } from "./choose.ts";
+import { accept, type Match, matchReview, onItsBranch, withCode } from "./match.ts";
 import type { OpenReview } from "./open-review.ts";
-import { checkSameRepository, isSameWork } from "./same-history.ts";
+import { checkSameRepository } from "./same-history.ts";
 import { readWorkspace, type Workspace } from "./workspace.ts";
 
 /** How many of a branch's latest reviews are tried as the one that it belongs to. */
@@ -98,68 +97,65 @@ export function requireReview({ repo, review, branch }: OpenReview): Review {
 async function openById(workspace: Workspace, id: string): Promise<OpenReview> {
   const loaded = await loadReview(workspace.repo, id);
   const { review, stored } = loaded;
-  if (review) return withCode(workspace, loaded, review.source, branchOf(workspace.repo, review));
-  throw new ReviewError(
-    "review_not_found",
-    `review ${id} cannot be read: ${stored.problems[0]?.message ?? "no event starts it"}`,
-    {
-      hint: phrase`see ${action("doctor")}`,
-    },
-  );
+  if (!review) {
+    throw new ReviewError(
+      "review_not_found",
+      `review ${id} cannot be read: ${stored.problems[0]?.message ?? "no event starts it"}`,
+      { hint: phrase`see ${action("doctor")}` },
+    );
+  }
+  return review.source.kind === "branch"
+    ? onItsBranch(workspace, stored, review, review.source)
+    : withCode(workspace, loaded, review.source, null);
 }
 
-/** The branch that still belongs to a review. One that has gone on to another review does not. */
-export function branchOf(repo: Repository, { id, source }: Review): Branch | null {
-  if (source.kind !== "branch") return null;
-  const [bound] = boundBranches(repo, id);
-  if (bound !== undefined) return localBranch(repo, bound, source.base);
-  const branch = branchNamed(repo, source.branch);
-  const other = branch.local === null ? undefined : repo.config.get(bindingKey(branch.local));
-  return other !== undefined && catalogOf(repo.refs).tips.has(other) ? null : branch;
-}
-
+/** The branch's open review, else its closed one, else the one that a write would start. */
 export async function openBranch(
   workspace: Workspace,
-  branch: Branch,
+  given: Branch,
   { starts }: Intent,
 ): Promise<OpenReview> {
   const { repo } = workspace;
+  const branch = await unlessEdited(workspace, given);
+  let closed: Match | undefined;
+  let passedOver: string | undefined;
+  for await (const id of candidatesFor(repo, branch)) {
+    const { stored, review } = await loadReview(repo, id);
+    if (review?.source.kind !== "branch") continue;
+    if (review.state === "closed" && (starts || closed)) continue;
+    const match = await matchReview(workspace, stored, review, branch, starts);
+    if (match?.open.review?.state === "open") return accept(workspace, match);
+    if (match && !starts) closed ??= match;
+    if (!match && review.state === "open") passedOver ??= id;
+  }
+  if (closed) return accept(workspace, closed);
+  if (passedOver !== undefined)
+    workspace.warn(
+      phrase`review ${passedOver} has this branch's name, but is about other work; if it is this branch's after all, run ${action("start", typedName(branch), option("review", passedOver))}`,
+    );
+  const base = await baseOfNewReview(repo, branch);
+  const source = { kind: "branch", branch: branch.name, ...(base && { base }) } as const;
+  return openNew(workspace, branchReviewName(branch), source, branch);
+}
+
+/** The reviews that may be a branch's, the likeliest first. Most branches need only the first. */
+async function* candidatesFor(repo: Repository, branch: Branch): AsyncGenerator<string> {
   const { tips } = catalogOf(repo.refs);
-  const bound = branch.local === null ? undefined : repo.config.get(bindingKey(branch.local));
-  let closed: OpenReview | undefined;
-  const consider = async (id: string) => {
-    const loaded = await loadReview(repo, id);
-    const { review } = loaded;
-    if (review?.source.kind !== "branch" || (review.state === "closed" && (starts || closed)))
-      return undefined;
-    const own =
-      branch.local === null ? branch : localBranch(repo, branch.local, review.source.base);
-    const open = await withCode(workspace, loaded, { ...review.source, branch: own.name }, own);
-    const isDefault = branch.name === defaultBranch(repo)?.name;
-    if (id !== bound && !isDefault && !(await isSameWork(open, review))) return undefined;
-    if (review.state === "open") return open;
-    closed = open;
-    return undefined;
-  };
-  const firstOpen = async (ids: string[]) => {
-    for (const id of ids) {
-      const open = await consider(id);
-      if (open) return open;
-    }
-    return undefined;
-  };
-  const own = bound !== undefined && tips.has(bound) ? [bound] : [];
-  const others = async () => {
-    const { ids } = generations(branchReviewName(branch), tips);
-    const renamed = (await reviewsRenamedTo(repo, branch)).filter((id) => !ids.includes(id));
-    return unique([...ids.slice(0, GENERATIONS_TRIED), ...renamed]).filter((id) => id !== bound);
-  };
-  return (
-    (await firstOpen(own)) ??
-    (await firstOpen(await others())) ??
-    closed ??
-    openNew(workspace, branchReviewName(branch), { kind: "branch", branch: branch.name }, branch)
-  );
+  const bound = boundReview(repo, branch);
+  if (bound !== undefined && tips.has(bound)) yield bound;
+  const { ids } = generations(branchReviewName(branch), tips);
+  yield* ids.slice(0, GENERATIONS_TRIED).filter((id) => id !== bound);
+  const renamed = unique(await reviewsRenamedTo(repo, branch));
+  yield* renamed.filter((id) => id !== bound && !ids.includes(id));
+}
+
+/** Uncommitted edits are a mirror's own work, unless the branch that it follows is under review. */
+async function unlessEdited(workspace: Workspace, branch: Branch): Promise<Branch> {
+  const { repo } = workspace;
+  const { name, local, isMirror } = branch;
+  if (!isMirror || local === null || local !== repo.refs.current) return branch;
+  if ((await latestReviewOf(repo, name))?.state === "open") return branch;
+  return (await workspace.checkout()).hasTrackedEdits ? localBranch(repo, local, name) : branch;
 }
 
 export function branchReviewName({ name }: Branch): ReviewName {
@@ -182,16 +178,4 @@ export function openNew(
     branch,
     patch,
   );
-}
-
-/** A stored review together with the code that `source` names. */
-export async function withCode(
-  workspace: Workspace,
-  { stored, review }: Loaded,
-  source: Source,
-  branch: Branch | null,
-  patch?: string,
-): Promise<OpenReview> {
-  const code = await capture(workspace, { source, review, branch, patch });
-  return { repo: workspace.repo, id: stored.id, stored, review, source, branch, code };
 }

@@ -7,7 +7,8 @@ import { objectId, type Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadReview } from "../catalog/load.ts";
 import { findBranch } from "../code/branches.ts";
-import { openNew, withCode } from "./open.ts";
+import { withCode } from "./match.ts";
+import { openNew } from "./open.ts";
 import type { OpenReview } from "./open-review.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -73,11 +74,10 @@ export async function revisionSource(repo: Repository, text: string): Promise<Fi
 
 /**
  * A revision in a form that keeps its meaning: a branch's name, which is followed, or else a commit id, as
- * `HEADA branch keeps its name, so that it is followed. `HEAD~2` would come to mean something else.2`
- * would drift.
+ * `HEAD~2` would come to mean something else.
  */
 export async function lasting(repo: Repository, revision: string): Promise<string> {
-  return findBranch(repo, revision) ? revision : requireCommit(repo, revision);
+  return (await findBranch(repo, revision)) ? revision : requireCommit(repo, revision);
 }
 
 async function requireCommit(repo: Repository, revision: string): Promise<string> {

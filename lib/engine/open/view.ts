@@ -21,6 +21,7 @@ export function reviewView({ code, source }: OpenReview, review: Review): Review
     fingerprint,
     versions,
     ...(foreign && { foreign }),
+    ...(code.newer !== undefined && { newer: code.newer }),
   };
 }
 

@@ -33,6 +33,8 @@ export class Transaction {
   > = {};
   /** What the new tip is built on: all that is stored, unless `erase` took something out. */
   basis: StoredReview;
+  /** Binds the branch to the review even if no event is added. */
+  binds = false;
   readonly #version: NewEvent | null;
   #begun = false;
   #parents: string[];
@@ -44,7 +46,7 @@ export class Transaction {
     this.stamp = stamp;
     this.basis = open.stored;
     this.#version = version;
-    this.#parents = latest(open.stored.entries).sort();
+    this.#parents = latest(open.own ?? open.stored.entries).sort();
     this.#bytes = open.stored.bytes;
     this.#notes = open.review?.notes.length ?? 0;
   }

@@ -45,7 +45,7 @@ export function writeReview<Result>(
 ): Promise<Written<Result>> {
   const options = intent.onUnsaved ? given : { ...given, unsaved: undefined };
   return withRepository(options, async (opened) => {
-    const { open, result, added } = await storeChanges(opened, async (repo, objects) => {
+    const { open, result, added, binds } = await storeChanges(opened, async (repo, objects) => {
       const workspace = await readWorkspace(repo, options);
       const open = await (intent.open?.(workspace) ?? openReview(workspace, intent));
       checkGuards(open, options);
@@ -56,11 +56,11 @@ export function writeReview<Result>(
       const result = await plan(transaction);
       const added = transaction.entries.length;
       return {
-        result: { open, result, added },
+        result: { open, result, added, binds: transaction.binds },
         ...(added > 0 && (await changesOf(transaction, objects))),
       };
     });
-    if (added > 0) await bind(open, options);
+    if (added > 0 || binds) await bind(open, options);
     const review = { id: open.id, revision: open.stored.entries.length + added };
     return { result, review, changed: added > 0 };
   });
@@ -122,7 +122,7 @@ async function textBlobs({ repo, stored }: OpenReview, oids: string[]): Promise<
 
 /** Binds the branch to its review. A failure is only a warning, as the branch still finds the review by name. */
 async function bind({ repo, id, branch }: OpenReview, options: WriteOptions): Promise<void> {
-  if (!branch?.local || repo.config.get(bindingKey(branch.local)) === id) return;
+  if (!branch?.local || branch.isMirror || repo.config.get(bindingKey(branch.local)) === id) return;
   await writeConfig(repo, "--replace-all", bindingKey(branch.local), id).catch((error: Error) =>
     warn(options, error.message),
   );

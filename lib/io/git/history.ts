@@ -47,3 +47,9 @@ export async function firstParent(repo: Repository, commit: string): Promise<str
   const text = (await repo.objects.read(commit))?.data?.toString("latin1") ?? "";
   return /^tree \w+\nparent (\w+)/.exec(text)?.[1] ?? null;
 }
+
+/** The local and remote-tracking branches whose history has the commit, by their full names. */
+export async function branchesContaining(repo: Repository, commit: string): Promise<string[]> {
+  const args = ["for-each-ref", "--format=%(refname)", "--contains", commit];
+  return records(await gitText(repo, [...args, "refs/heads", "refs/remotes"]), "\n");
+}

@@ -31,6 +31,10 @@ export const start = command({
     ...PULL_REQUEST,
     pr: { ...PULL_REQUEST.pr, describe: "Fetch a pull request's head, and review it" },
     new: { type: "boolean", describe: "Close the open review, and start the next" },
+    apart: {
+      type: "boolean",
+      describe: "Give a branch that shares a review with other work its own, with its notes",
+    },
   },
   async run(args, console) {
     const [{ startReview }, { readBytes }] = await Promise.all([
@@ -56,6 +60,7 @@ export const start = command({
       staged,
       patch,
       fresh: args.new,
+      apart: args.apart,
     };
     const { pr, repo } = args;
     if (pr === undefined && repo !== undefined)

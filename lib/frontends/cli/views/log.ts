@@ -16,17 +16,17 @@ import { describeCode, shortList } from "./status.ts";
 
 export function drawLog({ review, versions, events }: ReviewLog, look: Look): string[] {
   if (!review) return drawNoReview(look, undefined);
-  const rows = table(events.map((event) => eventRow(look, event)));
-  const starts = new Map(versions.map((version) => [version.events[0], version]));
+  const heads = new Set(events.flatMap((it) => (it.type === "version" ? it.head : [])));
+  const rows = table(events.map((event) => eventRow(look, event, heads)));
+  const rowOf = new Map(events.map(({ id, type }, at) => [id, type === "version" ? [] : rows[at]]));
+  const rowsOf = (ids: string[]) => ids.flatMap((id) => rowOf.get(id) ?? []);
+  const inVersions = new Set(versions.flatMap((version) => version.events));
   const isRecorded = versions.some(({ fingerprint }) => fingerprint === review.fingerprint);
   return [
     ...drawReviewHeading(look, review),
     "",
-    ...events.flatMap((event, at) => {
-      const version = starts.get(event.id);
-      if (version) return ["", ...drawVersion(look, version)];
-      return event.type === "version" ? [] : (rows[at] ?? []);
-    }),
+    ...rowsOf(events.map(({ id }) => id).filter((id) => !inVersions.has(id))),
+    ...versions.flatMap((it) => ["", ...drawVersion(look, it), ...rowsOf(it.events)]),
     ...(isRecorded || review.fingerprint === null
       ? []
       : [
@@ -52,11 +52,14 @@ function drawVersion(look: Look, version: LoggedVersion): string[] {
   ];
 }
 
-function eventRow(look: Look, event: LoggedEvent): string[] {
+/** @param heads those of all versions. A verdict on any other commit names it. */
+function eventRow(look: Look, event: LoggedEvent, heads: ReadonlySet<string | null>): string[] {
+  const judged = event.type === "verdict" && !heads.has(event.head) ? event.head : null;
+  const where = judged ? ` (commit ${look.paint.id(shortId(judged))})` : "";
   const words = "body" in event && event.body ? `: ${firstLine(event.body, 60)}` : "";
   return [
     look.paint.faint(relativeTime(event.at, look.now)),
-    `${speakerLabel(look, event)} ${describeEvent(look, event)}${words}`,
+    `${speakerLabel(look, event)} ${describeEvent(look, event)}${where}${words}`,
   ];
 }
 
