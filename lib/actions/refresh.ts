@@ -17,7 +17,10 @@ export interface RefreshOptions extends WriteOptions {
 
 export const Refreshed = z.object({
   schema: z.literal(SCHEMA),
+  /** Whether a version was recorded. */
   changed: z.boolean(),
+  /** Whether the latest version's content was recorded with new commits, as after a rewording. */
+  commitsChanged: z.boolean(),
   /** Null if the branch has no review. */
   review: z.nullable(ReviewRevision),
   counts: z.record(AnchorState, z.int()),
@@ -26,21 +29,33 @@ export const Refreshed = z.object({
 });
 export type Refreshed = z.infer<typeof Refreshed>;
 
-/** Records the current version and where the notes are in it. Writes nothing if the code is as it was. */
+/** Records the current version and where the notes are in it. Writes nothing if the commits and files are as they were. */
 export async function refreshReview(options: RefreshOptions = {}): Promise<Refreshed> {
   options = checkOptions({ ...WRITE_OPTIONS, adopt: Flag }, options);
   return refreshWith(options, { adopt: options.adopt });
 }
 
 export async function refreshWith(options: WriteOptions, intent: WriteIntent): Promise<Refreshed> {
-  const { result, review, changed } = await writeReview(options, intent, (transaction) => {
+  const { result, review, changed } = await writeReview(options, intent, async (transaction) => {
     const { open } = transaction;
     if (open.review) warnOfMissingCode(open, options);
     if (open.review && (open.review.state === "open" || options.review !== undefined))
       transaction.begin();
-    return tally(open);
+    const latest = open.review?.versions.at(-1)?.fingerprint;
+    const commitsChanged =
+      !intent.adopt &&
+      transaction.entries.length > 0 &&
+      transaction.entries.every(
+        ({ event }) => event?.type === "version" && event.fingerprint === latest,
+      );
+    return { commitsChanged, ...(await tally(open)) };
   });
-  return { schema: SCHEMA, changed, review: review.revision > 0 ? review : null, ...result };
+  return {
+    schema: SCHEMA,
+    changed: changed && !result.commitsChanged,
+    review: review.revision > 0 ? review : null,
+    ...result,
+  };
 }
 
 async function tally(open: OpenReview): Promise<Pick<Refreshed, "counts" | "sinceLastVersion">> {

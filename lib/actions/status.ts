@@ -93,7 +93,9 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       verdicts,
       files,
       news: reader
-        ? newsFor(asShown(stored.entries, review), reader).map((it) => loggedEvent(open.id, it))
+        ? newsFor(asShown(open.own ?? stored.entries, review), reader).map((it) =>
+            loggedEvent(open.id, it),
+          )
         : [],
       awaiting: TurnReason.options.flatMap((turn) =>
         awaiting.filter(({ reason }) => reason === turn),

@@ -66,9 +66,18 @@ export async function hasMovedOn(
   const last = versions.at(-1);
   if (!last || code.missing || last.base === code.base) return false;
   if (versions.some((it) => isThisCode(it, code))) return false;
+  if (!(await mayHaveReceived(open, last))) return false;
   if (!(await recordedWorkLanded(repo, summarise(review)))) return false;
   const { commits } = known ?? (await readSketch(repo, code, { paths: [] }));
   return !versions.some(({ head }) => commits.includes(shortHash(head ?? "")));
+}
+
+/** Whether the base has changed any of a version's files since. After most rebases it has not, which is quick to see. */
+async function mayHaveReceived({ repo, code }: OpenReview, { base, pathHashes }: VersionEvent) {
+  if (base === null || !(code.old instanceof Snapshot) || !(await hasCommit(repo, base)))
+    return true;
+  const changes = await code.old.changesSince(new Snapshot(repo, base));
+  return changes.some(({ path }) => pathHashes.includes(pathHash(path)));
 }
 
 async function sketchFromCommits(repo: Repository, { base, head }: VersionEvent) {

@@ -34,7 +34,12 @@ export function withoutUntracked(repo: Repository, whole: Snapshot, paths: strin
   return new WithoutUntracked(repo, whole, new Set(paths));
 }
 
+/** The snapshot with the untracked files that were left out of it, if any were. */
+export function withUntracked(files: Snapshot): Snapshot {
+  return files instanceof WithoutUntracked ? files.whole : files;
+}
+
 /** Whether `files` are those of the checkout, with or without its untracked ones. */
 export function isCheckout(files: Files | null, checkout: Snapshot): boolean {
-  return (files instanceof WithoutUntracked ? files.whole : files) === checkout;
+  return files instanceof Snapshot && withUntracked(files) === checkout;
 }

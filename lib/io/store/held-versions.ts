@@ -8,6 +8,7 @@ import type { ObjectWriter } from "../git/object-writer.ts";
 import type { RefUpdate } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { Snapshot } from "../git/snapshot.ts";
+import { withUntracked } from "../git/without-untracked.ts";
 import { versionsRef } from "./tips.ts";
 
 const Held = z.object({
@@ -83,12 +84,13 @@ export class HeldVersions {
       });
       parents.push(files.commit);
     }
-    const wanted = [...files.overlay].flatMap(([path, entry]) => {
+    const onDisk = withUntracked(files);
+    const wanted = [...onDisk.overlay].flatMap(([path, entry]) => {
       if (!entry || entry.mode === MODES.submodule || known.has(entry.oid)) return [];
       const untracked = files.unstored.get(entry.oid)?.tracked === false;
       return noted.has(path) || (version && !untracked) ? [{ path, new: entry }] : [];
     });
-    const stored = await storeUnstored(this.#repo, files, wanted);
+    const stored = await storeUnstored(this.#repo, onDisk, wanted);
     for (const { path, new: entry } of wanted) {
       const oid = stored.get(path) ?? entry.oid;
       entries.set(oid, { mode: MODES.file, oid });

@@ -101,6 +101,7 @@ test("on someone else's branch, an untracked file is in the change only once it 
   const [{ anchor }] = (await seen(reviewer)).notes;
   assert.equal([anchor.state, anchor.origin.commit], ["exact", null]);
   assert.equal((await reviewStatus(reviewer.options)).files?.unread, ["idea.ts"]);
+  assert.is(reviewer.sh(`git cat-file blob ${anchor.origin.blob}`), "idea\n");
 });
 
 for (const [fate, after] of [
@@ -142,7 +143,8 @@ test("a reworded commit shows its new subject, in the same version", async () =>
     (await reviewLog(repo.options)).versions.map(({ commits }) => commits?.[0]?.subject);
   repo.sh("git commit -q --amend -m Reworded");
   assert.equal(await subjects(), ["Reworded"]);
-  await refreshReview(repo.options);
+  const { changed, commitsChanged } = await refreshReview(repo.options);
+  assert.equal([changed, commitsChanged], [false, true]);
   await refreshReview(repo.prepend("a.ts", 1).commit("Next").options);
   assert.equal(await subjects(), ["Reworded", "Next"]);
 });

@@ -7,7 +7,7 @@ export const refresh = command({
   name: "refresh",
   summary: "Record the current version, and where the notes are in it",
   description:
-    "The hook and every write do this too, and `show` is right without it. If the code is as it was, nothing is written.",
+    "The hook and every write do this too, and `show` is right without it. If the commits and files are as they were, nothing is written.",
   options: {
     adopt: {
       type: "boolean",
@@ -19,11 +19,13 @@ export const refresh = command({
     const { refreshReview } = await import("../../../actions/refresh.ts");
     console.print(
       await refreshReview({ ...writeOptions(args, console), adopt: args.adopt }),
-      ({ review, changed, counts }) => {
+      ({ review, changed, commitsChanged, counts }) => {
         if (!review) return ["There is no review here to refresh"];
         const outcome = changed
           ? `Recorded a new version of review ${review.id}`
-          : `Review ${review.id} is up to date`;
+          : commitsChanged
+            ? `Recorded new commits for the latest version of review ${review.id}`
+            : `Review ${review.id} is up to date`;
         return [[outcome, counted(counts)].filter(Boolean).join(": ")];
       },
     );
