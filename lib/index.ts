@@ -28,6 +28,8 @@ export {
   type AppraiseImported,
   type AppraiseOptions,
 } from "./actions/import-appraise.ts";
+export { type Answer, answerNotes } from "./actions/answer.ts";
+export type { ThreadWriteOptions } from "./engine/write/thread-guard.ts";
 export {
   importFile,
   importReports,

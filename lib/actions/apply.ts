@@ -1,16 +1,20 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
+import { findNote } from "../core/review/find-note.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { STATUS_LABELS } from "../core/text/labels.ts";
+import { option, phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
-import { openReview } from "../engine/open/open.ts";
+import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import { warn } from "../engine/options.ts";
 import { placeSuggestions } from "../engine/rounds/apply.ts";
+import { type Plan, planAll } from "../engine/rounds/apply-all.ts";
 import { planRewrites } from "../engine/rounds/rewrite.ts";
 import { checkGuards } from "../engine/write/guards.ts";
+import { checkThread } from "../engine/write/thread-guard.ts";
 import { patchAsText } from "../formats/patch/text.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { isCheckout } from "../io/git/without-untracked.ts";
@@ -19,6 +23,8 @@ import { Callback, checkArgument, checkOptions, Flag, Texts } from "./arguments.
 import { DECIDE_OPTIONS, decideNotes, type DecideOptions } from "./decide.ts";
 
 export interface ApplyOptions extends DecideOptions {
+  /** Takes every open suggestion that fits, in place of named ones. */
+  all?: boolean | undefined;
   /** Writes nothing. */
   dryRun?: boolean | undefined;
   /** Hears the patch byte for byte, which the result cannot hold for a file that is not UTF-8. */
@@ -41,6 +47,8 @@ export const Applied = z.object({
     }),
   ),
   patch: z.string(),
+  /** With `all`: the open suggestions that were not applied. */
+  skipped: z.optional(z.array(z.object({ id: Id, reason: z.string() }))),
 });
 export type Applied = z.infer<typeof Applied>;
 
@@ -50,24 +58,33 @@ export async function applySuggestions(
   options: ApplyOptions = {},
 ): Promise<Applied> {
   checkArgument("notes", Texts, notes);
-  options = checkOptions({ ...DECIDE_OPTIONS, dryRun: Flag, onPatch: Callback }, options);
+  options = checkOptions(
+    { ...DECIDE_OPTIONS, all: Flag, dryRun: Flag, onPatch: Callback },
+    options,
+  );
   const { dryRun = false, body = "Applied the suggestion." } = options;
+  if (options.all && (notes.length > 0 || options.threadRevision !== undefined)) {
+    throw new ReviewError("usage", phrase`${option("all")} takes no notes, and no guard on one`, {
+      hint: "give one or the other",
+    });
+  }
   const onDisk = { ...options, view: undefined, unsaved: undefined };
   const planned = await withRepository(onDisk, async (repo) => {
     const workspace = await readWorkspace(repo, onDisk);
     const open = await openReview(workspace);
     checkGuards(open, options);
     const onFiles = await overWorkTree(workspace, open);
-    const suggestions = await placeSuggestions(onFiles, notes);
+    if (options.threadRevision !== undefined)
+      for (const name of notes)
+        checkThread(findNote(requireReview(open), name), options.threadRevision);
     return {
       workTree: repo.cwd,
       wasClean: !open.code.uncommitted,
       review: { id: open.id, revision: open.stored.entries.length },
-      suggestions,
-      rewrites: await planRewrites(onFiles, suggestions),
+      ...(await (options.all ? planAll(onFiles) : planNamed(onFiles, notes))),
     };
   });
-  const { workTree, review, suggestions, rewrites, wasClean } = planned;
+  const { workTree, review, suggestions, rewrites, skipped, wasClean } = planned;
   for (const { id, status } of suggestions)
     if (status === "dismissed" || status === "accepted-risk")
       warn(
@@ -87,7 +104,8 @@ export async function applySuggestions(
       fingerprint: undefined,
       body,
     });
-  const resolved = dryRun ? undefined : await withRewrittenFiles(workTree, rewrites, resolve);
+  const isIdle = dryRun || (options.all && ids.length === 0);
+  const resolved = isIdle ? undefined : await withRewrittenFiles(workTree, rewrites, resolve);
   return {
     schema: SCHEMA,
     review: resolved?.review ?? review,
@@ -97,7 +115,13 @@ export async function applySuggestions(
       return { id, path, start, end, changed, ...(proposal && { proposal }) };
     }),
     patch: patchAsText(patch),
+    ...(options.all && { skipped }),
   };
+}
+
+async function planNamed(open: OpenReview, notes: readonly string[]): Promise<Plan> {
+  const suggestions = await placeSuggestions(open, notes);
+  return { suggestions, rewrites: await planRewrites(open, suggestions), skipped: [] };
 }
 
 /**

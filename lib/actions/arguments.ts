@@ -11,6 +11,7 @@ import type {
   RepositoryOptions,
   WriteOptions,
 } from "../engine/options.ts";
+import type { ThreadWriteOptions } from "../engine/write/thread-guard.ts";
 import { examine } from "../formats/text/validate.ts";
 
 /** A schema for each option of an action. The compiler sees to it that none is left out. */
@@ -57,6 +58,11 @@ export const WRITE_OPTIONS: OptionSchemas<WriteOptions> = {
   ...READER_OPTIONS,
   revision: Count,
   fingerprint: z.string(),
+};
+
+export const THREAD_OPTIONS: OptionSchemas<ThreadWriteOptions> = {
+  ...WRITE_OPTIONS,
+  threadRevision: Count,
 };
 
 export const FILTER_OPTIONS: OptionSchemas<NoteFilter> = {

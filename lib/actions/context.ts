@@ -1,10 +1,12 @@
-import type { ChangedFile } from "../core/changeset/changeset.ts";
+import type { ChangedFile, Hunk, Side } from "../core/changeset/changeset.ts";
+import { excerptOf } from "../core/changeset/content.ts";
 import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
+import { readVerdicts } from "../engine/code/change-id.ts";
 import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";
@@ -12,10 +14,12 @@ import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { fromRoot } from "../engine/typed-path.ts";
+import { type About, MOST_COMMITS } from "../formats/context/about.ts";
 import { type Budget, type Guards, withinBudget } from "../formats/context/budget.ts";
 import { codeAnswer, type CodeContext } from "../formats/context/code.ts";
 import { type Manifest, manifestAnswer } from "../formats/context/manifest.ts";
 import { type ThreadContext, threadsAnswer } from "../formats/context/threads.ts";
+import { commitMessages } from "../io/git/commit-messages.ts";
 import { withRepository } from "../io/git/repository.ts";
 import {
   Amount,
@@ -26,6 +30,9 @@ import {
   READ_OPTIONS,
   Texts,
 } from "./arguments.ts";
+
+/** More lines of context than git takes, and than any file has. */
+const MOST_CONTEXT = 2 ** 28;
 
 export interface ManifestOptions extends ReadOptions, Budget {
   /** Only these files and folders, relative to the repository's root. */
@@ -44,12 +51,16 @@ const MANIFEST_OPTIONS: OptionSchemas<ManifestOptions> = {
 
 export interface CodeOptions extends ManifestOptions {
   maxBytes: number;
+  /** Unchanged lines around each hunk. Defaults to 3. */
+  context?: number | undefined;
   /** Only the hunks whose fingerprints start so. */
   hunks?: readonly string[] | undefined;
 }
 
 export interface ThreadOptions extends ManifestOptions {
   maxBytes: number;
+  /** Lines of code around each note. Defaults to 2. */
+  context?: number | undefined;
   /** Starts of notes' ids, whatever their status. Defaults to the open notes. */
   notes?: readonly string[] | undefined;
 }
@@ -63,36 +74,55 @@ export async function readManifest(options: ManifestOptions = {}): Promise<Manif
     const { title = null, summary = null, state = "open" } = review ?? {};
     const { base, head, uncommitted } = code;
     const heading = { ...guardsOf(open), title, summary, state, source, base, head, uncommitted };
-    const wanted = notes.filter((note) => isAbout(note, paths));
-    return withinBudget(manifestAnswer(heading, files, wanted), options);
+    const wanted = notes.filter((note) => isWithinPaths(note, paths));
+    return withinBudget(
+      manifestAnswer(heading, files, wanted),
+      options,
+      await readAbout(open, options),
+    );
   });
 }
 
 /** The change, or some of its files or hunks, with the line numbers of both sides. */
 export async function readCode(options: CodeOptions): Promise<CodeContext> {
-  options = checkOptions({ ...MANIFEST_OPTIONS, hunks: Texts }, options);
+  options = checkOptions({ ...MANIFEST_OPTIONS, hunks: Texts, context: Count }, options);
   return readContext(options, async (open, paths) => {
     const { changedPaths, missing } = open.code;
     const unchanged = paths.find((path) => !changedPaths.some((it) => isWithin(it, path)));
     if (unchanged && !missing) throw notInChange(`the change does not touch ${unchanged}`);
-    const files = withHunks(await changedFiles(open, paths), options.hunks ?? []);
-    return withinBudget(codeAnswer(guardsOf(open), files), options);
+    const { hunks = [], context } = options;
+    const about = hunks.length > 0 ? undefined : await readAbout(open, options);
+    let files = await changedFiles(open, paths, hunks.length > 0 ? undefined : context);
+    files = withHunks(files, hunks);
+    // A hunk's fingerprint is that of its usual context.
+    if (hunks.length > 0 && context !== undefined)
+      files = around(
+        files,
+        await changedFiles(
+          open,
+          files.map(({ path }) => path),
+          context,
+        ),
+      );
+    return withinBudget(codeAnswer(guardsOf(open), files), options, about);
   });
 }
 
 /** The work to do: the open threads, each with its replies and its code where that is now. */
 export async function readThreads(options: ThreadOptions): Promise<ThreadContext> {
-  options = checkOptions({ ...MANIFEST_OPTIONS, notes: Texts }, options);
+  options = checkOptions({ ...MANIFEST_OPTIONS, notes: Texts, context: Count }, options);
   return readContext(options, async (open, paths) => {
     const all = open.review?.notes ?? [];
     if (open.review) warnOfMissingCode(open, options);
     const asked = options.notes?.length
       ? options.notes.map((prefix) => findNote(requireReview(open), prefix))
       : all.filter(({ status }) => status === "open");
-    const placed = (await placeNotes(open, asked)).filter((note) => isAbout(note, paths));
-    const byId = new Map(placed.map((note) => [note.id, note]));
+    const placed = (await placeNotes(open, asked)).filter((note) => isWithinPaths(note, paths));
+    const shown = await withContext(open, placed, options.context);
+    const byId = new Map(shown.map((note) => [note.id, note]));
     const rows = all.map(({ id }) => byId.get(id) ?? null);
-    return withinBudget(threadsAnswer(guardsOf(open), rows), options);
+    const about = options.notes?.length ? undefined : await readAbout(open, options);
+    return withinBudget(threadsAnswer(guardsOf(open), rows), options, about);
   });
 }
 
@@ -113,12 +143,69 @@ function guardsOf({ review, code }: OpenReview): Guards {
   return { id: review?.id ?? null, revision: review?.revision ?? 0, fingerprint: code.fingerprint };
 }
 
-function changedFiles({ code }: OpenReview, paths: string[]): Promise<ChangedFile[]> {
-  if (paths.length === 0) return code.files();
-  return code.files({ paths: code.changedPaths.filter((path) => isWithinAny(path, paths)) });
+function changedFiles(
+  { code }: OpenReview,
+  paths: string[],
+  lines?: number,
+): Promise<ChangedFile[]> {
+  const context = lines && Math.min(lines, MOST_CONTEXT);
+  if (paths.length === 0) return code.files({ context });
+  return code.files({
+    context,
+    paths: code.changedPaths.filter((path) => isWithinAny(path, paths)),
+  });
 }
 
-function isAbout(note: NoteView, paths: string[]): boolean {
+/** Those of the `wide` hunks that take in one of `chosen`. */
+function around(chosen: ChangedFile[], wide: ChangedFile[]): ChangedFile[] {
+  const changes = ({ lines }: Hunk) =>
+    lines.filter(({ kind }) => kind !== "context").map((line) => `${line.old} ${line.new}`);
+  return chosen.map((file) => {
+    const wanted = new Set(file.hunks.flatMap(changes));
+    const { hunks } = wide.find(({ path }) => path === file.path) ?? file;
+    return { ...file, hunks: hunks.filter((it) => changes(it).some((line) => wanted.has(line))) };
+  });
+}
+
+/** The notes with this many lines of code on each side. */
+async function withContext({ code }: OpenReview, notes: NoteView[], lines: number | undefined) {
+  if (lines === undefined) return notes;
+  const places = notes.flatMap(({ anchor }) => anchor?.current ?? []);
+  const read = (side: Side) =>
+    code[side]?.read(places.flatMap((it) => (it.side === side ? it.path : [])));
+  const contents = { old: await read("old"), new: await read("new") };
+  return notes.map((note) => {
+    const { anchor } = note;
+    const { path = "", side = "new", start, end } = anchor?.current ?? {};
+    const content = contents[side]?.get(path);
+    if (!anchor || !content || !start || !end) return note;
+    return { ...note, anchor: { ...anchor, code: excerptOf(content, start, end, lines) } };
+  });
+}
+
+/** The summary, the commit messages and the verdicts, for the first page of an answer that no path narrows. */
+async function readAbout(
+  open: OpenReview,
+  { paths, offset }: ManifestOptions,
+): Promise<About | undefined> {
+  if (paths?.length || offset) return undefined;
+  const { repo, review, code } = open;
+  const [commits, verdicts] = await Promise.all([
+    // One too many shows that some were left out.
+    code.head && !code.missing ? commitMessages(repo, code.base, code.head, MOST_COMMITS + 1) : [],
+    readVerdicts(open),
+  ]);
+  return {
+    title: review?.title ?? null,
+    summary: review?.summary ?? null,
+    commits,
+    verdicts: verdicts.map(({ verdict, state, author, provenance, body }) => {
+      return { verdict, state, author, provenance, body };
+    }),
+  };
+}
+
+function isWithinPaths(note: NoteView, paths: string[]): boolean {
   if (paths.length === 0) return true;
   const place = lastPlace(note);
   return place !== null && isWithinAny(place.path, paths);

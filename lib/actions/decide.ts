@@ -5,23 +5,21 @@ import { findNote } from "../core/review/find-note.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { notesWritten } from "../engine/open/view.ts";
-import type { WriteOptions } from "../engine/options.ts";
-import { writeReview } from "../engine/write/write.ts";
+import { type ThreadWriteOptions, writeThreads } from "../engine/write/thread-guard.ts";
 import {
   checkArgument,
   checkOptions,
   type OptionSchemas,
   Texts,
-  WRITE_OPTIONS,
+  THREAD_OPTIONS,
 } from "./arguments.ts";
 
-export interface DecideOptions extends WriteOptions {
+export interface DecideOptions extends ThreadWriteOptions {
   /** Why. */
   body?: string | undefined;
 }
 
-export const DECIDE_OPTIONS: OptionSchemas<DecideOptions> = { ...WRITE_OPTIONS, body: z.string() };
+export const DECIDE_OPTIONS: OptionSchemas<DecideOptions> = { ...THREAD_OPTIONS, body: z.string() };
 
 /** Resolves, dismisses, accepts the risk of or reopens notes, all or none. An agent may only propose it. */
 export async function decideNotes(
@@ -33,10 +31,10 @@ export async function decideNotes(
   checkArgument("notes", Texts, notes);
   options = checkOptions(DECIDE_OPTIONS, options);
   if (options.body !== undefined) checkBody(options.body);
-  const written = await writeReview(options, {}, (transaction) => {
+  return writeThreads(notes, options, {}, (transaction) => {
     const review = requireReview(transaction.open);
     const decided = new Set<string>();
-    return notes.map((prefix) => {
+    const outcomes = notes.map((prefix) => {
       const note = findNote(review, prefix);
       const newEvent = decided.has(note.id)
         ? null
@@ -50,6 +48,6 @@ export async function decideNotes(
         ...(awaited && { proposal: true as const }),
       };
     });
+    return { notes: outcomes };
   });
-  return notesWritten(written);
 }

@@ -8,12 +8,10 @@ import { mayEdit } from "../core/review/permissions.ts";
 import { suggestionsOf } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { notesWritten } from "../engine/open/view.ts";
-import type { WriteOptions } from "../engine/options.ts";
 import { editedLines } from "../engine/place/place.ts";
 import { warnOfUnsentText } from "../engine/sync/erase.ts";
-import { writeReview } from "../engine/write/write.ts";
-import { checkArgument, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
+import { type ThreadWriteOptions, writeThreads } from "../engine/write/thread-guard.ts";
+import { checkArgument, checkOptions, THREAD_OPTIONS } from "./arguments.ts";
 
 /** What is left out stays as it is. A reply has only a body. */
 export interface NoteEdit {
@@ -35,13 +33,13 @@ const NoteEditInput = z.object({
 export async function editNote(
   comment: string,
   edit: NoteEdit,
-  options: WriteOptions = {},
+  options: ThreadWriteOptions = {},
 ): Promise<NotesWritten> {
   checkArgument("comment", z.string(), comment);
   edit = checkArgument("edit", NoteEditInput, edit);
-  options = checkOptions(WRITE_OPTIONS, options);
+  options = checkOptions(THREAD_OPTIONS, options);
   if (edit.body !== undefined) checkBody(edit.body);
-  const written = await writeReview(options, { onUnsaved: true }, async (transaction) => {
+  return writeThreads([comment], options, { onUnsaved: true }, async (transaction) => {
     const { note, reply } = findComment(requireReview(transaction.open), comment);
     const ifNew = <Value>(value: Value | undefined, old: Value) =>
       value === old ? undefined : value;
@@ -70,7 +68,7 @@ export async function editNote(
     if (typeof fields.suggestion === "string")
       checkSuggestion(fields.suggestion, note.followed?.anchor ?? null);
     const changed = changesFields || body !== undefined;
-    if (!changed) return [{ id: note.id, changed }];
+    if (!changed) return { notes: [{ id: note.id, changed }] };
     const old = reply ?? note;
     const edited = {
       ...old,
@@ -89,7 +87,6 @@ export async function editNote(
       ...fields,
       replaces,
     });
-    return [{ id: note.id, changed }];
+    return { notes: [{ id: note.id, changed }] };
   });
-  return notesWritten(written);
 }

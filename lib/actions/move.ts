@@ -7,27 +7,26 @@ import { mayMove } from "../core/review/permissions.ts";
 import { placePreview, type NotesWritten } from "../core/review/view.ts";
 import { shortId } from "../core/text/wording.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { notesPlaced } from "../engine/open/view.ts";
 import { locator } from "../engine/place/create-anchor.ts";
 import { checkDiskLines } from "../engine/place/disk-lines.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import { checkSeen } from "../engine/write/guards.ts";
-import { writeReview } from "../engine/write/write.ts";
+import { type ThreadWriteOptions, writeThreads } from "../engine/write/thread-guard.ts";
 import { validate } from "../formats/text/validate.ts";
 import { ADD_OPTIONS, type AddOptions } from "./add.ts";
-import { checkArgument, checkOptions } from "./arguments.ts";
+import { checkArgument, checkOptions, THREAD_OPTIONS } from "./arguments.ts";
 
 /** Places a note by hand. It follows its code from there, and keeps its original anchor. */
 export async function moveNote(
   note: string,
   to: LocationInput,
-  options: AddOptions = {},
+  options: AddOptions & ThreadWriteOptions = {},
 ): Promise<NotesWritten> {
   checkArgument("note", z.string(), note);
   checkArgument("to", z.object({}), to);
-  options = checkOptions(ADD_OPTIONS, options);
-  const written = await writeReview(options, { onUnsaved: true }, async (transaction) => {
+  options = checkOptions({ ...ADD_OPTIONS, ...THREAD_OPTIONS }, options);
+  return writeThreads([note], options, { onUnsaved: true }, async (transaction) => {
     const { open } = transaction;
     const found = findNote(requireReview(open), note);
     const typed =
@@ -68,5 +67,4 @@ export async function moveNote(
     if (changed) transaction.append({ type: "move", note: found.id, anchor });
     return { notes: [{ id: found.id, changed }], places: [placePreview(anchor)] };
   });
-  return notesPlaced(written);
 }

@@ -4,13 +4,11 @@ import { findNote } from "../core/review/find-note.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { notesWritten } from "../engine/open/view.ts";
-import type { WriteOptions } from "../engine/options.ts";
-import { editedLines } from "../engine/place/place.ts";
-import { writeReview } from "../engine/write/write.ts";
-import { checkArgument, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
+import { appendReply } from "../engine/write/reply.ts";
+import { type ThreadWriteOptions, writeThreads } from "../engine/write/thread-guard.ts";
+import { checkArgument, checkOptions, THREAD_OPTIONS } from "./arguments.ts";
 
-export interface ReplyOptions extends WriteOptions {
+export interface ReplyOptions extends ThreadWriteOptions {
   /** Replying with the same key again changes nothing. */
   key?: string | undefined;
 }
@@ -23,20 +21,17 @@ export async function replyToNote(
 ): Promise<NotesWritten> {
   checkArgument("note", z.string(), note);
   checkArgument("body", z.string(), body);
-  options = checkOptions({ ...WRITE_OPTIONS, key: z.string() }, options);
+  options = checkOptions({ ...THREAD_OPTIONS, key: z.string() }, options);
   checkBody(body);
   const { key } = options;
   if (key === "")
     throw new ReviewError("invalid_input", "the key is empty", {
       hint: "give one, or leave it out",
     });
-  const written = await writeReview(options, { onUnsaved: true }, async (transaction) => {
+  return writeThreads([note], options, { onUnsaved: true }, async (transaction) => {
     const thread = findNote(requireReview(transaction.open), note);
-    const { id, replies } = thread;
-    const changed = key === undefined || !replies.some((reply) => reply.key === key);
-    const replaces = await editedLines(transaction.open, thread, { body });
-    if (changed) transaction.append({ type: "reply", note: id, key, body, replaces });
-    return [{ id, changed }];
+    return {
+      notes: [{ id: thread.id, changed: await appendReply(transaction, thread, body, key) }],
+    };
   });
-  return notesWritten(written);
 }

@@ -9,6 +9,7 @@ import { Failure } from "../formats/context/failure.ts";
 import { Manifest } from "../formats/context/manifest.ts";
 import { ThreadContext } from "../formats/context/threads.ts";
 import { toJsonSchema } from "../formats/text/json-schema.ts";
+import { Answer, Answers } from "./answer.ts";
 import { Applied } from "./apply.ts";
 import { Checked } from "./check.ts";
 import { Closed } from "./close.ts";
@@ -61,11 +62,12 @@ const outputOf = (commands: readonly string[], schema: z.ZodMiniType) =>
 export const SCHEMAS = new Map([
   entry("batch", "What `add --batch` reads", z.union([Batch, Batch.shape.notes])),
   entry("error", "What any command prints under `--json` when it fails", Failure),
+  entry("answers", "What `answer` reads", z.union([Answers, z.array(Answer)])),
   entry("context", "What `context` prints", z.union([Manifest, CodeContext, ThreadContext])),
   entry("manifest", "What `context` prints by default", Manifest),
   entry("code", "What `context` prints with `--file`, `--hunk` or `--patch`", CodeContext),
   entry("threads", "What `context` prints with `--open` or `--note`", ThreadContext),
-  ...outputOf(["add", "reply", "edit", ...Decision.options, "move"], NotesWritten),
+  ...outputOf(["add", "reply", "answer", "edit", ...Decision.options, "move"], NotesWritten),
   ...outputOf(["show"], Shown),
   ...outputOf(["status"], ReviewStatus),
   ...outputOf(["list"], ReviewList),

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
-import { Author, Id, Provenance } from "../core/review/event.ts";
+import { Author, type Entry, Id, Provenance } from "../core/review/event.ts";
 import { Review } from "../core/review/review.ts";
 import { entriesSince } from "../core/review/since.ts";
+import { isPerson } from "../core/review/speaker.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
@@ -22,6 +23,8 @@ import { loggedEvent } from "./log.ts";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface WaitOptions extends ReadOptions {
+  /** Sleeps through everything but a person's verdict. */
+  for?: "verdict" | undefined;
   /** In seconds. Without it, the wait has no end. */
   timeout?: number | undefined;
   /** Leaves out the events that do not fit in this many bytes of JSON, and counts them. */
@@ -48,11 +51,21 @@ export const Waited = z.object({
 });
 export type Waited = z.infer<typeof Waited>;
 
-/** Returns once the review is past `revision`, with the events that took it there. */
-export async function waitForReview(revision: number, options: WaitOptions = {}): Promise<Waited> {
-  checkArgument("revision", Count, revision);
+/** Returns once the review is past `revision`, with the events that took it there. Null is the revision that
+ * it has now. */
+export async function waitForReview(
+  revision: number | null,
+  options: WaitOptions = {},
+): Promise<Waited> {
+  checkArgument("revision", z.nullable(Count), revision);
   options = checkOptions(
-    { ...READ_OPTIONS, timeout: Amount, maxBytes: Amount, signal: z.instanceof(AbortSignal) },
+    {
+      ...READ_OPTIONS,
+      for: z.enum(["verdict"]),
+      timeout: Amount,
+      maxBytes: Amount,
+      signal: z.instanceof(AbortSignal),
+    },
     options,
   );
   const { timeout, signal } = options;
@@ -73,7 +86,7 @@ export async function waitForReview(revision: number, options: WaitOptions = {})
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const news = await withRepository(options, look);
       if (news) return withinBytes(news, options.maxBytes);
-      if (last) throw timedOut(revision, timeout);
+      if (last) throw timedOut(revision, options);
       await woken;
     }
   } finally {
@@ -84,14 +97,15 @@ export async function waitForReview(revision: number, options: WaitOptions = {})
 }
 
 /** Looks at the review again and again. It stays the same one though it closes, or the user switches branch. */
-function follow(revision: number, options: ReadOptions) {
+function follow(given: number | null, options: WaitOptions) {
+  let revision = given;
   let { review: name } = options;
   let id: string | undefined;
   let seen: string[] = [];
   const find = async (repo: Repository): Promise<Loaded> => {
     const workspace = await readWorkspace(repo, { ...options, review: name });
     // Revision 0 is that of the review to come, not of one that was closed.
-    const open = await openReview(workspace, { starts: revision === 0 });
+    const open = await openReview(workspace, { starts: !revision });
     name ??= open.branch?.local ?? undefined;
     id = open.review?.id;
     return open;
@@ -103,6 +117,7 @@ function follow(revision: number, options: ReadOptions) {
         hint: phrase`${action("list", option("all"))} shows the reviews`,
       });
     }
+    revision ??= review?.revision ?? 0;
     if (!review || review.revision <= revision) {
       seen = stored.entries.map((entry) => entry.id);
       return null;
@@ -113,6 +128,10 @@ function follow(revision: number, options: ReadOptions) {
       revision,
       new Set([...seen, ...written]),
     );
+    const isVerdict = ({ event }: Entry) => event?.type === "verdict" && isPerson(event);
+    if (options.for === "verdict" && !events.some(isVerdict)) return null;
+    // What was waited for comes first, so that no budget leaves it out.
+    if (options.for) events.sort((a, b) => Number(isVerdict(b)) - Number(isVerdict(a)));
     return {
       schema: SCHEMA,
       review: { id: review.id, revision: review.revision, state: review.state },
@@ -136,10 +155,11 @@ function withinBytes(news: Waited, maxBytes: number | undefined): Waited {
   return first(mostThatFit(events.length, maxBytes, first));
 }
 
-function timedOut(revision: number, seconds: number | undefined): ReviewError {
+function timedOut(revision: number | null, options: WaitOptions): ReviewError {
+  const past = revision === null ? "did not change" : `did not get past revision ${revision}`;
   return new ReviewError(
     "timeout",
-    `the review did not get past revision ${revision} in ${seconds} s`,
+    `${options.for ? "no person gave a verdict" : `the review ${past}`} in ${options.timeout} s`,
     { hint: phrase`wait again; what others write arrives only with a fetch or ${action("sync")}` },
   );
 }

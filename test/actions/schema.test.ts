@@ -81,6 +81,7 @@ test("what commands print over the life of a review fits their schemas", () => {
     "import ../notes.sarif",
   ];
   for (const args of commands) run(args);
+  run("answer -", conforms("answers", [{ note: quoted, body: "Fine", decision: "resolve" }]));
   conforms("diff-patch", repo.json("diff --patch"));
   conforms("manifest", run("context"));
   conforms("code", run("context --patch --max-bytes 900 --offset 0"));

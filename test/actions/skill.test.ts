@@ -14,23 +14,24 @@ test("the skill has the front matter that agents look for", () => {
   assert.match(skill, /^---\nname: git-review\ndescription: [^\n:]{50,1024}\n---\n/);
 });
 
-test("every example of the skill runs, on the values that those before it printed", () => {
+test("every example of the skill runs, with the hook installed, on the values that those before it printed", () => {
   const repo = topicRepo().write("lib/cart.ts", CART).commit();
+  repo.sh("git review setup");
   const note = repo.add("lib/cart.ts:2");
   const blocks = [...repo.sh("git review skill").matchAll(/^ *```sh\n([^]*?)^ *```/gm)];
   const commands = blocks.flatMap(([, block]) => block.replace(/^ +/gm, "").split(/^(?=git )/m));
   const values: Record<string, string> = { NAME: "fixer" };
   for (const command of commands) {
     if (command.startsWith("git review wait")) repo.sh(`git review reply ${note} -m Yes`);
+    if (command.startsWith("git review answer")) repo.prepend("lib/cart.ts", 1).amend();
     const line = command.replace(
-      /\b(NAME|NOTE|HUNK|REVISION|FINGERPRINT)\b/g,
+      /\b(NAME|NOTE|THREAD|REVISION|FINGERPRINT)\b/g,
       (name) => values[name],
     );
-    const { review, files, notes } = JSON.parse(repo.sh(line));
+    const { review, notes } = JSON.parse(repo.sh(line));
     values.REVISION = review.revision;
     values.FINGERPRINT ??= review.fingerprint;
-    values.HUNK ??= files[0].hunks[0].fingerprint;
-    values.NOTE ??= notes[0].id;
+    if (command.includes("--open")) [values.NOTE, values.THREAD] = [notes[0].id, notes[0].revision];
   }
   assert.equal(
     repo
@@ -42,8 +43,8 @@ test("every example of the skill runs, on the values that those before it printe
         replies.length,
       ]),
     [
-      ["human", 2, "resolved", 2],
-      ["agent", 3, null, 0],
+      ["human", 3, "resolved", 2],
+      ["agent", 4, null, 0],
     ],
   );
 });

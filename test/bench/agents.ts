@@ -50,3 +50,5 @@ function cpuOfWait(seconds) {
 
 const idle = cpuOfWait(IDLE_SECONDS) - cpuOfWait(0);
 console.log(`idle wait: ${((100 * idle) / IDLE_SECONDS).toFixed(2)}% of one core`);
+
+await import("./agent-loops.ts");

@@ -43,11 +43,13 @@ export class LocationFault extends ReviewError {
   }
 }
 
-/** The lines that a location means, all of which the content holds. Null for the whole file. */
+/** The lines that a location means, all of which the content holds. Null for the whole file.
+ * @param isInDiff tells the matches of a quote apart, where no line does */
 export function chooseLines(
   path: string,
   content: FileContent,
   location: LocationInput,
+  isInDiff: (range: LineRange) => boolean = () => false,
 ): LineRange | null {
   const { start = null, end = null, quote = null } = location;
   if (start === null && end !== null)
@@ -57,19 +59,11 @@ export function chooseLines(
       "'end' needs a start",
       "give the first line too",
     );
-  if (start !== null && quote !== null) {
-    throw new LocationFault(
-      "quote",
-      "invalid_input",
-      "a note takes line numbers or a quote, not both",
-      "leave one of them out",
-    );
-  }
   if (start === null && quote === null) return null;
   checkHasLines(path, content, quote === null ? "start" : "quote");
-  return start === null
-    ? quotedRange(path, content, quote ?? "")
-    : numberedRange(path, content, start, end ?? start);
+  if (start === null) return quotedRange(path, content, quote ?? "", isInDiff);
+  const numbered = numberedRange(path, content, start, end ?? start);
+  return quote === null ? numbered : quotedAt(path, content, quote, numbered);
 }
 
 function checkHasLines(path: string, { kind, lfs }: FileContent, field: string): void {
@@ -123,7 +117,7 @@ function numberedRange(path: string, content: FileContent, start: number, end: n
   );
 }
 
-function quotedRange(path: string, content: FileContent, quote: string): LineRange {
+function matchesOf(path: string, content: FileContent, quote: string): LineRange[] {
   if (quote.trim() === "")
     throw new LocationFault(
       "quote",
@@ -132,9 +126,40 @@ function quotedRange(path: string, content: FileContent, quote: string): LineRan
       "quote some of the line's text",
     );
   const matches = findQuote(content.runs, quote);
-  const [match] = matches;
-  if (!match) throw missingQuote(path, content, quote);
-  if (matches.length === 1) return match;
+  if (matches.length === 0) throw missingQuote(path, content, quote);
+  return matches;
+}
+
+/** The lines of the quote and of the numbers together. Numbers that miss the quote contradict it. */
+function quotedAt(
+  path: string,
+  content: FileContent,
+  quote: string,
+  { start, end }: LineRange,
+): LineRange {
+  const matches = matchesOf(path, content, quote);
+  const touching = matches.filter((it) => it.start <= end && it.end >= start);
+  const match = touching.find((it) => it.start >= start) ?? touching[0];
+  if (match) return { start: Math.min(start, match.start), end: Math.max(end, match.end) };
+  const nearest = matches.toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start));
+  throw new LocationFault(
+    "quote",
+    "location_not_found",
+    `the quote is not at ${placeName({ path, start, end })}, but at ${listed(nearest.map((it) => lineSpan(it.start, it.end)))}`,
+    "give one of those lines",
+    nearest.slice(0, LISTED).map((range) => candidate(path, content, range)),
+  );
+}
+
+function quotedRange(
+  path: string,
+  content: FileContent,
+  quote: string,
+  isInDiff: (range: LineRange) => boolean,
+): LineRange {
+  const matches = matchesOf(path, content, quote);
+  const [match, other] = matches.length > 1 ? matches.filter(isInDiff) : matches;
+  if (match && !other) return match;
   const places = listed(matches.map((range) => placeName({ path, ...range })));
   throw new LocationFault(
     "quote",

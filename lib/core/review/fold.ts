@@ -14,10 +14,8 @@ export { commentId };
  */
 export function fold(id: string, entries: readonly Entry[]): Review | null {
   const ordered = inFoldOrder(entries);
-  const { events, blanked } = applyWithdrawals(
-    id,
-    ordered.map(({ event }) => event).filter((event) => event !== null),
-  );
+  const stored = ordered.map(({ event }) => event).filter((event) => event !== null);
+  const { events, blanked } = applyWithdrawals(id, stored);
   const heading = foldHeading(events);
   if (!heading) return null;
   return {
@@ -26,7 +24,7 @@ export function fold(id: string, entries: readonly Entry[]): Review | null {
     state: isClosed(ordered, events, blanked) ? "closed" : "open",
     revision: ordered.length,
     versions: foldVersions(events),
-    notes: foldNotes(id, events, blanked),
+    notes: withRevisions(foldNotes(id, events, blanked), stored),
     events,
   };
 }
@@ -94,6 +92,16 @@ function foldNotes(review: string, events: Event[], blanked: ReadonlySet<string>
   return [...notes.values()];
 }
 
+/** Counts each thread's events. Those that were withdrawn or erased count too, so that no number comes twice. */
+function withRevisions(notes: Note[], stored: readonly Event[]): Note[] {
+  const byId = new Map(notes.map((note) => [note.id, note]));
+  for (const event of stored) {
+    const note = "note" in event ? byId.get(event.note) : undefined;
+    if (note) note.revision += 1 + (event.type === "withdraw" ? (event.erased?.length ?? 0) : 0);
+  }
+  return notes;
+}
+
 function openThread(id: string, event: EventOf<"note">): Note {
   const { key = null, author, provenance, body, at: createdAt, foreign } = event;
   const { severity, kind, suggestion = null, anchor = null } = event;
@@ -105,6 +113,7 @@ function openThread(id: string, event: EventOf<"note">): Note {
     body,
     createdAt,
     suggestion,
+    revision: 1,
     status: "open",
     proposed: null,
     severity,

@@ -16,7 +16,7 @@ export const LocationInput = z.strictObject({
   side: described(Side, "Whose lines: the change's (new, the default) or the base's (old)."),
   start: described(LineNumber, "First line, from 1. Omit for the whole file."),
   end: described(LineNumber, "Last line, inclusive. Defaults to start."),
-  quote: described(z.string(), "Text that occurs once in the file, in place of start and end."),
+  quote: described(z.string(), "Text of the lines. If the diff has it twice, give start too."),
 });
 export type LocationInput = z.infer<typeof LocationInput>;
 

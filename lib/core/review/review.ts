@@ -40,6 +40,8 @@ export type NoteEvent = z.infer<typeof NoteEvent>;
 
 export const Note = z.object({
   ...comment,
+  /** The number of the thread's events, for a guard on this thread alone. */
+  revision: z.int(),
   suggestion: z.nullable(z.string()),
   status: Status,
   /** An agent's decision that awaits a person. */

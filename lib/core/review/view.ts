@@ -69,6 +69,8 @@ export const NotesWritten = z.object({
   notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
   /** After adding or moving: where each of `notes` is. Null for the whole review, and where the code is gone. */
   places: z.optional(z.array(z.nullable(PlacePreview))),
+  /** After a write that was guarded by thread: the revision that each of `notes` has now. */
+  threadRevisions: z.optional(z.array(z.int())),
 });
 export type NotesWritten = z.infer<typeof NotesWritten>;
 

@@ -25,11 +25,7 @@ export function reviewView({ code, source }: OpenReview, review: Review): Review
   };
 }
 
-export function notesWritten({ review, result }: Written<NotesWritten["notes"]>): NotesWritten {
-  return { schema: SCHEMA, review, notes: result };
-}
-
-/** The same for a write that puts notes somewhere. */
+/** The result of a write that puts notes somewhere. */
 export function notesPlaced({
   review,
   result: { notes, places },

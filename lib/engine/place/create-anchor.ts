@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Anchor } from "../../core/anchor/anchor.ts";
 import { createAnchor } from "../../core/anchor/create-anchor.ts";
+import type { LineRange } from "../../core/anchor/quote.ts";
 import { twinRecorder } from "../../core/anchor/twins.ts";
 import { type ChangedFile, hunkAt, pathOn, type Side } from "../../core/changeset/changeset.ts";
 import { type FileContent, wholeText } from "../../core/changeset/content.ts";
@@ -66,12 +67,11 @@ export async function locator(
     if (!contents[side] && code.missing) throw code.missing;
     const content = contents[side]?.get(path);
     if (!content) throw noSuchFile(open, path, side, onlyOld);
-    const lines = chooseLines(path, content, location);
     const file = byPath.get(given);
-    const hunk =
-      lines && file && pathOn(side, file) === path
-        ? hunkAt(file, side, lines.start, lines.end)
-        : undefined;
+    const hunkOf = (range: LineRange) =>
+      file && pathOn(side, file) === path ? hunkAt(file, side, range.start, range.end) : undefined;
+    const lines = chooseLines(path, content, location, (range) => hunkOf(range) !== undefined);
+    const hunk = lines && hunkOf(lines);
     const place = { path, side, start: lines?.start ?? null, end: lines?.end ?? null };
     const anchor = createAnchor(place, content, {
       commit: commitOf(code, side, path, content),

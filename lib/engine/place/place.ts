@@ -74,7 +74,7 @@ export async function editedLines(
  */
 function noteView(note: Note, anchor: AnchorView | null): NoteView {
   const { id, key, author, provenance, body, createdAt, foreign, suggestedFor } = note;
-  const { suggestion, status, proposed, severity, kind, replies, events } = note;
+  const { revision, suggestion, status, proposed, severity, kind, replies, events } = note;
   const view = {
     id,
     key,
@@ -82,6 +82,7 @@ function noteView(note: Note, anchor: AnchorView | null): NoteView {
     provenance,
     body,
     createdAt,
+    revision,
     suggestion,
     status,
     proposed,

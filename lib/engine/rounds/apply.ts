@@ -1,6 +1,8 @@
 import { splitLines } from "../../core/changeset/content.ts";
 import type { Replacement } from "../../core/changeset/replace-lines.ts";
 import { ReviewError } from "../../core/error.ts";
+import { keptFinding } from "../../core/import/match-findings.ts";
+import type { Suggested } from "../../core/review/combine-suggestions.ts";
 import { findComment, type FoundComment } from "../../core/review/find-note.ts";
 import { checkSuggestion } from "../../core/review/note-input.ts";
 import type { Reply, Status } from "../../core/review/review.ts";
@@ -12,7 +14,7 @@ import { requireReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
 
-export interface PlacedSuggestion extends Replacement {
+export interface PlacedSuggestion extends Suggested {
   /** The note's id. */
   id: string;
   path: string;
@@ -36,10 +38,12 @@ export async function placeSuggestions(
     open,
     comments.map(({ note }) => note),
   );
-  return views.map((view, at) => place(view, comments[at]?.reply ?? view, texts[at] ?? ""));
+  return views.map((view, at) =>
+    placeSuggestion(view, comments[at]?.reply ?? view, texts[at] ?? ""),
+  );
 }
 
-function suggestedText({ note, reply }: FoundComment): string {
+export function suggestedText({ note, reply }: FoundComment): string {
   const { id } = reply ?? note;
   const texts = suggestionsOf(reply ?? note);
   const [text] = texts;
@@ -60,7 +64,7 @@ function suggestedText({ note, reply }: FoundComment): string {
   return text;
 }
 
-function place(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
+export function placeSuggestion(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
   const { id, anchor, status, proposed } = note;
   const fit = suggestionFit(anchor, comment);
   if (!fit.fits) throw outdated(id, fit.reason);
@@ -73,6 +77,7 @@ function place(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
     text,
     replaces,
     status,
+    margins: comment.id === id ? keptFinding(note)?.margins : undefined,
     done: (proposed ?? status) === "resolved",
   };
 }
@@ -86,19 +91,6 @@ export function isThere(lines: readonly string[], { start, end, text }: Replacem
   for (let first = end - suggested.length; first < start; first++)
     if (suggested.every((line, at) => lines[first + at] === line)) return true;
   return false;
-}
-
-export function checkApart(inFile: readonly PlacedSuggestion[]): void {
-  const ordered = inFile.toSorted((a, b) => a.start - b.start);
-  ordered.forEach((later, at) => {
-    const earlier = ordered[at - 1];
-    if (!earlier || earlier.end < later.start) return;
-    throw new ReviewError(
-      "invalid_input",
-      `suggestions ${shortId(earlier.id)} and ${shortId(later.id)} overlap at ${later.path}:${later.start}`,
-      { hint: "nothing was written; apply one of the two" },
-    );
-  });
 }
 
 export function outdated(id: string, reason: string): ReviewError {

@@ -4,6 +4,7 @@ import { replaceLines } from "../../core/changeset/replace-lines.ts";
 import { inEncodingOf, sameLines } from "../../core/changeset/stored-text.ts";
 import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
+import { combineSuggestions, describeClash } from "../../core/review/combine-suggestions.ts";
 import { decodeExact } from "../../core/text/raw-bytes.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";
 import { unifiedDiff } from "../../formats/patch/unified-diff.ts";
@@ -11,7 +12,7 @@ import { type Attributes, readAttributes } from "../../io/git/attributes.ts";
 import { editTranscoded } from "../../io/git/transcode.ts";
 import { readWorkFile, type Rewrite } from "../../io/git/work-files.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
-import { checkApart, isThere, outdated, type PlacedSuggestion } from "./apply.ts";
+import { isThere, outdated, type PlacedSuggestion } from "./apply.ts";
 
 export interface PlannedRewrite extends Rewrite {
   /** The same for `git apply`, which takes UTF-8 for a file with a `working-tree-encoding`. */
@@ -38,10 +39,18 @@ export async function planRewrites(
     code.new?.read(paths),
   ]);
   const rewrites: PlannedRewrite[] = [];
-  for (const [path, suggestions] of byPath) {
-    checkApart(suggestions);
+  for (const [path, given] of byPath) {
     const [attributes, stored] = [attributesOf.get(path), wholeText(contents?.get(path)) ?? []];
-    const edit = (text: Buffer) => edited(text, { path, suggestions, stored, attributes });
+    const { replacements, clashes } = combineSuggestions(path, stored, given);
+    if (clashes[0]) {
+      throw new ReviewError("invalid_input", describeClash(path, clashes[0]), {
+        hint: clashes[0].other
+          ? "nothing was written; apply one of the two"
+          : "nothing was written; apply the others, and import the tool's report again",
+      });
+    }
+    const edit = (text: Buffer) =>
+      edited(text, { path, suggestions: replacements, stored, attributes });
     const bytes = readWorkFile(repo.cwd, path);
     const text = attributes?.encoding
       ? await editTranscoded(repo, { path, encoding: attributes.encoding, bytes }, edit)

@@ -3,6 +3,7 @@ import { Fingerprint } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { SCHEMA } from "../../core/review/view.ts";
 import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
+import { About, aboutWithin } from "./about.ts";
 import { mostThatFit, printedBytes } from "../text/json-line.ts";
 
 /** What a write is guarded by. The id is null, and the revision 0, until the first write. */
@@ -17,6 +18,9 @@ export type Guards = z.infer<typeof Guards>;
 export const ANSWER = {
   schema: z.literal(SCHEMA),
   review: Guards,
+  about: z
+    .optional(About)
+    .check(z.describe("On the first page of an answer about the whole change.")),
   next: z.optional(z.int()).check(z.describe("The offset of the next page, if there is one.")),
 };
 
@@ -88,10 +92,18 @@ export class ContextTooLarge extends ReviewError {
 export function withinBudget<Answer>(
   answer: Divisible<Answer>,
   { maxBytes, offset }: Budget,
-): Answer & { next?: number } {
+  about?: About,
+): Answer & { next?: number; about?: About } {
   const { rows } = answer;
   const from = Math.min(offset ?? 0, rows);
+  // On a page it takes half at most, and always leaves room for the first row.
+  const room =
+    maxBytes === undefined || offset === undefined
+      ? Infinity
+      : Math.min(maxBytes / 2, maxBytes - printedBytes({ ...answer.slice(0, 1), next: rows }));
+  const lead = about && !offset ? aboutWithin(about, room) : undefined;
   const page = (count: number) => ({
+    ...(lead && { about: lead }),
     ...answer.slice(from, from + count),
     ...(from + count < rows && { next: from + count }),
   });

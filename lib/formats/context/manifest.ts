@@ -39,6 +39,7 @@ const ListedNote = z.extend(
   z.pick(NoteView, {
     id: true,
     key: true,
+    revision: true,
     status: true,
     proposed: true,
     severity: true,
@@ -111,10 +112,11 @@ function listedHunk({ fingerprint, oldStart, oldLines, newStart, newLines }: Hun
 }
 
 function listedNote(note: NoteView): z.infer<typeof ListedNote> {
-  const { id, key, status, proposed, severity, kind, provenance, anchor } = note;
+  const { id, key, revision, status, proposed, severity, kind, provenance, anchor } = note;
   return {
     id,
     key,
+    revision,
     status,
     proposed,
     severity,

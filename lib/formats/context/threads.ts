@@ -28,6 +28,7 @@ const Thread = z.extend(
   z.pick(NoteView, {
     ...COMMENT,
     key: true,
+    revision: true,
     status: true,
     proposed: true,
     severity: true,
@@ -66,10 +67,12 @@ export function threadsAnswer(
 }
 
 function thread(note: NoteView): Thread {
-  const { key, status, proposed, severity, kind, suggestion, anchor, replies, events } = note;
+  const { key, revision, status, proposed, severity, kind, suggestion, anchor, replies, events } =
+    note;
   return {
     ...comment(note),
     key,
+    revision,
     status,
     proposed,
     severity,

@@ -58,6 +58,16 @@ export const WRITING = {
   producer: { type: "string", value: "NAME", describe: "The agent's or analyzer's name" },
 } as const satisfies OptionTable;
 
+export const THREAD_WRITING = {
+  ...WRITING,
+  "thread-revision": {
+    type: "string",
+    value: "N",
+    coerce: wholeNumber("thread-revision"),
+    describe: "Fail unless the thread is still at this revision",
+  },
+} as const satisfies OptionTable;
+
 export const TEXT = {
   message: {
     type: "string",
@@ -131,4 +141,8 @@ export function writeOptions(args: Args<typeof WRITING>, console: Console): Writ
   const { revision, provenance, producer } = args;
   const author = args.author === undefined ? undefined : parseAuthor(args.author);
   return { ...readOptions(args, console), revision, author, provenance, producer };
+}
+
+export function threadOptions(args: Args<typeof THREAD_WRITING>, console: Console) {
+  return { ...writeOptions(args, console), threadRevision: args["thread-revision"] };
 }

@@ -10,8 +10,8 @@ import { Count, DEFAULT_BYTES, described, MAX_BYTES, optional, REVIEW, tool } fr
 const DEFAULT_WAIT_SECONDS = 50;
 
 const PAGED = {
-  paths: optional(z.array(z.string()), "Only these files or folders, from the repository's root."),
-  offset: optional(Count, "The `next` of the page before."),
+  paths: optional(z.array(z.string()), "Only these files or folders."),
+  offset: optional(Count, "The last answer's `next`, for more."),
   ...MAX_BYTES,
   ...REVIEW,
 };
@@ -20,7 +20,7 @@ const getContext = tool({
   name: "get_context",
   title: "List the change",
   description:
-    "Start here to review a change. Lists the review's revision and fingerprint, the changed files with their hunks, and the start of each note, without code. If the answer has `next`, there is another page.",
+    "Lists the changed files with their hunks and sizes, and the start of every note, without code. For finding your way in a large change.",
   input: z.strictObject(PAGED),
   output: Manifest,
   run: ({ paths, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
@@ -31,31 +31,33 @@ const getCode = tool({
   name: "get_code",
   title: "Read changed code",
   description:
-    "The diff of the whole change, or of some paths or hunks. Each line has its old number, its new number, then +, - or a space, then its code. If the answer has `next`, there is another page.",
+    "Start here to review a change. Gives its summary, commit messages, verdicts and diff. A line has its old number, its new number, then +, - or a space.",
   input: z.strictObject({
     hunks: optional(z.array(z.string()), "Only these hunks, by the start of their fingerprints."),
+    context: optional(Count, "Unchanged lines around each hunk. Defaults to 3."),
     ...PAGED,
   }),
   output: CodeContext,
-  run: ({ paths, hunks, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
-    readCode({ ...call, paths, hunks, offset, maxBytes }),
+  run: ({ paths, hunks, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
+    readCode({ ...call, paths, hunks, context, offset, maxBytes }),
 });
 
 const getThreads = tool({
   name: "get_threads",
   title: "Read the open threads",
   description:
-    "Start here to work through a review. Gives each open note with its id, its replies, and its code at today's line numbers. A note with `proposed` set already awaits a person. If the answer has `next`, there is another page.",
+    "Start here to work through a review. Gives the verdicts with their reasons, and each open note with its revision, replies and code at today's lines. One with `proposed` set already awaits a person.",
   input: z.strictObject({
     notes: optional(
       z.array(z.string()),
       "These notes instead, open or not, by the start of their ids.",
     ),
+    context: optional(Count, "Lines of code around each note. Defaults to 2."),
     ...PAGED,
   }),
   output: ThreadContext,
-  run: ({ paths, notes, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
-    readThreads({ ...call, paths, notes, offset, maxBytes }),
+  run: ({ paths, notes, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
+    readThreads({ ...call, paths, notes, context, offset, maxBytes }),
 });
 
 const waitForEvents = tool({
@@ -64,7 +66,8 @@ const waitForEvents = tool({
   description:
     "Returns the new events as soon as the review is past a revision. Fails with `timeout` if nothing happens; call it again to go on waiting.",
   input: z.strictObject({
-    revision: described(Count, "The last revision that you saw."),
+    revision: described(Count, "The review's revision, from your last write."),
+    for: optional(z.enum(["verdict"]), "Wake only when a person approves or requests changes."),
     timeout: optional(
       z.number().check(z.minimum(0)),
       `In seconds. Defaults to ${DEFAULT_WAIT_SECONDS}.`,
@@ -73,8 +76,10 @@ const waitForEvents = tool({
     ...REVIEW,
   }),
   output: Waited,
-  run: ({ revision, timeout = DEFAULT_WAIT_SECONDS, maxBytes = DEFAULT_BYTES }, call) =>
-    waitForReview(revision, { ...call, timeout, maxBytes }),
+  run: (
+    { revision, for: awaited, timeout = DEFAULT_WAIT_SECONDS, maxBytes = DEFAULT_BYTES },
+    call,
+  ) => waitForReview(revision, { ...call, for: awaited, timeout, maxBytes }),
 });
 
 export const READING_TOOLS = [getContext, getCode, getThreads, waitForEvents];

@@ -10,15 +10,16 @@ const TEXT_LENGTH = 600;
 /** The way out, where the command line's is of no use to a client. */
 const HINTS: Partial<Record<ErrorCode, string>> = {
   revision_conflict:
-    "nothing was written; call get_threads or get_context again, then repeat what still applies with the new revision and fingerprint",
+    "nothing was written; call get_threads or get_code again, then repeat what still applies with the new revisions or fingerprint",
   note_not_found: "get_context lists every note with its id",
 };
+
+const TOOLS: Record<string, string> = { context: "get_context", answer: "answer_notes" };
 
 /** Options go by the names that the tools give them. An action without a tool is named as its command. */
 export const TOOL_TERMS: Spelling = {
   option: ({ option, value }) => (value === undefined ? option : `${option} ${value}`),
-  action: (mention) =>
-    mention.action === "context" ? "get_context" : COMMAND_LINE.action(mention),
+  action: (mention) => TOOLS[mention.action] ?? COMMAND_LINE.action(mention),
 };
 
 /** A failure as the command line's JSON has it, in the tools' terms, with as much detail as fits. */

@@ -44,12 +44,12 @@ export const optional = <Schema extends z.ZodMiniType>(schema: Schema, descripti
 export const Count = z.int().check(z.minimum(0));
 
 export const REVIEW = {
-  review: optional(z.string(), "A review's id or a branch. Defaults to the current branch."),
+  review: optional(z.string(), "An id or a branch, if not the current."),
 };
 
 export const MAX_BYTES = {
   maxBytes: optional(
     z.int().check(z.minimum(LEAST_BYTES), z.maximum(MOST_BYTES)),
-    `The most that the answer may take. Defaults to ${DEFAULT_BYTES}.`,
+    `Of the answer. Defaults to ${DEFAULT_BYTES}.`,
   ),
 };

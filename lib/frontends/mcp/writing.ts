@@ -1,14 +1,18 @@
 import * as z from "zod/mini";
 import { addNotes } from "../../actions/add.ts";
+import { Answer, answerNotes } from "../../actions/answer.ts";
 import { decideNotes } from "../../actions/decide.ts";
 import { editNote } from "../../actions/edit.ts";
 import { moveNote } from "../../actions/move.ts";
 import { replyToNote } from "../../actions/reply.ts";
+import { ReviewError } from "../../core/error.ts";
 import { RepositoryPath } from "../../core/path.ts";
 import { Decision, Kind, Severity } from "../../core/review/event.ts";
 import { lenient, LocationInput, NoteInput } from "../../core/review/note-input.ts";
 import { NotesWritten } from "../../core/review/view.ts";
-import { Count, described, optional, REVIEW, tool } from "./tool.ts";
+import type { ThreadWriteOptions } from "../../engine/write/thread-guard.ts";
+import { printedBytes } from "../../formats/text/json-line.ts";
+import { Count, DEFAULT_BYTES, described, optional, REVIEW, tool } from "./tool.ts";
 
 /** The most notes in one call. The answer names every note, so this bounds its size. */
 const MOST_NOTES = 200;
@@ -19,15 +23,36 @@ const several = <Schema extends z.ZodMiniType>(schema: Schema) =>
 const NoteId = described(z.string(), "A note's id, or the start of it.");
 
 const GUARDED = {
-  revision: described(Count, "The review's revision, from your last read or write."),
+  threadRevision: optional(
+    Count,
+    "The thread's `revision`, as last read. Needed unless revision is given.",
+  ),
+  revision: optional(Count, "The review's, which any write or commit changes."),
   ...REVIEW,
 };
+
+type Guards = Pick<ThreadWriteOptions, "revision" | "threadRevision">;
+
+/** An agent must show that it has read what it answers. */
+function guards({ revision, threadRevision }: Guards): Guards {
+  if (revision !== undefined || threadRevision !== undefined) return { revision, threadRevision };
+  throw new ReviewError("invalid_input", "threadRevision or revision is required", {
+    hint: "get_threads gives each thread's revision",
+    issues: [{ path: "threadRevision", message: "is required, unless revision is given" }],
+  });
+}
+
+/** A result within the budget. Of many notes, the places are worth more than their first lines. */
+function withinBudget(written: NotesWritten): NotesWritten {
+  if (printedBytes(written) <= DEFAULT_BYTES) return written;
+  return { ...written, places: written.places?.map((it) => it && { ...it, firstLine: null }) };
+}
 
 const add = tool({
   name: "add_notes",
   title: "Add notes",
   description:
-    "Adds review notes, all or none. Place each by a `quote` of the code, which is safer than line numbers, and give each a `key` that names the finding, so that a second run adds nothing twice. A quote that is missing or occurs twice is refused with candidates.",
+    "Adds review notes, all or none, and says where each landed. Place each by a `quote` of the code, which is safer than line numbers, and give each a `key` that names the finding, so that a second run adds nothing twice.",
   input: z.strictObject({
     notes: several(lenient(NoteInput)),
     fingerprint: optional(
@@ -38,8 +63,25 @@ const add = tool({
     ...REVIEW,
   }),
   output: NotesWritten,
-  run: ({ notes, revision, fingerprint }, call) =>
-    addNotes(notes, { ...call, revision, fingerprint }),
+  run: async ({ notes, revision, fingerprint }, call) =>
+    withinBudget(await addNotes(notes, { ...call, revision, fingerprint })),
+});
+
+const answer = tool({
+  name: "answer_notes",
+  title: "Answer threads",
+  description:
+    "Gives each thread its own reply, decision or both, all or none. On a person's note a decision is a proposal, and the status stays until they confirm it. Your own commits do not change a thread's revision.",
+  input: z.strictObject({
+    answers: several(
+      z.extend(Answer, {
+        threadRevision: described(Count, "The thread's `revision`, as last read."),
+      }),
+    ),
+    ...REVIEW,
+  }),
+  output: NotesWritten,
+  run: ({ answers }, call) => answerNotes(answers, call),
 });
 
 const reply = tool({
@@ -53,26 +95,23 @@ const reply = tool({
     ...GUARDED,
   }),
   output: NotesWritten,
-  run: ({ note, body, key, revision }, call) => replyToNote(note, body, { ...call, key, revision }),
+  run: ({ note, body, key, ...given }, call) =>
+    replyToNote(note, body, { ...call, key, ...guards(given) }),
 });
 
 const decide = tool({
   name: "decide_notes",
   title: "Resolve, dismiss or reopen notes",
-  description:
-    "Settles or reopens notes, all or none. On a person's note this is a proposal: the answer says `proposal`, and the status stays until they confirm it. Do not repeat it.",
+  description: "One decision for several notes, all or none. On a person's note it is a proposal.",
   input: z.strictObject({
     notes: several(NoteId),
-    decision: described(
-      Decision,
-      "resolve: dealt with. dismiss: mistaken. accept-risk: true, but left as it is.",
-    ),
+    decision: Decision,
     body: optional(z.string(), "What you did, or why."),
     ...GUARDED,
   }),
   output: NotesWritten,
-  run: ({ notes, decision, body, revision }, call) =>
-    decideNotes(decision, notes, { ...call, body, revision }),
+  run: ({ notes, decision, body, ...given }, call) =>
+    decideNotes(decision, notes, { ...call, body, ...guards(given) }),
 });
 
 const edit = tool({
@@ -89,8 +128,8 @@ const edit = tool({
     ...GUARDED,
   }),
   output: NotesWritten,
-  run: ({ note, body, severity, kind, suggestion, revision }, call) =>
-    editNote(note, { body, severity, kind, suggestion }, { ...call, revision }),
+  run: ({ note, body, severity, kind, suggestion, ...given }, call) =>
+    editNote(note, { body, severity, kind, suggestion }, { ...call, ...guards(given) }),
 });
 
 const move = tool({
@@ -106,8 +145,8 @@ const move = tool({
     }),
   ),
   output: NotesWritten,
-  run: ({ note, path, side, start, end, quote, revision }, call) =>
-    moveNote(note, { path, side, start, end, quote }, { ...call, revision }),
+  run: ({ note, path, side, start, end, quote, ...given }, call) =>
+    moveNote(note, { path, side, start, end, quote }, { ...call, ...guards(given) }),
 });
 
-export const WRITING_TOOLS = [add, reply, decide, edit, move];
+export const WRITING_TOOLS = [add, answer, reply, decide, edit, move];

@@ -32,28 +32,70 @@ async function connect(repo, name = "fixer", options = {}) {
   return { client, tools, call };
 }
 
-test("each tool only reads, or only adds notes, or requires the revision", async () => {
+test("the list of tools is small and plain, and says which only read", async () => {
   const { tools } = await connect(topicRepo());
-  const kindOf = ({ annotations, inputSchema }) =>
-    annotations.readOnlyHint
-      ? "reads"
-      : inputSchema.required.includes("revision")
-        ? "guarded"
-        : "adds";
-  assert.equal(Object.fromEntries(tools.map((tool) => [tool.name, kindOf(tool)])), {
-    get_context: "reads",
-    get_code: "reads",
-    get_threads: "reads",
-    wait_for_events: "reads",
-    add_notes: "adds",
-    reply_to_note: "guarded",
-    decide_notes: "guarded",
-    edit_note: "guarded",
-    move_note: "guarded",
-  });
+  const listed = JSON.stringify({ tools });
+  assert.ok(listed.length < 16_000, `${listed.length} bytes`);
+  assert.not.match(listed, /"(anyOf|oneOf|allOf|\$ref|null)"|"type":\[/);
+  const names = (reads) =>
+    tools.filter((it) => it.annotations?.readOnlyHint === reads).map(({ name }) => name);
+  assert.ok(
+    ["get_context", "get_code", "get_threads", "wait_for_events"].every((it) =>
+      names(true).includes(it),
+    ),
+  );
+  assert.equal(names(false), [
+    "add_notes",
+    "answer_notes",
+    "reply_to_note",
+    "decide_notes",
+    "edit_note",
+    "move_note",
+  ]);
   assert.ok(
     tools.every(({ description, outputSchema }) => description && outputSchema?.properties),
   );
+});
+
+test("a round of fixes is one read and one write, whatever the agent commits between them", async () => {
+  const repo = topicRepo();
+  repo.sh("git review setup; git review request-changes -m 'Too slow'");
+  const ids = [repo.add("a.ts:10"), repo.add("a.ts:20")];
+  const { call } = await connect(repo);
+  const { about, notes } = await call("get_threads", { context: "5" });
+  assert.equal([about.verdicts[0].body, about.commits[0].message], ["Too slow", "Add a"]);
+  assert.is(notes[0].anchor.code.split("\n").length, 11);
+  repo.prepend("a.ts", 2).amend();
+  const answers = [
+    { note: ids[0], threadRevision: notes[0].revision, body: "Fixed", decision: "Resolve" },
+    { note: ids[1], threadRevision: `${notes[1].revision}`, body: "Why?" },
+  ];
+  const { threadRevisions } = await call("answer_notes", { answers: JSON.stringify(answers) });
+  const replies = ids.map((note, at) =>
+    call("reply_to_note", { note, body: "More", threadRevision: threadRevisions[at] }),
+  );
+  assert.equal(
+    (await Promise.all(replies)).map((it) => it.threadRevisions),
+    [[4], [3]],
+  );
+  assert.equal(
+    repo.notes().map((it) => [it.proposed, it.replies.length]),
+    [
+      ["resolved", 2],
+      [null, 2],
+    ],
+  );
+  assert.is(
+    (await call("reply_to_note", { note: ids[0], body: "Unread" })).error.code,
+    "invalid_input",
+  );
+});
+
+test("a note is taken as models send it, and the answer says where it landed", async () => {
+  const { call } = await connect(topicRepo());
+  const note = { path: "./a.ts", line: "7", quote: "const", severity: "nit", body: "Hm" };
+  const { places } = await call("add_notes", { notes: note });
+  assert.equal([places[0].path, places[0].start], ["a.ts", 7]);
 });
 
 test("an agent reviews from a subfolder, mends a quote from the refusal, and repeats nothing", async () => {

@@ -4,7 +4,7 @@ import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText } from "../message.ts";
-import { TEXT, writeOptions, WRITING } from "../options.ts";
+import { TEXT, threadOptions, THREAD_WRITING } from "../options.ts";
 
 function decision(name: Decision, summary: string) {
   const outcome = STATUS_LABELS[STATUS_AFTER[name]];
@@ -12,11 +12,11 @@ function decision(name: Decision, summary: string) {
     name,
     operands: "NOTE...",
     summary,
-    options: { ...TEXT, ...WRITING },
+    options: { ...TEXT, ...THREAD_WRITING },
     async run(args, console) {
       const { decideNotes } = await import("../../../actions/decide.ts");
       const written = await withGivenText(args, (body) =>
-        decideNotes(name, args.operands, { ...writeOptions(args, console), body }),
+        decideNotes(name, args.operands, { ...threadOptions(args, console), body }),
       );
       console.print(written, ({ notes }, { paint }) =>
         notes.map(({ id, changed, proposal }) => {

@@ -2,7 +2,7 @@ import { currentText } from "../../../core/review/view.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { command } from "../command.ts";
 import { withGivenText, withText } from "../message.ts";
-import { TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+import { TEXT, WEIGHT, threadOptions, THREAD_WRITING } from "../options.ts";
 import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
 export const edit = command({
@@ -15,7 +15,7 @@ export const edit = command({
     ...TEXT,
     ...WEIGHT,
     suggest: SUGGEST,
-    ...WRITING,
+    ...THREAD_WRITING,
   },
   async run(args, console) {
     const { editNote } = await import("../../../actions/edit.ts");
@@ -25,7 +25,7 @@ export const edit = command({
       kind,
       suggest,
     } = args;
-    const options = writeOptions(args, console);
+    const options = threadOptions(args, console);
     const read = async () =>
       (await import("../../../actions/preview.ts")).readComment(comment, options);
     const write = async (body: string | undefined) => {

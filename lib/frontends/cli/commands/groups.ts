@@ -1,5 +1,6 @@
 import type { CommandGroup } from "../command.ts";
 import { add } from "./add.ts";
+import { answer } from "./agents/answer.ts";
 import { context } from "./agents/context.ts";
 import { mcp } from "./agents/mcp.ts";
 import { schema } from "./agents/schema.ts";
@@ -41,6 +42,6 @@ export const GROUPS: CommandGroup[] = [
   },
   { title: "Sharing", commands: [setup, sync, doctor] },
   { title: "Rounds", commands: [diff, viewed, ...verdicts, check, apply, ui] },
-  { title: "Agents", commands: [context, wait, mcp, schema, skill] },
+  { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];

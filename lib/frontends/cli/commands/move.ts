@@ -1,5 +1,5 @@
 import { command } from "../command.ts";
-import { LOCATING, writeOptions, WRITING } from "../options.ts";
+import { LOCATING, threadOptions, THREAD_WRITING } from "../options.ts";
 import { drawMoved } from "../views/added.ts";
 
 export const move = command({
@@ -7,7 +7,7 @@ export const move = command({
   operands: "NOTE LOCATION",
   summary: "Place a stale or ambiguous note by hand",
   description: "The note follows its code from there, and keeps its original anchor.",
-  options: { ...LOCATING, ...WRITING },
+  options: { ...LOCATING, ...THREAD_WRITING },
   async run(args, console) {
     const { moveNote } = await import("../../../actions/move.ts");
     const {
@@ -18,7 +18,7 @@ export const move = command({
     const written = await moveNote(
       note,
       { side, quote },
-      { ...writeOptions(args, console), location },
+      { ...threadOptions(args, console), location },
     );
     console.print(written, drawMoved);
   },

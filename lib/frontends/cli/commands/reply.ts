@@ -2,7 +2,7 @@ import { shortId } from "../../../core/text/wording.ts";
 import { safeLines } from "../../terminal/text.ts";
 import { command } from "../command.ts";
 import { withText } from "../message.ts";
-import { TEXT, writeOptions, WRITING } from "../options.ts";
+import { TEXT, threadOptions, THREAD_WRITING } from "../options.ts";
 
 export const reply = command({
   name: "reply",
@@ -15,12 +15,12 @@ export const reply = command({
       value: "KEY",
       describe: "Replying with the same key again changes nothing",
     },
-    ...WRITING,
+    ...THREAD_WRITING,
   },
   async run(args, console) {
     const { replyToNote } = await import("../../../actions/reply.ts");
     const [note = ""] = args.operands;
-    const options = { ...writeOptions(args, console), key: args.key };
+    const options = { ...threadOptions(args, console), key: args.key };
     const template = async () => {
       const { readComment } = await import("../../../actions/preview.ts");
       const { note: thread } = await readComment(note, options);

@@ -6,7 +6,11 @@ import { firstLine } from "../../terminal/thread.ts";
 
 export function drawWaited({ review, events, omitted }: Waited, look: Look): string[] {
   const rows = events.map((event) => [
-    event.proposal ? `${event.type}?` : event.type,
+    event.proposal
+      ? `${event.type}?`
+      : typeof event.verdict === "string"
+        ? event.verdict
+        : event.type,
     look.paint.id(shortId(event.note ?? "")),
     speakerLabel(look, event) + (event.body ? `: ${firstLine(event.body, 60)}` : ""),
   ]);

@@ -14,6 +14,12 @@ const SELECTORS = {
 
 const OPTIONS = {
   ...SELECTORS,
+  unified: {
+    type: "string",
+    alias: "U",
+    value: "N",
+    describe: "Lines of code around each hunk or note",
+  },
   "max-bytes": { type: "string", value: "N", describe: "The most that the output may take" },
   offset: {
     type: "string",
@@ -28,7 +34,7 @@ export const context = command({
   operands: "[PATH...]",
   summary: "Give an agent the change or its threads, as JSON of a bounded size",
   description:
-    "By default it prints a manifest: the revision and fingerprint, the changed files with their hunks, and the notes, without code. Paths narrow it down.\n\n" +
+    "By default it prints a manifest: the revision and fingerprint, the changed files with their hunks, and the notes, without code. Paths narrow it down. An answer about the whole change starts with its summary, commit messages and verdicts.\n\n" +
     "Code and threads need `--max-bytes`. What does not fit is refused with `context_too_large`, which names the size needed and the smaller parts to ask for. With `--offset` it comes in pages instead.",
   examples: [
     "git review context --file lib/a.ts --max-bytes 30000",
@@ -45,7 +51,7 @@ export const context = command({
 
 async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unknown> {
   const { readCode, readManifest, readThreads } = await import("../../../../actions/context.ts");
-  const [maxBytes, offset] = (["max-bytes", "offset"] as const).map((name) =>
+  const [maxBytes, offset, lines] = (["max-bytes", "offset", "unified"] as const).map((name) =>
     args[name] === undefined ? undefined : wholeNumber(name)(args[name]),
   );
   const paths = [...args.operands, ...(args.file ?? [])];
@@ -64,6 +70,6 @@ async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unk
     });
   }
   return args.open || args.note
-    ? readThreads({ ...options, maxBytes, notes: args.note })
-    : readCode({ ...options, maxBytes, hunks: args.hunk });
+    ? readThreads({ ...options, maxBytes, notes: args.note, context: lines })
+    : readCode({ ...options, maxBytes, hunks: args.hunk, context: lines });
 }

@@ -13,7 +13,7 @@ export const wait = command({
   name: "wait",
   summary: "Wait until a review is past a revision, and print what is new",
   description:
-    "It wakes on a write in this clone and on a fetch, but does not fetch by itself. If the review is past the revision already, it returns at once. A branch with no review yet is at 0.",
+    "It wakes on a write in this clone and on a fetch, but does not fetch by itself. If the review is past the revision already, it returns at once. A branch with no review yet is at 0.\n\nWith `--for verdict` it wakes only when a person approves or requests changes, and `--revision` defaults to the present one.",
   examples: ["git review wait --revision 12 --timeout 600 --json"],
   options: {
     revision: {
@@ -21,6 +21,12 @@ export const wait = command({
       value: "N",
       coerce: wholeNumber("revision"),
       describe: "The revision that was last seen",
+    },
+    for: {
+      type: "string",
+      value: "WHAT",
+      choices: ["verdict"],
+      describe: "Wake only on a person's verdict",
     },
     timeout: {
       type: "string",
@@ -38,14 +44,14 @@ export const wait = command({
   },
   async run(args, console) {
     const { revision, timeout, "max-bytes": maxBytes } = args;
-    if (revision === undefined) {
+    if (revision === undefined && !args.for) {
       throw new ReviewError("usage", "wait needs --revision", {
         hint: "give the one that `git review context` or your last write printed",
       });
     }
     const { waitForReview } = await import("../../../../actions/wait.ts");
-    const options = { ...readOptions(args, console), timeout, maxBytes };
-    const waited = await waitForReview(revision, options);
+    const options = { ...readOptions(args, console), for: args.for, timeout, maxBytes };
+    const waited = await waitForReview(revision ?? null, options);
     if (console.json) return console.printJson(waited, 0);
     const { drawWaited } = await import("../../views/wait.ts");
     console.print(waited, drawWaited);

@@ -1,39 +1,47 @@
+import { ReviewError } from "../../../../core/error.ts";
 import { shortId } from "../../../../core/text/wording.ts";
 import { placeLabel } from "../../../terminal/look.ts";
 import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";
-import { TEXT, writeOptions, WRITING } from "../../options.ts";
+import { TEXT, THREAD_WRITING, threadOptions } from "../../options.ts";
 
 export const apply = command({
   name: "apply",
-  operands: "NOTE...",
+  operands: "[NOTE...]",
   summary: "Write suggestions into the work tree, and resolve them",
   description:
-    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.",
-  examples: ["git review apply 3f9a 71c2 --dry-run"],
+    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.\n\n`--all` applies every open suggestion that fits, and names the others. Analyzers' fixes on one line go in together, unless they touch.",
+  examples: ["git review apply 3f9a 71c2 --dry-run", "git review apply --all"],
   options: {
+    all: { type: "boolean", describe: "Every open suggestion that fits" },
     "dry-run": { type: "boolean", alias: "n", describe: "Print the patch, and write nothing" },
     ...TEXT,
-    ...WRITING,
+    ...THREAD_WRITING,
   },
   async run(args, console) {
+    if (args.operands.length === 0 && !args.all)
+      throw new ReviewError("usage", "apply needs NOTE", { hint: "name the notes, or pass --all" });
     const { applySuggestions } = await import("../../../../actions/apply.ts");
     let patch: Buffer = Buffer.alloc(0);
     const applied = await withGivenText(args, (body) =>
       applySuggestions(args.operands, {
-        ...writeOptions(args, console),
+        ...threadOptions(args, console),
         body,
+        all: args.all,
         dryRun: args["dry-run"],
         onPatch: (bytes) => (patch = bytes),
       }),
     );
+    for (const { reason } of applied.skipped ?? []) console.warn(`not applied: ${reason}`);
     if (applied.dryRun && !console.json)
       return (await import("./print-patch.ts")).printPatch(patch, console);
     console.print(applied, ({ notes }, look) =>
-      notes.map(
-        (note) =>
-          `Applied ${look.paint.id(shortId(note.id))} to ${placeLabel(look, note)}${note.proposal ? "; resolving it awaits a person" : ""}`,
-      ),
+      notes.length === 0
+        ? ["There is no suggestion to apply"]
+        : notes.map(
+            (note) =>
+              `Applied ${look.paint.id(shortId(note.id))} to ${placeLabel(look, note)}${note.proposal ? "; resolving it awaits a person" : ""}`,
+          ),
     );
   },
 });
