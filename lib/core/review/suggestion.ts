@@ -149,3 +149,12 @@ export function suggestionFit(
   const reason = isUnknown ? "is not UTF-8, and its bytes were not recorded with the note" : change;
   return { fits: false, reason: `${placeName({ path, start, end })} ${reason}` };
 }
+
+/** Whether another tool may apply it too. None knows how we hold bytes that are not UTF-8. */
+export function fitsElsewhere(
+  anchor: AnchorView | null | undefined,
+  note: Pick<Note, "suggestedFor" | "suggestion">,
+): boolean {
+  const fit = suggestionFit(anchor, note);
+  return fit.fits && !hasRawBytes(fit.lines + (note.suggestion ?? ""));
+}

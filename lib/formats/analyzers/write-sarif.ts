@@ -5,7 +5,7 @@ import { NOTE_FINGERPRINT } from "../../core/import/finding.ts";
 import { keptFinding } from "../../core/import/match-findings.ts";
 import type { Severity } from "../../core/review/event.ts";
 import { standingDecision } from "../../core/review/status.ts";
-import { suggestionFit } from "../../core/review/suggestion.ts";
+import { fitsElsewhere } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { fieldsFrom, type Losses, type Outgoing } from "../export.ts";
 import { isRecord } from "../text/json.ts";
@@ -61,7 +61,7 @@ function resultOf(note: NoteView, standIn: string, losses: Losses): Result {
   const place = lastPlace(note);
   const current = anchor?.current?.side === "new" ? anchor.current : null;
   if (place?.start && !current) losses.of(note, "left out the lines of % not on today's new side");
-  const fix = current && suggestionFit(anchor, note).fits && fixOf(note, current);
+  const fix = current && fitsElsewhere(anchor, note) && fixOf(note, current);
   if (note.suggestion !== null && !fix) losses.of(note, "left out the outdated suggestion of %");
   const reason = standingDecision(note)?.body;
   const { properties } = fieldsFrom("sarif", note);

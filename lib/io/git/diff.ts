@@ -48,7 +48,10 @@ export async function patchBetween(
     ({ path }) => !before.overlay.has(path) && !after.overlay.has(path),
   );
   const whole = chosen.length === changes.length && before.overlay.size + after.overlay.size === 0;
-  if (!committed || (!whole && chosen.length > MOST_PATHSPECS))
+  // No argument can name a path that is not UTF-8.
+  const canName =
+    chosen.length <= MOST_PATHSPECS && !chosen.some(({ path }) => path.includes("\ufffd"));
+  if (!committed || (!whole && !canName))
     return patchInScratch(repo, [before, after], chosen, format);
   const trees = [before, after].map(({ commit }) => commit ?? emptyTree(repo));
   const pathspecs = whole ? [] : chosen.map(({ path }) => path);

@@ -122,7 +122,7 @@ export async function readBlob(repo: Repository, oid: string): Promise<FileConte
   return object?.type === "blob" ? contentOf(oid, object.data) : null;
 }
 
-function contentOf(id: string, data: Buffer | null): FileContent {
+export function contentOf(id: string, data: Buffer | null): FileContent {
   if (data === null) return { id, kind: "too-large", runs: [] };
   if (data.subarray(0, SNIFFED_BYTES).includes(0)) return { id, kind: "binary", runs: [] };
   const text = decodeExact(data);

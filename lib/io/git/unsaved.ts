@@ -1,6 +1,6 @@
 import { MODES } from "./object-reader.ts";
 import { objectId, type Repository } from "./repository.ts";
-import { sameEntry, Snapshot } from "./snapshot.ts";
+import { contentOf, sameEntry, Snapshot } from "./snapshot.ts";
 
 /**
  * The files on disk with an editor's unsaved text in place of some. A path that is no file of the
@@ -19,7 +19,10 @@ export async function withUnsaved(
     const entry = await saved.entry(path);
     if (entry?.mode !== MODES.file && entry?.mode !== MODES.executable) return;
     const onDisk = saved.unstored.get(entry.oid);
-    const data = likeStored(text, await (onDisk?.load() ?? repo.objects.blob(entry.oid)));
+    const stored = await (onDisk?.load() ?? repo.objects.blob(entry.oid));
+    // The text of a file that git stores encrypted or in LFS must not reach a note.
+    if (stored && contentOf(entry.oid, stored).kind !== "text") return;
+    const data = likeStored(text, stored);
     const edited = { mode: entry.mode, oid: objectId(repo, "blob", data) };
     if (sameEntry(edited, entry)) return;
     files.hasUnsavedText = true;

@@ -11,6 +11,34 @@ export interface Rewrite {
   after: Buffer;
 }
 
+/**
+ * Where a path of the work tree is. A name that is not UTF-8 has lost bytes in `path`, so it is looked up
+ * in its folder and given as bytes.
+ */
+export function fileOnDisk(workTree: string, path: string): string | Buffer {
+  const plain = join(workTree, path);
+  if (!path.includes("\ufffd") || fs.existsSync(plain)) return plain;
+  let file = Buffer.from(workTree);
+  for (const part of path.split("/")) {
+    const isFolder = fs.statSync(file, { throwIfNoEntry: false })?.isDirectory();
+    const names = (isFolder ? fs.readdirSync(file, "buffer") : []).filter(
+      (it) => it.toString() === part,
+    );
+    if (names.length > 1) {
+      throw new ReviewError(
+        "invalid_input",
+        `several files read as ${path}, as their names are not UTF-8`,
+        {
+          hint: "give them names in UTF-8",
+        },
+      );
+    }
+    if (!names[0]) return plain;
+    file = Buffer.concat([file, Buffer.from("/"), names[0]]);
+  }
+  return file;
+}
+
 /** Whether the path is a regular file, and neither a link nor behind one. */
 export function isWorkFile(workTree: string, path: string): boolean {
   const file = join(workTree, path);

@@ -8,6 +8,7 @@ import { askGit, gitText, records, type RunOptions } from "./process.ts";
 import { emptyTree, objectId, type Repository } from "./repository.ts";
 import { entryOf, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
 import { readStatus, statusPath } from "./status.ts";
+import { fileOnDisk } from "./work-files.ts";
 
 /**
  * How often the work tree is read, as an editor or a build may remove a file between our listing and
@@ -89,26 +90,27 @@ function applyStatus({ overlay }: Snapshot, status: readonly string[]): Dirty[] 
 
 async function layDirtyFiles(repo: Repository, snapshot: Snapshot, dirty: Dirty[]): Promise<void> {
   const files: (Dirty & { stats: Stats })[] = [];
+  const layContent = (file: Dirty, mode: string, data: Buffer) => {
+    const [oid, tracked] = [objectId(repo, "blob", data), file.mode !== null];
+    const load = () => Promise.resolve(data);
+    snapshot.overlay.set(file.path, { mode, oid });
+    snapshot.unstored.set(oid, { size: data.length, tracked, onDisk: false, load });
+  };
   for (const { path, mode } of dirty) {
     const tracked = mode !== null;
-    const stats = mode === "000000" ? undefined : readableStats(join(repo.cwd, path));
+    const file = fileOnDisk(repo.cwd, path);
+    const stats = mode === "000000" ? undefined : readableStats(file);
     if (mode === MODES.submodule) {
       const oid = await submoduleHead(repo, path);
       if (oid) snapshot.overlay.set(path, { mode, oid });
     } else if (stats?.isSymbolicLink()) {
-      const target = readlinkSync(join(repo.cwd, path), "buffer");
-      const oid = objectId(repo, "blob", target);
-      snapshot.overlay.set(path, { mode: MODES.link, oid });
-      snapshot.unstored.set(oid, {
-        size: target.length,
-        tracked,
-        onDisk: false,
-        load: () => Promise.resolve(target),
-      });
+      layContent({ path, mode }, MODES.link, readlinkSync(file, "buffer"));
     } else if (!stats?.isFile()) {
       if (tracked) snapshot.overlay.set(path, null);
     } else if (!tracked && stats.size > LIMITS.fileBytes.most) {
       snapshot.unread.set(path, { id: digest(path), kind: "too-large", runs: [] });
+    } else if (typeof file !== "string") {
+      layContent({ path, mode }, mode ?? MODES.file, readFileSync(file));
     } else files.push({ path, mode, stats });
   }
   const oids = await hashFiles(
@@ -130,7 +132,7 @@ async function layDirtyFiles(repo: Repository, snapshot: Snapshot, dirty: Dirty[
   });
 }
 
-function readableStats(file: string): Stats | undefined {
+function readableStats(file: string | Buffer): Stats | undefined {
   try {
     const stats = lstatSync(file);
     if (stats.isFile()) accessSync(file, constants.R_OK);

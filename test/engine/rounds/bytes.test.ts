@@ -6,6 +6,8 @@ import { addNote, addNotes } from "../../../lib/actions/add.ts";
 import { applySuggestions } from "../../../lib/actions/apply.ts";
 import { decideNotes } from "../../../lib/actions/decide.ts";
 import { diffReview } from "../../../lib/actions/diff.ts";
+import { showReview } from "../../../lib/actions/show.ts";
+import { fitsElsewhere } from "../../../lib/core/review/suggestion.ts";
 import { findProgram, testIf } from "../../support/needs.ts";
 import { refusal } from "../../support/rounds.ts";
 import { topicRepo } from "../../support/sandbox.ts";
@@ -26,6 +28,8 @@ test("a Latin-1 line keeps its bytes, through the editor or spelled as it is sho
   const id = repo.at(".", { GIT_EDITOR: "sed -i -e 1s/1/2/" }).add("--suggest f:1");
   await applySuggestions([id], repo.options);
   assert.is(onDisk(repo), "caf\xe9 = 2\n");
+  const [{ anchor, suggestion }] = (await showReview(repo.options)).notes;
+  assert.equal([anchor.origin.text, suggestion], ["caf\u{10fee9} = 1", "caf\u{10fee9} = 2"]);
   await apply(repo, "f:1", "caf<E9> = 3");
   assert.match((await refusal(apply(repo, "f:1", "café = 4"))).message, "f is not UTF-8");
   assert.match((await refusal(apply(repo, "f:1", "caf\ufffd = 4"))).message, "has lost bytes");
@@ -48,6 +52,31 @@ test("lines that differ only in bytes that are not UTF-8 neither compare nor sho
   assert.match(
     repo.sh("git review diff f --since 1"),
     /- name = <E0><E1><E2>\n.*\+ name = <E3><E4><E5>/,
+  );
+});
+
+test("a file whose name is not UTF-8 is read from the disk, and not taken for deleted", async () => {
+  const repo = topicRepo();
+  const added = async () => {
+    const { files } = await diffReview({ ...repo.options, paths: ["d\ufffd"] });
+    return files.flatMap(({ hunks }) => hunks[0].lines.map(({ text }) => text));
+  };
+  repo.sh(`d=$(printf 'd\\351'); mkdir $d; echo one >$d/f`);
+  assert.equal(await added(), ["one"]);
+  repo.commit();
+  assert.equal(await added(), ["one"]);
+  repo.sh("for f in d*/f; do echo two >>$f; done");
+  assert.equal(await added(), ["one", "two"]);
+});
+
+test("no other tool is offered a suggestion on such bytes to apply", async () => {
+  const repo = withFile(bytes("caf\xe9 = 1\nplain\n"));
+  await suggest(repo, "f:1", "caf<E9> = 2");
+  await suggest(repo, "f:2", "simple");
+  const { notes } = await showReview(repo.options);
+  assert.equal(
+    notes.map((note) => fitsElsewhere(note.anchor, note)),
+    [false, true],
   );
 });
 
@@ -126,6 +155,9 @@ testIf(findProgram("git-lfs"), "git-lfs")(
     await add(repo, "f");
     repo.write("f", "other\n");
     await refuses("f:1");
+    const unsaved = new Map([["f", "typed\nnow\n"]]);
+    const typing = addNote({ path: "f", start: 1, body: "Why?" }, { ...repo.options, unsaved });
+    assert.match((await refusal(typing)).message, "kept in Git LFS");
     assert.equal(repo.places(), ["exact f"]);
     assert.match(repo.sh("git review diff --stat f"), "Git LFS pointer");
   },

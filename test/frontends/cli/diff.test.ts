@@ -53,7 +53,7 @@ Review topic-0dd893 of branch topic
 
 ── latin.txt  added ────────────────────────────────────────────────────
  @@ -0,0 +1,1 @@
-  1 │+ caf\ufffd
+  1 │+ caf<E9>
 
 ── link  added, symbolic link ──────────────────────────────────────────
  @@ -0,0 +1,1 @@

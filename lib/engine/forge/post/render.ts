@@ -5,7 +5,7 @@ import type { ForgeComment, ForgeDiff } from "../../../core/forge/model.ts";
 import { type Level, type Route, routePast, routeTo } from "../../../core/forge/route.ts";
 import type { Author } from "../../../core/review/event.ts";
 import type { Note } from "../../../core/review/review.ts";
-import { suggestionFit } from "../../../core/review/suggestion.ts";
+import { fitsElsewhere } from "../../../core/review/suggestion.ts";
 import type { AnchorView } from "../../../core/review/view.ts";
 import type { BodyParts } from "../../../formats/forge/body.ts";
 import {
@@ -47,12 +47,7 @@ export function renderNote(placed: PlacedNotes, local: LocalComment, level: Leve
   const isThere = level === "line" || (level === "file" && place?.start === null);
   const caveat = anchor?.current ? "" : " (as it was when this was written)";
   const headings = place && !isThere ? [placeHeading(place, caveat)] : [];
-  return render(
-    placed,
-    local,
-    headings,
-    level === "line" && suggestionFit(anchor, local.note).fits,
-  );
+  return render(placed, local, headings, level === "line" && fitsElsewhere(anchor, local.note));
 }
 
 /** @param first the forge's first comment of its thread */
