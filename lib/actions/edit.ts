@@ -41,6 +41,11 @@ export async function editNote(
   if (edit.body !== undefined) checkBody(edit.body);
   return writeThreads([comment], options, { onUnsaved: true }, async (transaction) => {
     const { note, reply } = findComment(requireReview(transaction.open), comment);
+    if (note.withdrawn && !reply) {
+      throw new ReviewError("invalid_input", "that note was withdrawn", {
+        hint: "reply to its thread, or add another note",
+      });
+    }
     const ifNew = <Value>(value: Value | undefined, old: Value) =>
       value === old ? undefined : value;
     const body = ifNew(edit.body, (reply ?? note).body);

@@ -62,6 +62,7 @@ test("what commands print over the life of a review fits their schemas", () => {
     `reply ${quoted} -m Because --provenance agent --producer fixer`,
     `resolve ${quoted} -m Done --provenance agent`,
     `edit ${whole} -m Better`,
+    `withdraw ${repo.add("a.ts:2")}`,
     `dismiss ${file}`,
     `reopen ${file}`,
     `accept-risk ${whole}`,

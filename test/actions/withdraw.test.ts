@@ -57,6 +57,8 @@ test("a note that a plain push sent is hidden everywhere, and replies to it stay
   assert.is(reviewer.failure(`withdraw ${id}`), "3 invalid_input");
   assert.match(author.sh(`git review withdraw ${id}`), "its text is still in the history");
   for (const repo of [author, reviewer, author]) await sync(repo);
+  const edited = await editNote(id, { body: "x" }, author.options).catch(({ message }) => message);
+  assert.is(edited, "that note was withdrawn");
   for (const repo of [author, reviewer, author.clone("Reader")]) {
     await sync(repo);
     const views = await Promise.all(
