@@ -1,6 +1,7 @@
 export { type AddOptions, addNote, addNotes } from "./actions/add.ts";
 export { type Applied, type ApplyOptions, applySuggestions } from "./actions/apply.ts";
 export { checkFindings } from "./actions/check-findings.ts";
+export { checkPush, type PushChecked } from "./actions/check-push.ts";
 export { type Checked, type CheckOptions, checkReview } from "./actions/check.ts";
 export { type Closed, closeReview } from "./actions/close.ts";
 export {
@@ -45,6 +46,7 @@ export {
 } from "./actions/list.ts";
 export { type LoggedEvent, type LoggedVersion, type ReviewLog, reviewLog } from "./actions/log.ts";
 export { moveNote } from "./actions/move.ts";
+export { overrule, type Overruled, type OverruleOptions } from "./actions/overrule.ts";
 export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";
 export { postReview, type PostOptions } from "./actions/post.ts";
 export { pullReview, type PullOptions } from "./actions/pull.ts";

@@ -58,6 +58,7 @@ export const WRITE_OPTIONS: OptionSchemas<WriteOptions> = {
   ...READER_OPTIONS,
   revision: Count,
   fingerprint: z.string(),
+  sign: Flag,
 };
 
 export const THREAD_OPTIONS: OptionSchemas<ThreadWriteOptions> = {

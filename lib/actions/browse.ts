@@ -11,7 +11,8 @@ import type { Speaker } from "../core/review/speaker.ts";
 import type { VerdictView } from "../core/review/verdicts.ts";
 import type { NoteView, ReviewView } from "../core/review/view.ts";
 import { spell } from "../core/text/phrase.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { notesWithProofs } from "../engine/gate/proofs.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { readTraits } from "../engine/code/traits.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
@@ -62,7 +63,7 @@ export async function browseReview(options: BrowseOptions = {}): Promise<Browsed
     const missing = missingCodeWarning(open);
     const [files, notes, marks, verdicts, traits] = await Promise.all([
       code.missing ? [] : readFiles(open, reader, options),
-      placeNotes(open),
+      placeNotes(open).then((placed) => notesWithProofs(open, placed)),
       code.missing ? null : checkMarks(open, reader),
       options.quick ? [] : readVerdicts(open),
       readTraits(open),

@@ -1,39 +1,44 @@
 import * as z from "zod/mini";
+import { ObjectId } from "../core/changeset/changeset.ts";
 import { Severity } from "../core/review/event.ts";
-import { blockingNotes, Reason, reasonsAgainst } from "../core/review/gate.ts";
-import { standingApprovals, VerdictView } from "../core/review/verdicts.ts";
+import { Reason } from "../core/review/gate.ts";
+import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { phrase } from "../core/text/phrase.ts";
-import { shortId } from "../core/text/wording.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { findBase } from "../engine/code/base.ts";
-import { tipOf } from "../engine/code/branches.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
-import { compare } from "../engine/code/code.ts";
-import { openReview } from "../engine/open/open.ts";
-import type { OpenReview } from "../engine/open/open-review.ts";
-import { siblingReviews } from "../engine/open/siblings.ts";
+import { check, type Ends } from "../engine/gate/check.ts";
+import { readGate } from "../engine/gate/gate.ts";
+import { withProofs } from "../engine/gate/proofs.ts";
 import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
-import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
+import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { isAncestor } from "../io/git/history.ts";
-import { withRepository } from "../io/git/repository.ts";
-import { Snapshot } from "../io/git/snapshot.ts";
+import { withStoredHistory } from "../io/git/changes.ts";
 import { checkOptions, Count, READ_OPTIONS } from "./arguments.ts";
 
-export interface CheckOptions extends ReadOptions {
-  /** An open note of this severity or more blocks. Defaults to `high`. */
+export interface CheckOptions extends ReadOptions, Ends {
+  /** An open note of this severity or more blocks. Defaults to `high`. It can only tighten a policy. */
   severity?: Severity | undefined;
-  /** How many people's approvals must stand. Defaults to 0. */
+  /** How many people's approvals must stand. Defaults to 0. It can only tighten a policy. */
   approvals?: number | undefined;
 }
+
+const Commits = z.object({ base: z.nullable(ObjectId), head: z.nullable(ObjectId) });
 
 export const Checked = z.object({
   schema: z.literal(SCHEMA),
   ok: z.boolean(),
   reasons: z.array(Reason),
   review: z.nullable(ReviewView),
+  judged: Commits,
+  /** Where the policy was read, and what it asks besides the thresholds. Null if there is none. */
+  policy: z.nullable(
+    z.object({ target: z.string(), commit: ObjectId, owners: z.boolean(), signers: z.boolean() }),
+  ),
+  /** Under a policy, the changes that the commits were judged as, lowest first, and who approved each. */
+  parts: z.array(z.extend(Commits, { ok: z.boolean(), reviews: z.array(z.string()) })),
+  /** The ids of all reviews that were weighed. */
+  weighed: z.array(z.string()),
   severity: Severity,
   approvals: z.object({ required: z.int(), standing: z.int() }),
   verdicts: z.array(VerdictView),
@@ -43,57 +48,52 @@ export const Checked = z.object({
 });
 export type Checked = z.infer<typeof Checked>;
 
+export const ENDS_OPTIONS = { head: z.string(), base: z.string() };
+
 /** Whether the change may go in, and if not, every reason. */
 export async function checkReview(options: CheckOptions = {}): Promise<Checked> {
-  options = checkOptions({ ...READ_OPTIONS, severity: Severity, approvals: Count }, options);
-  const { severity = "high", approvals = 0 } = options;
-  return withRepository(options, async (repo) => {
-    const workspace = await readWorkspace(repo, options);
-    const open = await atCheckout(workspace, await openReview(workspace));
-    const own = open.review?.notes ?? [];
-    const all = [...own, ...(await siblingReviews(open, options)).flatMap(({ notes }) => notes)];
+  options = checkOptions(
+    { ...READ_OPTIONS, ...ENDS_OPTIONS, severity: Severity, approvals: Count },
+    options,
+  );
+  return withStoredHistory(options, async (repo) => {
+    const [workspace, gate] = await Promise.all([
+      readWorkspace(repo, options),
+      readGate(repo, options),
+    ]);
+    const { open, reasons, blockers, parts, ...found } = await check(workspace, gate, options);
     const [verdicts, notes] = await Promise.all([
-      readVerdicts(open),
-      placeNotes(open, blockingNotes(own, severity)),
+      withProofs(gate, blockers, found.verdicts),
+      Promise.all(
+        blockers.map(({ stored: { id }, review, notes: blocking }) =>
+          placeNotes({ ...open, id, review }, blocking),
+        ),
+      ),
     ]);
     const missing = verdicts.some(({ state }) => state === "unknown") && missingCodeWarning(open);
     if (missing) workspace.warn(phrase`cannot tell whether every verdict stands: ${missing}`);
-    const reasons = reasonsAgainst(all, verdicts, { severity, approvals });
+    const { target, rules, strict } = gate;
+    const [owners, signers] = [rules.ownersOf !== null, rules.signers !== null];
     return {
       schema: SCHEMA,
       ok: reasons.length === 0,
       reasons,
       review: open.review && reviewView(open, open.review),
-      severity,
-      approvals: { required: approvals, standing: standingApprovals(verdicts).length },
+      judged: { base: open.code.base, head: open.code.head },
+      policy:
+        strict && target ? { target: target.name, commit: target.tip, owners, signers } : null,
+      parts: parts.map(({ change: { base, head }, ...part }) => ({
+        base,
+        head,
+        ok: part.reasons.length === 0,
+        reviews: part.reviews.map(({ stored }) => stored.id),
+      })),
+      weighed: blockers.map(({ stored }) => stored.id),
+      severity: rules.severity,
+      approvals: { required: rules.approvals, standing: found.approvals },
       verdicts,
-      notes,
+      notes: notes.flat(),
       ...howToGetReviews(repo),
     };
   });
-}
-
-/**
- * The review on the commit that is checked out, where HEAD is detached as in a CI job. Judging the
- * review's last version would let any later edit through on its approvals.
- */
-async function atCheckout(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
-  const { repo, head } = workspace;
-  const { source, branch, code, review } = open;
-  if (head.kind !== "detached" || source.kind !== "branch" || code.head === head.commit)
-    return open;
-  if (!branch) return open;
-  const tip = tipOf(repo, branch);
-  if (tip !== null && !(await isAncestor(repo, tip, head.commit))) {
-    workspace.warn(`HEAD is not on ${branch.name}, so that branch is judged, at ${shortId(tip)}`);
-    return open;
-  }
-  const base = await findBase(repo, {
-    branch,
-    head: head.commit,
-    chosen: source.base,
-    versions: review?.versions ?? [],
-    hasTrackedEdits: () => Promise.resolve(false),
-  });
-  return { ...open, code: await compare(repo, base, new Snapshot(repo, head.commit)) };
 }

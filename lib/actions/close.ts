@@ -4,7 +4,7 @@ import { ReviewError } from "../core/error.ts";
 import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { writeReview } from "../engine/write/write.ts";

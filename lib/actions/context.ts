@@ -6,7 +6,7 @@ import { isWithin } from "../core/path.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";

@@ -5,7 +5,8 @@ import type { Speaker } from "../core/review/speaker.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { ViewedState } from "../core/review/viewed.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { notesWithProofs } from "../engine/gate/proofs.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { readTraits } from "../engine/code/traits.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
@@ -87,7 +88,7 @@ export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff>
   return compared(options, async ({ open, reader, comparison, paths, isWanted }) => {
     const [patch, notes, verdicts, stateOf, traits] = await Promise.all([
       comparison.patch({ paths, context: options.context }),
-      placeNotes(open),
+      placeNotes(open).then((placed) => notesWithProofs(open, placed)),
       readVerdicts(open),
       viewedStates(open, reader),
       readTraits(open),

@@ -8,7 +8,7 @@ import { latest } from "../core/review/order.ts";
 import type { Review } from "../core/review/review.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, option, phrase, spell } from "../core/text/phrase.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";

@@ -26,7 +26,7 @@ const FOLDER = "refs/notes/devtools/";
 
 export interface AppraiseOptions extends Omit<
   WriteOptions,
-  "review" | "view" | "revision" | "fingerprint"
+  "review" | "view" | "revision" | "fingerprint" | "sign"
 > {
   onProgress?: ((done: number, total: number) => void) | undefined;
 }

@@ -136,13 +136,17 @@ async function write(
   intent: WriteIntent,
   plan: (transaction: Transaction) => Promise<ImportCounts>,
 ): Promise<Imported> {
-  const { review, result } = await writeReview(options, intent, async (transaction) => {
-    const { branch, repo } = transaction.open;
-    return {
-      ...(await plan(transaction)),
-      isDefault: branch !== null && branch.local === repo.refs.current,
-    };
-  });
+  const { review, result } = await writeReview(
+    options,
+    { ...intent, relays: true },
+    async (transaction) => {
+      const { branch, repo } = transaction.open;
+      return {
+        ...(await plan(transaction)),
+        isDefault: branch !== null && branch.local === repo.refs.current,
+      };
+    },
+  );
   return { schema: SCHEMA, review, format, ...result };
 }
 

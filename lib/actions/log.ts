@@ -5,7 +5,10 @@ import { eventsByVersion } from "../core/review/by-version.ts";
 import { type Event, EventData, Id } from "../core/review/event.ts";
 import { commentId, eventsOf } from "../core/review/fold.ts";
 import { type Review, Version } from "../core/review/review.ts";
+import { Proof } from "../core/review/speaker.ts";
 import { ReviewView, SCHEMA } from "../core/review/view.ts";
+import { usualGate } from "../engine/gate/gate.ts";
+import { withProofs } from "../engine/gate/proofs.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView } from "../engine/open/view.ts";
@@ -17,7 +20,10 @@ import { checkOptions, READ_OPTIONS } from "./arguments.ts";
 const MOST_COMMITS = 5000;
 
 /** An event as stored, less a version's placements. One that adds a note names it in `note`, as others do. */
-export const LoggedEvent = z.intersection(EventData, z.object({ id: Id, note: z.optional(Id) }));
+export const LoggedEvent = z.intersection(
+  EventData,
+  z.object({ id: Id, note: z.optional(Id), proof: z.optional(Proof) }),
+);
 export type LoggedEvent = z.infer<typeof LoggedEvent>;
 
 export const LoggedVersion = z.extend(Version, {
@@ -41,11 +47,12 @@ export async function reviewLog(options: ReadOptions = {}): Promise<ReviewLog> {
   options = checkOptions(READ_OPTIONS, options);
   return readReview(options, async (open) => {
     const { review } = open;
+    const events = review?.events.map((event) => loggedEvent(open.id, event)) ?? [];
     return {
       schema: SCHEMA,
       review: review && reviewView(open, review),
       versions: review ? await loggedVersions(open, review) : [],
-      events: review?.events.map((event) => loggedEvent(open.id, event)) ?? [],
+      events: await withProofs(await usualGate(open.repo), [open], events),
     };
   });
 }

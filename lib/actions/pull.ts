@@ -31,20 +31,29 @@ export async function pullReview(options: PullOptions = {}): Promise<Pulled> {
 
     // All that needs the network is done by now, as other writers wait for this.
     const writing = { ...options, review: pair.choice };
-    const { result, review, changed } = await writeReview(writing, {}, async (transaction) => {
-      const { repo, review: before } = transaction.open;
-      transaction.heading = { title: pullRequest.title ?? undefined };
-      const anchorOf = async ({ position }: ForgeComment) =>
-        position ? anchorThread(repo, position, oldSide) : undefined;
-      const forgeComments = [
-        ...seen.forgeComments,
-        ...commentingReviews(seen.forgeReviews, before?.events ?? []),
-      ];
-      const puller = new ThreadPuller(transaction, forge.name, receipts);
-      await puller.take(forgeComments, resolutions, seen.viewer, anchorOf);
-      const verdicts = await takeVerdicts(transaction, forge.name, pullRequest, seen.forgeReviews);
-      return { added: { ...puller.counts, verdicts }, agreed: puller.agreed };
-    });
+    const { result, review, changed } = await writeReview(
+      writing,
+      { relays: true },
+      async (transaction) => {
+        const { repo, review: before } = transaction.open;
+        transaction.heading = { title: pullRequest.title ?? undefined };
+        const anchorOf = async ({ position }: ForgeComment) =>
+          position ? anchorThread(repo, position, oldSide) : undefined;
+        const forgeComments = [
+          ...seen.forgeComments,
+          ...commentingReviews(seen.forgeReviews, before?.events ?? []),
+        ];
+        const puller = new ThreadPuller(transaction, forge.name, receipts);
+        await puller.take(forgeComments, resolutions, seen.viewer, anchorOf);
+        const verdicts = await takeVerdicts(
+          transaction,
+          forge.name,
+          pullRequest,
+          seen.forgeReviews,
+        );
+        return { added: { ...puller.counts, verdicts }, agreed: puller.agreed };
+      },
+    );
     for (const id of result.agreed) receipts.recordDecision(id);
     const { added } = result;
     return { schema: SCHEMA, review, pullRequest: pullRequestView(pullRequest), changed, added };

@@ -21,6 +21,7 @@ import { Imported } from "./import.ts";
 import { AppraiseImported } from "./import-appraise.ts";
 import { ReviewList } from "./list.ts";
 import { ReviewLog } from "./log.ts";
+import { Overruled } from "./overrule.ts";
 import { Refreshed } from "./refresh.ts";
 import { SetUp } from "./setup.ts";
 import { Skill } from "./skill.ts";
@@ -85,6 +86,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["viewed"], Viewed),
   ...outputOf(Verdict.options, VerdictGiven),
   ...outputOf(["check"], Checked),
+  ...outputOf(["overrule"], Overruled),
   ...outputOf(["apply"], Applied),
   ...outputOf(["import"], Imported),
   entry("import-appraise", "What `import --format appraise --json` prints", AppraiseImported),

@@ -8,12 +8,15 @@ import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../i
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { fetchRefspec } from "../io/store/tips.ts";
 import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
+import { Protected, setUpServer } from "./setup-server.ts";
 
 export interface SetupOptions extends RepositoryOptions {
   /** Undoes the set-up. Reviews are kept. */
   remove?: boolean | undefined;
   /** Changes the hook even where it is tracked, or shared with other repositories. */
   force?: boolean | undefined;
+  /** In a bare repository, installs the hook that enforces review, and nothing else. */
+  server?: boolean | undefined;
 }
 
 const HookSetup = z.object({
@@ -32,13 +35,20 @@ export const SetUp = z.object({
   schema: z.literal(SCHEMA),
   hook: HookSetup,
   remotes: z.array(z.object({ name: z.string(), changed: z.boolean() })),
+  /** On a server. */
+  protected: z.optional(z.array(Protected)),
 });
 export type SetUp = z.infer<typeof SetUp>;
 
 /** Installs the `post-rewrite` hook, and has each remote's reviews come with an ordinary fetch. */
 export async function setUp(options: SetupOptions = {}): Promise<SetUp> {
-  options = checkOptions({ ...REPOSITORY_OPTIONS, remove: Flag, force: Flag }, options);
+  options = checkOptions(
+    { ...REPOSITORY_OPTIONS, remove: Flag, force: Flag, server: Flag },
+    options,
+  );
   return withRepository(options, async (repo) => {
+    if (options.server)
+      return { schema: SCHEMA, remotes: [], ...(await setUpServer(repo, options)) };
     const hook = setUpHook(await inspectHook(repo), options);
     const clone = new Clone(repo);
     await followRemotes(clone);

@@ -8,6 +8,7 @@ import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
+import { notesWithProofs } from "../engine/gate/proofs.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
@@ -38,7 +39,7 @@ export async function showReview(options: ShowOptions = {}): Promise<Shown> {
     const existing = requireReview(open);
     warnOfMissingCode(open, options);
     const wanted = existing.notes.filter((note) => passes(note, options));
-    const placed = await placeNotes(open, wanted);
+    const placed = await notesWithProofs(open, await placeNotes(open, wanted));
     const tests = await Promise.all(only.map((text) => selector(open, existing, text)));
     const notes = placed.filter(
       (note) =>

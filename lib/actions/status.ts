@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
+import { Reason } from "../core/review/gate.ts";
 import { Status, STATUSES } from "../core/review/review.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import { isPending } from "../core/review/status.ts";
@@ -11,7 +12,8 @@ import { findLanded } from "../engine/catalog/landed.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summarise } from "../engine/catalog/summaries.ts";
-import { readVerdicts } from "../engine/code/change-id.ts";
+import { stillMissing } from "../engine/gate/check.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
@@ -40,6 +42,8 @@ export const ReviewStatus = z.object({
   /** Of the open notes. */
   placements: z.record(AnchorState, z.int()),
   verdicts: z.array(VerdictView),
+  /** What the target's policy still asks for, and from whom. Null without a policy. */
+  missing: z.nullable(z.array(Reason)),
   /** The changed files, by this reader's marks. Null without a review, or without its code. */
   files: z.nullable(z.object({ viewed: Paths, changed: Paths, unread: Paths })),
   /** What others did that this reader had not seen when they last wrote. */
@@ -91,6 +95,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
         placed.map(({ status, anchor }) => (status === "open" ? anchor?.state : undefined)),
       ),
       verdicts,
+      missing: review && !landed ? await stillMissing(open) : null,
       files,
       news: reader
         ? newsFor(asShown(open.own ?? stored.entries, review), reader).map((it) =>

@@ -1,15 +1,20 @@
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { changeId } from "../core/changeset/change-id.ts";
 import { Fingerprint, ObjectId } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import { Verdict } from "../core/review/event.ts";
+import { eventsOf } from "../core/review/fold.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { verdictCounts } from "../core/review/permissions.ts";
 import { speakerKey } from "../core/review/speaker.ts";
-import { latestVerdicts } from "../core/review/verdicts.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
 import { judgedChange } from "../engine/code/change-id.ts";
+import { Change } from "../engine/gate/change.ts";
+import { requestsElsewhere } from "../engine/gate/check.ts";
+import { usualGate } from "../engine/gate/gate.ts";
+import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { warn } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { checkArgument, checkOptions } from "./arguments.ts";
@@ -50,12 +55,33 @@ export async function giveVerdict(
         options,
         phrase`a program's approval is shown, but does not count in ${action("check")}`,
       );
-    const last = latestVerdicts(open.review?.events ?? [], judged).find(
-      (it) => speakerKey(it) === speakerKey(stamp),
+    const gate = await usualGate(open.repo);
+    const [change, verdicts, lifts] = await Promise.all([
+      Change.of(open)?.record(),
+      readVerdicts(open),
+      requestsElsewhere(gate, open, stamp),
+    ]);
+    const { signs } = transaction.permissions;
+    if (verdict === "approve" && gate.strict && change?.authors.includes(speakerKey(stamp)))
+      warn(
+        options,
+        "you are an author of this change, so under the policy your approval does not count",
+      );
+    else if (verdict === "approve" && gate.signatures && !signs)
+      warn(options, phrase`under the policy only a signed approval counts; add ${option("sign")}`);
+    const last = verdicts.find((it) => speakerKey(it) === speakerKey(stamp));
+    const recorded = eventsOf(open.review?.events ?? [], "verdict").find(
+      ({ id }) => id === last?.id,
     );
-    const stands = last?.verdict === verdict && last.state === "standing";
-    if (!stands || (body !== undefined && body !== last.body))
-      transaction.append({ type: "verdict", verdict, ...judged, body });
+    const stands =
+      last?.verdict === verdict &&
+      last.state === "standing" &&
+      // A request outlasts edits under a policy, and is renewed to be about today's code.
+      (!gate.strict || verdict === "approve" || recorded?.change?.files === change?.files) &&
+      isDeepStrictEqual(recorded?.change?.authors, change?.authors) &&
+      (!signs || last.proof === "verified");
+    if (!stands || lifts || (body !== undefined && body !== last.body))
+      transaction.append({ type: "verdict", verdict, ...judged, change, lifts, body });
     return judged;
   });
   const { review, changed, result } = written;

@@ -10,6 +10,7 @@ export const EXIT_STATUS = {
   git_failed: 1,
   write_failed: 1,
   sync_failed: 1,
+  signing_failed: 1,
   cancelled: 1,
   timeout: 1,
   internal: 1,

@@ -30,6 +30,8 @@ export interface WriteOptions extends ReadOptions {
   provenance?: Provenance["kind"] | undefined;
   /** The program that speaks. Defaults to `GIT_REVIEW_PRODUCER`. */
   producer?: string | undefined;
+  /** Signs what is written in the author's name, with their SSH key. Defaults to `review.sign`. */
+  sign?: boolean | undefined;
 }
 
 /** For a read whose answer depends on who asks. */

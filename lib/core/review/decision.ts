@@ -8,7 +8,10 @@ export function isProposal(note: Note, decision: Decision, permissions: Permissi
   return !mayDecide(permissions, note) && STATUS_AFTER[decision] !== note.status;
 }
 
-/** The event that records a decision, or null if it would change nothing. */
+/**
+ * The event that records a decision, or null if it would change nothing. A signed one is always recorded,
+ * as the one before it may lack a signature that counts.
+ */
 export function planDecision(
   note: Note,
   decision: Decision,
@@ -21,6 +24,6 @@ export function planDecision(
     ? (note.proposed ?? note.status) === status
     : note.status === status && note.proposed === null;
   const repeated = body === undefined || body === note.events.at(-1)?.body;
-  if (standing && repeated) return null;
+  if (standing && repeated && !permissions.signs) return null;
   return { type: decision, note: note.id, body, proposal: proposal || undefined };
 }

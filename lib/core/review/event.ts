@@ -39,6 +39,20 @@ export const Foreign = z.object({
 });
 export type Foreign = z.infer<typeof Foreign>;
 
+/** The commits that a verdict was given on, in a form that outlives them. */
+export const RecordedChange = z.object({
+  base: z.nullable(ObjectId),
+  /** The head's tree. */
+  tree: ObjectId,
+  /** A hash of the changed files' paths, modes, and old and new blob ids. */
+  files: Fingerprint,
+  /** A hash of their paths alone. */
+  paths: Fingerprint,
+  /** The addresses of the commits' authors, in lower case. */
+  authors: z.array(z.string()),
+});
+export type RecordedChange = z.infer<typeof RecordedChange>;
+
 /** What every event has, of a known type or not: enough to give it its place in the order. */
 export const Envelope = z.object({ type: z.string(), parents: z.array(Id) });
 
@@ -121,7 +135,24 @@ export const EventData = z.discriminatedUnion("type", [
     /** The change that was judged. Null for an imported verdict on code that this clone lacks. */
     changeId: z.nullable(Fingerprint),
     head: z.nullable(ObjectId),
+    change: z.optional(RecordedChange),
+    /** The speaker's requests for changes in other reviews, which this verdict replaces. */
+    lifts: z.optional(z.array(Id)),
     body: text,
+  }),
+  event(z.literal("overrule"), {
+    /** Requests for changes and invalid events, of this review or another. */
+    events: z.array(Id),
+    /** As in a verdict's `change`. */
+    authors: z.array(z.string()),
+    body: z.string(),
+  }),
+  event(z.literal("signature"), {
+    review: z.string(),
+    /** The whole SHA-256 of each line that it covers. */
+    lines: z.array(Fingerprint),
+    /** As `ssh-keygen -Y sign` wrote it. */
+    signature: z.string(),
   }),
   event(z.literal("viewed"), {
     /** Of the version that was read. */

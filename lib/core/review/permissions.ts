@@ -9,6 +9,8 @@ export interface Permissions {
   provenance: Provenance;
   /** `review.agentsDecide` */
   agentsDecide: boolean;
+  /** Whether the write is signed. */
+  signs?: boolean;
 }
 
 type Owned = Pick<Note, "provenance" | "events">;
@@ -20,7 +22,12 @@ function belongsToPerson(note: Owned): boolean {
 
 /** Whether a decision on the note counts at once. If not, it is a proposal for a person to confirm. */
 export function mayDecide({ provenance, agentsDecide }: Permissions, note: Owned): boolean {
-  return provenance.kind !== "agent" || agentsDecide || !belongsToPerson(note);
+  return hasLastWord({ provenance, agentsDecide }) || !belongsToPerson(note);
+}
+
+/** Whether the speaker may settle what a person raised, by a decision or by closing the review. */
+export function hasLastWord({ provenance, agentsDecide }: Permissions): boolean {
+  return isPerson({ provenance }) || (provenance.kind === "agent" && agentsDecide);
 }
 
 export interface EditRequest {
@@ -61,4 +68,24 @@ export function mayMove(permissions: Permissions, note: Owned, hasPlace: boolean
 /** Whether a verdict counts, in `check` and on a forge. A program can block, but not approve. */
 export function verdictCounts(verdict: Verdict, speaker: Pick<Speaker, "provenance">): boolean {
   return verdict !== "approve" || isPerson(speaker);
+}
+
+/** What decides who may overrule. Addresses are in lower case. */
+export interface OverruleRules {
+  /** Of the change. */
+  authors: readonly string[];
+  /** Of any changed path. Empty where there are none. */
+  owners: readonly string[];
+  /** Without a policy an author may set aside an invalid event, as there may be nobody else. */
+  authorsMay: boolean;
+}
+
+/** Why the speaker may not overrule, or null if they may. */
+export function whyNotOverrule(
+  speaker: Speaker,
+  { authors, owners, authorsMay }: OverruleRules,
+): "program" | "author" | "no-owner" | null {
+  if (!isPerson(speaker)) return "program";
+  if (!authorsMay && authors.includes(speakerKey(speaker))) return "author";
+  return owners.length === 0 || owners.includes(speakerKey(speaker)) ? null : "no-owner";
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Anchor } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
 import { Author, Decision, type Event, Foreign, Id, Kind, Provenance, Severity } from "./event.ts";
+import { Proof } from "./speaker.ts";
 
 export const STATUSES = ["open", "resolved", "dismissed", "accepted-risk"] as const;
 export const Status = z.enum(STATUSES);
@@ -12,6 +13,8 @@ const comment = {
   key: z.nullable(z.string()),
   author: Author,
   provenance: Provenance,
+  /** Only in what is shown, and only where a policy names signers. */
+  proof: z.optional(Proof),
   body: z.string(),
   createdAt: z.string(),
   foreign: z.optional(Foreign),
@@ -28,6 +31,7 @@ export const NoteEvent = z.object({
   type: z.enum([...Decision.options, "edit", "move"]),
   author: Author,
   provenance: Provenance,
+  proof: z.optional(Proof),
   at: z.string(),
   /** A decision's reason, or an edit's new text. */
   body: z.nullable(z.string()),

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Stamp } from "./event.ts";
 
 export type Speaker = Pick<Stamp, "author" | "provenance">;
@@ -13,3 +14,10 @@ export function speakerKey(speaker: Speaker): string {
   const name = (author.email || author.name).toLowerCase();
   return isPerson(speaker) ? name : `${name}\n${provenance.kind}\n${provenance.producer ?? ""}`;
 }
+
+/**
+ * Whether a signature bears out the name on something. `unsigned` is for the name of someone who has a key,
+ * and `false` for a signature that is not that person's.
+ */
+export const Proof = z.enum(["verified", "unsigned", "false"]);
+export type Proof = z.infer<typeof Proof>;

@@ -5,7 +5,7 @@ import type { Note } from "./review.ts";
 import { isPerson, type Speaker, speakerKey } from "./speaker.ts";
 
 /** Events that any write or the hook may add. They are not news, and do not show that their writer read any. */
-const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version"];
+const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version", "signature"];
 
 /** What others did that the reader had not seen when they last wrote. Reading itself leaves no trace. */
 export function newsFor(entries: readonly Entry[], reader: Speaker): Event[] {

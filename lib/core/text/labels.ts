@@ -1,6 +1,8 @@
 // What people read for each status, decision and verdict, in every front end, report and forge.
 import type { Decision, Verdict } from "../review/event.ts";
 import type { Status } from "../review/review.ts";
+import type { Proof } from "../review/speaker.ts";
+import type { Discount } from "../review/verdicts.ts";
 import { capitalised, plural } from "./wording.ts";
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -8,6 +10,21 @@ export const STATUS_LABELS: Record<Status, string> = {
   resolved: "resolved",
   dismissed: "dismissed",
   "accepted-risk": "risk accepted",
+};
+
+export const DISCOUNT_LABELS: Record<Discount, string> = {
+  author: "does not count: an author of the change",
+  unsigned: "does not count without a valid signature",
+  unrecorded: "does not count: cannot tell of which tree",
+  "other-base": "lapsed: put on other commits since",
+  landed: "lapsed: has landed once",
+  overruled: "overruled",
+};
+
+export const PROOF_LABELS: Record<Proof, string> = {
+  verified: "verified",
+  unsigned: "not signed",
+  false: "false signature",
 };
 
 interface Label {

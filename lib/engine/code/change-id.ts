@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { changeId } from "../../core/changeset/change-id.ts";
 import type { ChangedFile } from "../../core/changeset/changeset.ts";
-import { eventsOf } from "../../core/review/fold.ts";
-import { type Judged, latestVerdicts, type VerdictView } from "../../core/review/verdicts.ts";
+import type { Judged } from "../../core/review/verdicts.ts";
 import { parsePatch } from "../../formats/patch/parse.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
@@ -36,12 +35,6 @@ export async function judgedChange({ repo, source, code }: OpenReview): Promise<
   if (code.missing) return { changeId: null, head };
   const whole = !code.uncommitted || source.kind === "staged";
   return { changeId: await (whole ? changeIdOf(code) : changeIdOfRange(repo, base, head)), head };
-}
-
-/** Each speaker's latest verdict. The change is not read unless there is one. */
-export async function readVerdicts(open: OpenReview): Promise<VerdictView[]> {
-  const verdicts = eventsOf(open.review?.events ?? [], "verdict");
-  return verdicts.length === 0 ? [] : latestVerdicts(verdicts, await judgedChange(open));
 }
 
 export async function changeIdOf(code: Code): Promise<string> {

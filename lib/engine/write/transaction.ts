@@ -36,16 +36,18 @@ export class Transaction {
   /** Binds the branch to the review even if no event is added. */
   binds = false;
   readonly #version: NewEvent | null;
+  readonly #signs: boolean;
   #begun = false;
   #parents: string[];
   #bytes: number;
   #notes: number;
 
-  constructor(open: OpenReview, stamp: Stamp, version: NewEvent | null) {
+  constructor(open: OpenReview, stamp: Stamp, version: NewEvent | null, signs = false) {
     this.open = open;
     this.stamp = stamp;
     this.basis = open.stored;
     this.#version = version;
+    this.#signs = signs;
     this.#parents = latest(open.own ?? open.stored.entries).sort();
     this.#bytes = open.stored.bytes;
     this.#notes = open.review?.notes.length ?? 0;
@@ -55,6 +57,7 @@ export class Transaction {
     return {
       provenance: this.stamp.provenance,
       agentsDecide: this.open.repo.config.isTrue("review.agentsdecide"),
+      signs: this.#signs,
     };
   }
 

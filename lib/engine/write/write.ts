@@ -32,6 +32,8 @@ export interface WriteIntent extends Intent {
   open?: (workspace: Workspace) => Promise<OpenReview>;
   /** Counts lines in an editor's unsaved text. Other writes are about what is saved. */
   onUnsaved?: boolean;
+  /** Passes on what others wrote, and so is never signed. */
+  relays?: boolean;
 }
 
 /**
@@ -44,6 +46,7 @@ export function writeReview<Result>(
   plan: (transaction: Transaction) => Result | Promise<Result>,
 ): Promise<Written<Result>> {
   const options = intent.onUnsaved ? given : { ...given, unsaved: undefined };
+  if (intent.relays && options.sign) warn(options, "what others wrote is passed on unsigned");
   return withRepository(options, async (opened) => {
     const { open, result, added, binds } = await storeChanges(opened, async (repo, objects) => {
       const workspace = await readWorkspace(repo, options);
@@ -52,8 +55,10 @@ export function writeReview<Result>(
       const stamp = await stampFor(repo, options);
       const version =
         intent.adopt || (await isNewVersion(open)) ? await versionEvent(open, intent.adopt) : null;
-      const transaction = new Transaction(open, stamp, version);
+      const signs = !intent.relays && (options.sign ?? repo.config.isTrue("review.sign"));
+      const transaction = new Transaction(open, stamp, version, signs);
       const result = await plan(transaction);
+      if (signs) await (await import("./sign.ts")).signWrite(transaction, options.sign === true);
       const added = transaction.entries.length;
       return {
         result: { open, result, added, binds: transaction.binds },

@@ -16,6 +16,11 @@ const SETTINGS = {
     "The branch that changes are compared with. Defaults to the remote's default branch, then main, master or trunk.",
   "review.agentsDecide":
     "If true, an agent's decision on a person's note counts at once, and is no mere proposal.",
+  "review.sign": "If true, every write in your name is signed, as with `--sign`.",
+  "review.signingKey":
+    "The SSH key to sign with. Defaults to `user.signingKey`, if `gpg.format` is `ssh`.",
+  "review.protect":
+    "On a server, a branch that its hook protects. It may have a `*`, and be given several times. Defaults to HEAD's branch.",
   "review.writer":
     "This clone's id, set by its first write. It names the refs that the clone pushes.",
   "branch.NAME.review": "The review that a branch is bound to, set by its first write.",

@@ -56,6 +56,7 @@ export const WRITING = {
     describe: "What is writing",
   },
   producer: { type: "string", value: "NAME", describe: "The agent's or analyzer's name" },
+  sign: { type: "boolean", alias: "S", describe: "Sign what is written, with your SSH key" },
 } as const satisfies OptionTable;
 
 export const THREAD_WRITING = {
@@ -137,10 +138,13 @@ export function readOptions(args: Args<typeof READING>, console: Console): ReadO
   };
 }
 
-export function writeOptions(args: Args<typeof WRITING>, console: Console): WriteOptions {
-  const { revision, provenance, producer } = args;
+export function writeOptions(
+  args: Args<Omit<typeof WRITING, "sign">> & { sign?: boolean | undefined },
+  console: Console,
+): WriteOptions {
+  const { revision, provenance, producer, sign } = args;
   const author = args.author === undefined ? undefined : parseAuthor(args.author);
-  return { ...readOptions(args, console), revision, author, provenance, producer };
+  return { ...readOptions(args, console), revision, author, provenance, producer, sign };
 }
 
 export function threadOptions(args: Args<typeof THREAD_WRITING>, console: Console) {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Source } from "../../core/changeset/changeset.ts";
-import type { Author, Provenance } from "../../core/review/event.ts";
+import type { Proof, Speaker } from "../../core/review/speaker.ts";
+import { PROOF_LABELS } from "../../core/text/labels.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";
 import type { Palette } from "./palette.ts";
 import { safeLine } from "./text.ts";
@@ -29,9 +30,12 @@ export function placeLabel(
 /** A program's words are marked as such, though it may write under a person's name. */
 export function speakerLabel(
   { paint }: Look,
-  { author, provenance }: { author: Author; provenance: Provenance },
+  { author, provenance, proof }: Speaker & { proof?: Proof | undefined },
 ): string {
-  const name = paint.strong(safeLine(author.name || author.email));
+  const colour = proof === "verified" ? paint.good : proof === "false" ? paint.bad : paint.caution;
+  // Only the address is proved, and the mark names it so that no name can imitate one.
+  const mark = proof ? ` ${colour(`<${safeLine(author.email)}, ${PROOF_LABELS[proof]}>`)}` : "";
+  const name = paint.strong(safeLine(author.name || author.email).replace(/[<>]/g, "")) + mark;
   if (provenance.kind === "human") return name;
   return `${name} ${paint.agent(`[${provenance.kind}${provenance.producer ? `: ${safeLine(provenance.producer)}` : ""}]`)}`;
 }

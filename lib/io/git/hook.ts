@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { writeFileAtomically } from "../atomic-file.ts";
 import { packageFile } from "../package-files.ts";
 import { isExecutable } from "../programs.ts";
@@ -7,13 +7,15 @@ import type { Config } from "./config.ts";
 import { askGit, gitText } from "./process.ts";
 import type { Repository } from "./repository.ts";
 
-const NAME = "post-rewrite";
+export type HookName = "post-rewrite" | "pre-receive";
+
 const BLOCK = /^# >>> git review >>>\n[^]*?^# <<< git review <<<\n/m;
 const SHELL_SHEBANG = /^#!.*[/ ](?:ba|da|k|z)?sh\b.*\n/;
 const OUR_SHEBANG = "#!/bin/sh\n";
 /** A hook that cannot take our lines moves here, under its own name, which hook managers go by. */
 const ASIDE = "before-git-review";
-const HAND_OVER = `hook="$(dirname "$0")/${ASIDE}/${NAME}"\nif [ -x "$hook" ]; then exec "$hook" "$@"; fi\n`;
+const handOver = (path: string) =>
+  `hook="$(dirname "$0")/${ASIDE}/${basename(path)}"\nif [ -x "$hook" ]; then exec "$hook" "$@"; fi\n`;
 
 export interface Hook {
   /** The file that git runs. */
@@ -25,27 +27,39 @@ export interface Hook {
   managed: boolean;
 }
 
-/** The lines that make any shell script run our hook. */
-export function hookLines(): string {
-  return BLOCK.exec(fs.readFileSync(packageFile("hooks", NAME), "utf8"))?.[0] ?? "";
+/**
+ * The lines that make any shell script run our hook. A push over SSH has a bare PATH, so the server's hook is
+ * told where Node and this program are.
+ */
+export function hookLines(name = "post-rewrite"): string {
+  const folders = [packageFile("bin"), dirname(process.execPath)].join(delimiter);
+  const lines = BLOCK.exec(fs.readFileSync(packageFile("hooks", name), "utf8"))?.[0] ?? "";
+  return lines.replace(
+    /^review_path=$/m,
+    () => `review_path='${folders.replaceAll("'", "'\\''")}'`,
+  );
 }
 
-export async function inspectHook(repo: Repository): Promise<Hook> {
+export async function inspectHook(
+  repo: Repository,
+  name: HookName = "post-rewrite",
+): Promise<Hook> {
   const folder = await gitText(repo, [
     "rev-parse",
     "--path-format=absolute",
     "--git-path",
     "hooks",
   ]);
-  const path = join(folder, NAME);
+  const path = join(folder, name);
   const installed =
-    isConfigured(repo.config) ||
-    (isExecutable(path) && (BLOCK.test(textOf(path)) || BLOCK.test(textOf(huskyHook(folder)))));
+    (name === "post-rewrite" && isConfigured(repo.config)) ||
+    (isExecutable(path) &&
+      (BLOCK.test(textOf(path)) || BLOCK.test(textOf(huskyHook(folder, name)))));
   const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
   if (isInside(repo.commonDir, real)) return { path, installed, notOurs: null, managed: false };
   if (repo.workTree === null || !isInside(repo.workTree, real))
     return { path, installed, notOurs: "shared", managed: false };
-  const file = join(real, NAME);
+  const file = join(real, name);
   const [ignored, tracked] = await Promise.all([
     askGit(repo, ["check-ignore", "--", file]),
     gitText(repo, ["--literal-pathspecs", "ls-files", "--", real]),
@@ -67,7 +81,7 @@ function isConfigured(config: Config): boolean {
     // An empty value clears the events before it.
     return (
       isEnabled &&
-      events.lastIndexOf(NAME) > events.lastIndexOf("") &&
+      events.lastIndexOf("post-rewrite") > events.lastIndexOf("") &&
       /\b(review|rv) after-rewrite\b/.test(command)
     );
   });
@@ -75,22 +89,27 @@ function isConfigured(config: Config): boolean {
 
 /** Installs the hook. Our lines go into a shell script; any other hook is moved aside and run after them. */
 export function installHook(path: string): void {
+  const lines = Buffer.from(hookLines(basename(path))).toString("latin1");
   fs.mkdirSync(dirname(path), { recursive: true });
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-  if (!stats) return replaceFile(path, OUR_SHEBANG + hookLines(), 0o755);
+  if (!stats) return replaceFile(path, OUR_SHEBANG + lines, 0o755);
   const text = textOf(path);
   if (stats.isFile() && BLOCK.test(text))
-    return replaceFile(path, text.replace(BLOCK, hookLines), stats.mode | 0o100);
+    return replaceFile(
+      path,
+      text.replace(BLOCK, () => lines),
+      stats.mode | 0o100,
+    );
   if (stats.isFile() && isExecutable(path) && SHELL_SHEBANG.test(text)) {
     return replaceFile(
       path,
-      text.replace(SHELL_SHEBANG, (shebang) => shebang + hookLines()),
+      text.replace(SHELL_SHEBANG, (shebang) => shebang + lines),
       stats.mode,
     );
   }
   fs.mkdirSync(dirname(asidePath(path)), { recursive: true });
   moveHook(path, asidePath(path), (target) => `../${target}`);
-  replaceFile(path, OUR_SHEBANG + hookLines() + HAND_OVER, 0o755);
+  replaceFile(path, OUR_SHEBANG + lines + handOver(path), 0o755);
 }
 
 /** Leaves things as they were before `installHook`. False if our lines were not there. */
@@ -98,7 +117,8 @@ export function removeHook(path: string): boolean {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || !BLOCK.test(textOf(path))) return false;
   const rest = textOf(path).replace(BLOCK, "");
-  if (rest !== OUR_SHEBANG && rest !== OUR_SHEBANG + HAND_OVER) replaceFile(path, rest, stats.mode);
+  if (rest !== OUR_SHEBANG && rest !== OUR_SHEBANG + handOver(path))
+    replaceFile(path, rest, stats.mode);
   else {
     fs.rmSync(path);
     if (fs.lstatSync(asidePath(path), { throwIfNoEntry: false })) {
@@ -110,12 +130,12 @@ export function removeHook(path: string): boolean {
 }
 
 function asidePath(path: string): string {
-  return join(dirname(path), ASIDE, NAME);
+  return join(dirname(path), ASIDE, basename(path));
 }
 
 /** The path of the user's own hook, which Husky's generated one runs from the folder above. */
-function huskyHook(folder: string): string {
-  return join(folder.endsWith(`${sep}_`) || folder.endsWith("/_") ? dirname(folder) : folder, NAME);
+function huskyHook(folder: string, name: HookName): string {
+  return join(folder.endsWith(`${sep}_`) || folder.endsWith("/_") ? dirname(folder) : folder, name);
 }
 
 function moveHook(from: string, to: string, retarget: (relativeTarget: string) => string): void {

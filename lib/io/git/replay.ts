@@ -1,6 +1,7 @@
+import { devNull } from "node:os";
 import { gitFailed, gitText, records, runGit, settings, tryGit } from "./process.ts";
 import { emptyTree, type Repository } from "./repository.ts";
-import { PLAIN_INDEX, stage, stagedTree } from "./scratch.ts";
+import { PLAIN_INDEX, stage, stagedTree, withScratch } from "./scratch.ts";
 import { type Change, rawChanges, sameEntry, Snapshot } from "./snapshot.ts";
 
 const SETTINGS = [
@@ -10,6 +11,8 @@ const SETTINGS = [
     "merge.renames=true",
     "merge.directoryRenames=true",
     "merge.renormalize=false",
+    "merge.default=text",
+    `core.attributesFile=${devNull}`,
   ),
 ];
 
@@ -43,7 +46,6 @@ export async function replay(
   if (edit.changes.every((change, at) => sameEntry(change.old, there[at])))
     return { files: laidOver(edit.changes), conflicts: [], labels: null };
 
-  // Before git 2.40 `merge-tree` cannot be told the merge base, so it is given a history that has it.
   const treeWith = async (side: "old" | "new") => {
     await stage(
       scratch,
@@ -52,16 +54,79 @@ export async function replay(
     return stagedTree(scratch);
   };
   await runGit(scratch, [...SETTINGS, "read-tree", edit.base ?? "--empty"]);
-  const ancestor = await commit(scratch, "ancestor", await treeWith("old"));
-  const edited = await commit(scratch, "edit", await treeWith("new"), ancestor);
-  const ontoTree = (onto && (await scratch.objects.commit(onto))?.tree) ?? emptyTree(scratch);
-  const moved = await commit(scratch, "onto", ontoTree, ancestor);
-  const merge = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", moved, edited];
-  const { status, stdout, stderr } = await tryGit(scratch, [...SETTINGS, ...merge]);
-  const [tree, ...conflicts] = records(stdout);
-  if (status > 1 || !tree) throw gitFailed(merge, stderr);
+  const [before, after] = [await treeWith("old"), await treeWith("new")];
+  const ontoTree = await treeOf(scratch, onto);
+  const labels = await historyFor(scratch, before, after, ontoTree);
+  const { tree, conflicts } = await merge(scratch, labels.onto, labels.edit);
   const changes = await rawChanges(scratch, ["diff-tree", "-r"], [ontoTree, tree]);
-  return { files: laidOver(changes), conflicts, labels: { onto: moved, edit: edited } };
+  return { files: laidOver(changes), conflicts, labels };
+}
+
+/** The tree of a commit that this clone has. Null stands for no files. */
+export async function treeOf(repo: Repository, oid: string | null): Promise<string> {
+  return (oid && (await repo.objects.commit(oid))?.tree) ?? emptyTree(repo);
+}
+
+/** The ids of the trees before and after a change. */
+export type Trees = readonly [before: string, after: string];
+
+/**
+ * Whether `now` is `then` on another base: carried back it gives the earlier tree, and that carried forward
+ * gives today's, both without a conflict. The earlier result need not be in this clone.
+ */
+export function carriesBothWays(repo: Repository, then: Trees, now: Trees): Promise<boolean> {
+  return withPlainMerges(repo, async (scratch) => {
+    const gives = async ([before, after]: Trees, [onto, expected]: Trees) => {
+      const history = await historyFor(scratch, before, after, onto);
+      const { tree, clean } = await merge(scratch, history.onto, history.edit);
+      return clean && tree === expected;
+    };
+    return (await gives(now, then)) && gives(then, now);
+  });
+}
+
+/** Whether a commit has two parents, and just the files that git merges them to by itself. */
+export async function isCleanMerge(
+  repo: Repository,
+  { tree, parents }: { tree: string; parents: readonly string[] },
+): Promise<boolean> {
+  const [first, second, third] = parents;
+  if (!first || !second || third) return false;
+  const merged = await withPlainMerges(repo, (scratch) => merge(scratch, first, second));
+  return merged.clean && merged.tree === tree;
+}
+
+/** A scratch repository whose work tree has no attributes, so that every clone merges alike. */
+function withPlainMerges<Result>(repo: Repository, use: (scratch: Repository) => Promise<Result>) {
+  return withScratch(repo, (scratch) => {
+    const env = {
+      ...scratch.env,
+      GIT_DIR: repo.gitDir,
+      GIT_WORK_TREE: scratch.objectDir,
+      GIT_ATTR_NOSYSTEM: "1",
+      GIT_ATTR_SOURCE: emptyTree(repo),
+    };
+    return use({ ...scratch, cwd: scratch.objectDir, env });
+  });
+}
+
+/** Before git 2.40 `merge-tree` cannot be told the merge base, so it is given a history that has it. */
+async function historyFor(scratch: Repository, before: string, after: string, ontoTree: string) {
+  const ancestor = await commit(scratch, "ancestor", before);
+  const [edit, onto] = await Promise.all([
+    commit(scratch, "edit", after, ancestor),
+    commit(scratch, "onto", ontoTree, ancestor),
+  ]);
+  return { onto, edit };
+}
+
+async function merge(scratch: Repository, ours: string, theirs: string) {
+  const format = ["-z", "--name-only", "--no-messages", "--allow-unrelated-histories"];
+  const args = ["merge-tree", "--write-tree", ...format, ours, theirs];
+  const { status, stdout, stderr } = await tryGit(scratch, [...SETTINGS, ...args]);
+  const [tree, ...conflicts] = records(stdout);
+  if (status > 1 || !tree) throw gitFailed(args, stderr);
+  return { tree, conflicts, clean: status === 0 };
 }
 
 /** Writes a commit object directly, so that it needs no identity and is never signed. */

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { planDecision } from "../../../lib/core/review/decision.ts";
-import { reasonsAgainst } from "../../../lib/core/review/gate.ts";
+import { approvalReasons, requestReasons } from "../../../lib/core/review/gate.ts";
 import {
   mayDecide,
   mayEdit,
@@ -24,6 +24,9 @@ test("an agent decides only on what no person wrote or decided, unless agents ma
     [[["reviewer", NOTE]], as("author"), true],
     [[["reviewer", NOTE]], as("agent"), false],
     [[["imported", NOTE]], as("agent"), false],
+    [[["reviewer", NOTE]], as("analyzer"), false],
+    [[["reviewer", NOTE]], as("analyzer", true), false],
+    [[["analyzer", NOTE]], as("analyzer"), true],
     [[["reviewer", NOTE]], as("agent", true), true],
     [[["agent", NOTE]], as("agent"), true],
     [[["analyzer", NOTE]], as("agent"), true],
@@ -109,7 +112,7 @@ test("a request for changes blocks unless it is known to have lapsed, and an app
   ]) {
     const { events } = reviewOf(["reviewer", { type: "verdict", verdict, changeId: same, head }]);
     const verdicts = latestVerdicts(events, { changeId, head: "4".repeat(40) });
-    const reasons = reasonsAgainst([], verdicts, { severity: "high", approvals });
+    const reasons = [...requestReasons(verdicts), ...approvalReasons(verdicts, approvals)];
     assert.equal(
       reasons.map(({ code }) => code),
       codes,

@@ -18,11 +18,13 @@ import { importCommand } from "./import.ts";
 import { list } from "./list.ts";
 import { log } from "./log.ts";
 import { move } from "./move.ts";
+import { preReceive } from "./pre-receive.ts";
 import { afterRewrite, refresh } from "./refresh.ts";
 import { reply } from "./reply.ts";
 import { apply } from "./rounds/apply.ts";
 import { check } from "./rounds/check.ts";
 import { diff } from "./rounds/diff.ts";
+import { overrule } from "./rounds/overrule.ts";
 import { verdicts } from "./rounds/verdict.ts";
 import { viewed } from "./rounds/viewed.ts";
 import { setup } from "./setup.ts";
@@ -40,8 +42,8 @@ export const GROUPS: CommandGroup[] = [
     title: "Reviews",
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
   },
-  { title: "Sharing", commands: [setup, sync, doctor] },
-  { title: "Rounds", commands: [diff, viewed, ...verdicts, check, apply, ui] },
+  { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
+  { title: "Rounds", commands: [diff, viewed, ...verdicts, check, overrule, apply, ui] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];

@@ -8,14 +8,18 @@ export const setup = command({
   options: {
     remove: { type: "boolean", describe: "Undo the set-up; reviews are kept" },
     force: { type: "boolean", describe: "Change a tracked or shared hook too" },
+    server: {
+      type: "boolean",
+      describe: "In a bare repository, install the hook that enforces review on protected branches",
+    },
   },
-  async run({ remove, force }, console) {
-    const [{ setUp }, { drawSetup }] = await Promise.all([
+  async run({ remove, force, server }, console) {
+    const [{ setUp }, { drawServerSetup, drawSetup }] = await Promise.all([
       import("../../../actions/setup.ts"),
       import("../views/setup.ts"),
     ]);
-    console.print(await setUp({ ...console.actionOptions, remove, force }), (result) =>
-      drawSetup(result, Boolean(remove)),
+    console.print(await setUp({ ...console.actionOptions, remove, force, server }), (result) =>
+      (server ? drawServerSetup : drawSetup)(result, Boolean(remove)),
     );
   },
 });

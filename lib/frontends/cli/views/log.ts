@@ -18,7 +18,12 @@ export function drawLog({ review, versions, events }: ReviewLog, look: Look): st
   if (!review) return drawNoReview(look, undefined);
   const heads = new Set(events.flatMap((it) => (it.type === "version" ? it.head : [])));
   const rows = table(events.map((event) => eventRow(look, event, heads)));
-  const rowOf = new Map(events.map(({ id, type }, at) => [id, type === "version" ? [] : rows[at]]));
+  const rowOf = new Map(
+    events.map(({ id, type }, at) => [
+      id,
+      type === "version" || type === "signature" ? [] : rows[at],
+    ]),
+  );
   const rowsOf = (ids: string[]) => ids.flatMap((id) => rowOf.get(id) ?? []);
   const inVersions = new Set(versions.flatMap((version) => version.events));
   const isRecorded = versions.some(({ fingerprint }) => fingerprint === review.fingerprint);
@@ -96,6 +101,10 @@ function describeEvent(look: Look, event: LoggedEvent): string {
         first && !second ? pathLabel(look, first.path) : plural(event.files.length, "file");
       return first?.changeId === null ? `marked ${files} as unread` : `viewed ${files}`;
     }
+    case "overrule":
+      return `overruled ${event.events.map((id) => look.paint.id(shortId(id))).join(", ")}`;
+    case "signature":
+      return `signed ${plural(event.lines.length, "event")}`;
     case "close":
       return "closed the review";
   }

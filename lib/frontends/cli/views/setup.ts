@@ -21,6 +21,16 @@ export function drawSetup({ hook, remotes }: SetUp, removing: boolean): string[]
   return [...drawHook(hook, removing), ...fetches, ...(removing ? [] : [next])];
 }
 
+export function drawServerSetup(result: SetUp, removing: boolean): string[] {
+  const branches = (result.protected ?? []).map(({ branch, policy }) => {
+    const rules = policy
+      ? "by its .reviewconfig"
+      : "but needs no approval until a .reviewconfig on it asks for one";
+    return `${safeLine(branch)} is protected, ${rules}`;
+  });
+  return [...drawHook(result.hook, removing), ...branches];
+}
+
 function drawHook(
   { path, outcome, notOurs, managed, lines = "" }: HookSetup,
   removing: boolean,

@@ -4,7 +4,7 @@ import type { ReviewView } from "../../../core/review/view.ts";
 import { eventsLabel, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
-import { table } from "../../terminal/text.ts";
+import { safeLine, table } from "../../terminal/text.ts";
 import { firstLine, notePlace } from "../../terminal/thread.ts";
 import { drawVerdict } from "../../terminal/verdict.ts";
 import { counted } from "./counts.ts";
@@ -31,6 +31,10 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
         : [],
     Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
     Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
+    Policy:
+      status.missing?.length === 0
+        ? ["met"]
+        : (status.missing ?? []).map((it) => safeLine(it.message)),
     Notes: [counted(notes, STATUS_LABELS) || "none"],
     Code: [describeCode(review) + (versions > 1 ? `; ${versions} versions` : "")],
   };

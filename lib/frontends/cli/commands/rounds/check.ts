@@ -2,12 +2,21 @@ import { SEVERITIES } from "../../../../core/review/event.ts";
 import { command } from "../../command.ts";
 import { READING, readOptions, wholeNumber } from "../../options.ts";
 
+export const BASE = {
+  type: "string",
+  value: "REF",
+  describe: "The branch that the change is for, whose policy applies",
+} as const;
+
 export const check = command({
   name: "check",
   summary: "Exit with 1 unless the change may go in, for CI and hooks",
   description:
-    "It fails while a severe note is open, even one that has lost its place, while changes are requested, or while too few approvals stand. An agent's approval does not count. Names are claims, not proof: whoever can push can approve in any name.",
-  examples: ["git review sync && git review check --approvals 1"],
+    "It fails while a severe note is open, even one that has lost its place, while changes are requested, while an event cannot be read, or while too few approvals stand. An agent's approval does not count. If the target branch has a `.reviewconfig`, that policy applies, and the options can only tighten it. Unless it names signers, names are claims: whoever can push can approve in any name.",
+  examples: [
+    "git review sync && git review check --approvals 1",
+    "git review check --head HEAD --base origin/main",
+  ],
   options: {
     severity: {
       type: "string",
@@ -21,6 +30,8 @@ export const check = command({
       coerce: wholeNumber("approvals"),
       describe: "How many people must have approved (default 0)",
     },
+    head: { type: "string", value: "REV", describe: "The commit to judge" },
+    base: BASE,
     ...READING,
   },
   async run(args, console) {
@@ -28,8 +39,14 @@ export const check = command({
       import("../../../../actions/check.ts"),
       import("../../views/check.ts"),
     ]);
-    const { severity, approvals } = args;
-    const checked = await checkReview({ ...readOptions(args, console), severity, approvals });
+    const { severity, approvals, head, base } = args;
+    const checked = await checkReview({
+      ...readOptions(args, console),
+      severity,
+      approvals,
+      head,
+      base,
+    });
     console.print(checked, drawCheck);
     return checked.ok ? 0 : 1;
   },

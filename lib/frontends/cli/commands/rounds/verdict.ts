@@ -10,7 +10,7 @@ function verdict(name: Verdict, summary: string) {
     name,
     summary,
     description:
-      "A verdict is on the content of the committed change. A clean rebase, a squash or a reworded message keeps it, and any edit lapses it. It replaces your earlier verdict.",
+      "A verdict is on the content of the committed change. A clean rebase, a squash or a reworded message keeps it, and any edit lapses it, though under a policy a request for changes outlasts edits. It replaces your earlier verdict.",
     options: { ...TEXT, ...WRITING },
     async run(args, console) {
       const { giveVerdict } = await import("../../../../actions/verdict.ts");

@@ -1,0 +1,138 @@
+// What a server lets a push do.
+import { groupBy } from "../../core/collections.ts";
+import { ReviewError } from "../../core/error.ts";
+import { DEFAULT_POLICY } from "../../core/gate/policy.ts";
+import { plural, shortId } from "../../core/text/wording.ts";
+import { hasLine } from "../../formats/store/stored-review.ts";
+import { branchName, branchTip, readHead } from "../../io/git/head.ts";
+import { isAncestor } from "../../io/git/history.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { tryStoredReview } from "../../io/store/read.ts";
+import { catalogOf, type Tip } from "../../io/store/tips.ts";
+import { gateOf } from "./gate.ts";
+import { judgeCommits } from "./judge.ts";
+import { readPolicy } from "./policy.ts";
+
+/** Where a push would put each ref. Null deletes it. */
+export type Push = ReadonlyMap<string, string | null>;
+
+export interface Refusal {
+  ref: string;
+  message: string;
+  details: string[];
+}
+
+/** The names in `review.protect`, which may have a `*`, else HEAD's branch. */
+export async function protectedNames(repo: Repository): Promise<string[]> {
+  const named = repo.config.all("review.protect").flatMap((it) => it.match(/[^\s,]+/g) ?? []);
+  if (named.length > 0) return named.map(branchName);
+  const head = await readHead(repo);
+  return head.kind === "detached" ? [] : [head.branch];
+}
+
+function matches(pattern: string, branch: string): boolean {
+  const literals = pattern.split("*").map((it) => it.replace(/\W/g, "\\$&"));
+  return new RegExp(`^${literals.join(".*")}$`).test(branch);
+}
+
+/** Every reason to refuse the push. Where each ref is now is read here, and not taken from the pusher. */
+export async function refusalsOf(opened: Repository, given: Push): Promise<Refusal[]> {
+  const resolved = (ref: string) => opened.refs.targets.get(ref) ?? ref;
+  const push: Push = new Map([...given].map(([ref, to]) => [resolved(ref), to]));
+  const [before, after] = [withRefs(opened, new Map()), withRefs(opened, push)];
+  const names = (await protectedNames(opened)).map((it) =>
+    branchName(resolved(`refs/heads/${it}`)),
+  );
+  const refusals = await droppedEvents(before, after, push);
+  for (const [ref, to] of push) {
+    const isProtected =
+      ref.startsWith("refs/heads/") && names.some((it) => matches(it, branchName(ref)));
+    const refusal = isProtected && (await judgeUpdate(before, after, branchName(ref), to));
+    if (refusal) refusals.push({ ref, ...refusal });
+  }
+  return refusals;
+}
+
+/** The repository after the push, with only the refs that clones fetch: no other can be said to hold an event. */
+function withRefs(repo: Repository, push: Push): Repository {
+  const shared = [...new Map([...repo.refs.oids, ...push])].flatMap(([ref, oid]) =>
+    oid !== null && /^refs\/(heads|reviews)\//.test(ref) ? [[ref, oid] as const] : [],
+  );
+  return { ...repo, refs: { ...repo.refs, oids: new Map(shared) } };
+}
+
+async function judgeUpdate(
+  before: Repository,
+  after: Repository,
+  name: string,
+  head: string | null,
+): Promise<Omit<Refusal, "ref"> | null> {
+  const refusal = (message: string, ...details: string[]) => ({ message, details });
+  const old = branchTip(before, name);
+  if (head === old) return null;
+  if (head === null) return refusal("a protected branch cannot be deleted");
+  if (old !== null && !(await isAncestor(before, old, head)))
+    return refusal("a protected branch cannot be rewound; fetch it, and merge or rebase");
+  // A new branch is judged as a change to HEAD's. The first of all has nothing to be judged by.
+  const main = await readHead(before);
+  const tip = old ?? ("commit" in main ? main.commit : null);
+  try {
+    if (tip !== null && !(await isAncestor(before, head, tip))) {
+      const target = { name, tip };
+      const gate = gateOf(after, target, (await readPolicy(after, target)) ?? DEFAULT_POLICY);
+      const { reasons, blockers } = await judgeCommits(gate, { target: tip, head });
+      const notes = new Map(blockers.flatMap((it) => it.notes).map((it) => [it.id, it.body]));
+      const details = reasons.flatMap(({ message, ids }) => [
+        message,
+        ...ids.flatMap((id) => {
+          const body = notes.get(id);
+          return body === undefined
+            ? []
+            : `  ${shortId(id)}  ${body.split("\n", 1)[0]?.slice(0, 60)}`;
+        }),
+      ]);
+      if (reasons.length > 0)
+        return refusal(`${shortId(tip)}..${shortId(head)} does not pass review`, ...details);
+    }
+    // A faulty policy would refuse every later push, the one that mends it too.
+    await readPolicy(after, { name, tip: head });
+    return null;
+  } catch (error) {
+    if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
+    return refusal("the policy is faulty", error.message, error.hint ?? "");
+  }
+}
+
+/**
+ * The refs whose update would leave an event in no ref. Git may yet refuse any one update of a push, so an
+ * event is safe only in a ref that has it whichever way that goes.
+ */
+async function droppedEvents(before: Repository, after: Repository, push: Push) {
+  const tipsOf = (repo: Repository, review: string) => catalogOf(repo.refs).tips.get(review) ?? [];
+  const moved = [...catalogOf(before.refs).tips.values()]
+    .flat()
+    .filter(({ ref, oid }) => push.has(ref) && push.get(ref) !== oid);
+  const refusals: Refusal[] = [];
+  for (const [review, tips] of groupBy(moved, (tip) => tip.review)) {
+    const untouched = tipsOf(after, review).filter(({ ref }) => !tips.some((it) => it.ref === ref));
+    const staying = untouched.filter(({ ref }) => before.refs.oids.has(ref));
+    for (const tip of tips) {
+      const had = await eventsAt(before, tip);
+      const holders = [...tipsOf(after, review).filter(({ ref }) => ref === tip.ref), ...staying];
+      for (const holder of holders)
+        if (had?.size) for (const id of (await eventsAt(after, holder)) ?? []) had.delete(id);
+      if (had?.size === 0) continue;
+      const message = had
+        ? `it would drop ${plural(had.size, "event")} of review ${review}, and this server keeps all`
+        : `the server cannot read it, and so cannot tell that no event is dropped`;
+      refusals.push({ ref: tip.ref, message, details: [] });
+    }
+  }
+  return refusals;
+}
+
+/** The ids of a tip's events, or null if it is too large or of a newer format. */
+async function eventsAt(repo: Repository, tip: Tip): Promise<Set<string> | null> {
+  const stored = await tryStoredReview(repo, tip.review, [tip]);
+  return stored && new Set(stored.entries.filter(hasLine).map(({ id }) => id));
+}
