@@ -4,6 +4,7 @@ import type { Incoming } from "../core/import/incoming.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
+import { parseDiagnostic } from "./analyzers/diagnostic-line.ts";
 import { withoutCellLines } from "./analyzers/notebooks.ts";
 import { notRead, otherJsonFormat, otherTextFormat } from "./analyzers/other-formats.ts";
 import { readEslint } from "./analyzers/read-eslint.ts";
@@ -96,9 +97,9 @@ function readOutput(text: string, name: string, { format, producer }: FileOption
     });
   }
   const other = otherTextFormat(text);
+  const hasFindings = () => text.split("\n").some((line) => parseDiagnostic(line.trimEnd())?.line);
+  if (other && !hasFindings()) throw notRead(other, name);
   const report = readLines(text, name, { producer, isNamed: format === "lines" });
-  const isPlaced = report?.runs.some((run) => run.findings.some(({ span }) => span));
-  if (other && !isPlaced) throw notRead(other, name);
   if (other) report?.warnings?.push(`left out the part of ${name} in ${other.name}; ${other.way}`);
   if (report) return report;
   const problem = text.trim() === "" ? "is empty" : "is not JSON, and has no PATH:LINE: TEXT line";

@@ -141,6 +141,8 @@ const OTHERS = [
   ["\n/ci/b.js\n  1:11  error  Strings must  quotes\n", "ESLint's stylish form", "--format json"],
   ["<?xml version='1.0'?>\n<checkstyle version='4.3'>\n</checkstyle>\n", "Checkstyle XML", "shellcheck --format gcc"],
   ['<?xml version="1.0"?>\n<testsuites></testsuites>\n', "JUnit XML", "--output-format sarif"],
+  ["u.py:\n  1:8 F401 [*] `os` unused\n\n[*] 1 fixable with the `--fix` option.\n", "Ruff's grouped form", "--output-format sarif"],
+  ["u.py, line 1: unused\nFound 1 error in 1 file (checked 1 source file)\n", "says 'Found 1 error", "SARIF"],
   ['[{"some":"thing"}]', "of no format", "--format"],
 ];
 

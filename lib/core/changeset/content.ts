@@ -20,6 +20,12 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+export const BYTE_ORDER_MARK = "\ufeff";
+
+export function withoutMark(text: string): string {
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
 export function textContent(id: string, text: string): FileContent {
   return { id, kind: "text", runs: [{ start: 1, lines: splitLines(text) }] };
 }

@@ -1,10 +1,9 @@
 // A file as an analyzer read it, and where the analyzer's columns and offsets lie in it.
 import stringWidth from "string-width";
-import { splitLines } from "../changeset/content.ts";
+import { BYTE_ORDER_MARK, splitLines, withoutMark } from "../changeset/content.ts";
 import { hasRawBytes } from "../text/raw-bytes.ts";
 import type { Columns, Span } from "./finding.ts";
 
-const MARK = "\ufeff";
 const TAB_STOP = 8;
 
 /** Some tools end a line at these, and git does not. */
@@ -24,10 +23,6 @@ export interface Range {
 export interface Lines {
   start: number;
   end: number;
-}
-
-export function withoutMark(text: string): string {
-  return text.startsWith(MARK) ? text.slice(1) : text;
 }
 
 export class AnalyzedFile {
@@ -89,7 +84,7 @@ export class AnalyzedFile {
   }
 
   #markLength({ unit }: Columns): number {
-    return this.#text.startsWith(MARK) ? lengthIn(unit, MARK) : 0;
+    return this.#text.startsWith(BYTE_ORDER_MARK) ? lengthIn(unit, BYTE_ORDER_MARK) : 0;
   }
 
   #positions(span: Extract<Span, { offset: number }>, given: Columns) {

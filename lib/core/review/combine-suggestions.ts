@@ -1,7 +1,6 @@
 // Which of one file's suggestions can be applied together, and what they then make of their lines.
-import { splitLines } from "../changeset/content.ts";
+import { splitLines, withoutMark } from "../changeset/content.ts";
 import type { Replacement } from "../changeset/replace-lines.ts";
-import { withoutMark } from "../import/analyzed-file.ts";
 import { shortId } from "../text/wording.ts";
 import { asSuggestion } from "./suggestion.ts";
 

@@ -1,10 +1,10 @@
 import type { Anchor, Place } from "../../core/anchor/anchor.ts";
 import { detachedAnchor } from "../../core/anchor/create-anchor.ts";
-import { type FileContent, wholeText } from "../../core/changeset/content.ts";
+import { type FileContent, wholeText, withoutMark } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
-import { AnalyzedFile, type Lines, withoutMark } from "../../core/import/analyzed-file.ts";
+import { AnalyzedFile, type Lines } from "../../core/import/analyzed-file.ts";
 import type { CoveredRun } from "../../core/import/coverage.ts";
 import type { Counting, Finding, Run } from "../../core/import/finding.ts";
 import { type LineFix, suggestionFor } from "../../core/import/fix.ts";

@@ -55,6 +55,8 @@ const TEXT_FORMATS: [sign: RegExp, name: string, way: string][] = [
   [/^([A-Z]+\d+|[a-z-]+:) .*\r?\n *--> .*:\d/m, "Ruff's full form", RUFF],
   [/^\S.*\r?\n +\d+:\d+ +(error|warning) {2}/m, "ESLint's stylish form", ESLINT],
   [/^\S+ (lint|assist)\/\S+ .*━━━/m, "Biome's default form", BIOME],
+  [/^\S.*:\r?\n +\d+:\d+ +[A-Za-z][\w-]+:? /m, "Ruff's grouped form", RUFF],
+  [/^##vso\[task\.logissue /m, "Azure Pipelines' annotations", ANY],
   [/^::(error|warning|notice) .*file=/m, "GitHub Actions' annotations", ANY],
 ];
 

@@ -4,6 +4,7 @@ import { ReviewError } from "../../core/error.ts";
 import type { Finding, Report, Run } from "../../core/import/finding.ts";
 import { keyOf } from "../../core/import/matcher.ts";
 import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
+import { shorten } from "../../core/text/shorten.ts";
 import { certainly } from "./columns.ts";
 import {
   type Diagnostic,
@@ -25,6 +26,10 @@ const SIGNS: [string, RegExp][] = [
   ["tsc", /^(> |npx )?tsc( |$)|Found 0 errors\. Watching/],
   ["ruff", /^ruff check|^All checks passed!$|^\[\*\] \d+ fixable|^No fixes available/],
 ];
+
+/** A tool's count of what it found. */
+const TALLY =
+  /^(Found|✖) [1-9]\d* (error|warning|problem|diagnostic)|^\[\*\] \d+ fixable|^No fixes available/;
 
 const COMPILER = /^(\S*\/)?(\S+-)?(cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(-[\d.]+)? +[^ ]/;
 const SOURCE_FILE = /^[^-].*\.(c|cc|cpp|cxx|c\+\+|m|mm)$/i;
@@ -170,15 +175,22 @@ export function readLines(
   subject: string,
   { producer, isNamed }: { producer?: string | undefined; isNamed: boolean },
 ): Report | null {
-  const lines = text.split(/\r?\n/);
+  const lines = text.split(/\r*\n|\r/);
   const transcript = new Transcript();
-  // A progress line is overwritten by what follows its carriage return.
-  lines.forEach((line, at) =>
-    transcript.read(line.trimEnd().replace(/^.*\r/s, ""), `line ${at + 1}`),
-  );
+  lines.forEach((line, at) => transcript.read(line.trimEnd(), `line ${at + 1}`));
   const { entries, tools, failure } = transcript;
   if (!isNamed && tools.size === 0 && !entries.some((it) => it.finding.path || it.tool))
     return null;
+  const tally = lines.find((line) => TALLY.test(line));
+  if (tally && entries.length === 0) {
+    throw new ReviewError(
+      "invalid_input",
+      `${subject} says '${shorten(tally, 80)}', but has no PATH:LINE: TEXT line`,
+      {
+        hint: "nothing was written; have the tool write SARIF, rdjson or such lines",
+      },
+    );
+  }
   // A failed build must not pass for a clean one.
   if (failure && !entries.some((it) => it.finding.severity === "high")) entries.push(failure);
   const warnings: Sentence[] = [];
@@ -187,6 +199,9 @@ export function readLines(
     warnings.push(
       phrase`${subject} shows no tool, so it counts as a clean run of '${UNNAMED}'; name another with ${option("producer", "NAME")}`,
     );
+
+  if (producer && tools.size + entries.length === 0 && text.trim() !== "")
+    warnings.push(`${subject} has text but no finding, and counts as a clean run of ${producer}`);
 
   const seen = new Set([...tools, ...entries.flatMap((it) => it.tool ?? [])]);
   const byTool = groupBy(entries, (it) => producer ?? toolOf(it, seen));
@@ -246,7 +261,7 @@ function checkEnd(lines: readonly string[], subject: string, warnings: Sentence[
       hint: "nothing was written; run the tool again, or if that is all, end the line with a newline",
     });
   }
-  const isEnding = [MAKE, EXCERPT, COMPILER, /^Found \d+ error/, ...SIGNS.map(([, sign]) => sign)];
+  const isEnding = [MAKE, EXCERPT, COMPILER, TALLY, ...SIGNS.map(([, sign]) => sign)];
   if (diagnostic || isEnding.some((it) => it.test(last))) return true;
   warnings.push(`${subject} may be cut off, as its last line has no newline`);
   return false;
