@@ -5,10 +5,10 @@ import { Kind, Severity } from "../core/review/event.ts";
 import { findComment } from "../core/review/find-note.ts";
 import { checkBody, checkSuggestion } from "../core/review/note-input.ts";
 import { mayEdit } from "../core/review/permissions.ts";
-import { suggestionsOf } from "../core/review/suggestion.ts";
+import { suggestionFit, suggestionsOf } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
 import { requireReview } from "../engine/open/open.ts";
-import { editedLines } from "../engine/place/place.ts";
+import { editedLines, placeNotes } from "../engine/place/place.ts";
 import { warnOfUnsentText } from "../engine/sync/erase.ts";
 import { type ThreadWriteOptions, writeThreads } from "../engine/write/thread-guard.ts";
 import { checkArgument, checkOptions, THREAD_OPTIONS } from "./arguments.ts";
@@ -49,10 +49,14 @@ export async function editNote(
     const ifNew = <Value>(value: Value | undefined, old: Value) =>
       value === old ? undefined : value;
     const body = ifNew(edit.body, (reply ?? note).body);
+    // The same suggestion again is new if the lines are no longer those that it was made for.
+    const [view] =
+      typeof edit.suggestion === "string" ? await placeNotes(transaction.open, [note]) : [];
+    const renews = Boolean(view?.anchor?.code) && !suggestionFit(view?.anchor, note).fits;
     const fields = {
       severity: ifNew(edit.severity, note.severity),
       kind: ifNew(edit.kind, note.kind),
-      suggestion: ifNew(edit.suggestion, note.suggestion),
+      suggestion: renews ? edit.suggestion : ifNew(edit.suggestion, note.suggestion),
     };
     const changesFields = Object.values(fields).some((value) => value !== undefined);
     if (reply && changesFields) {
@@ -80,7 +84,7 @@ export async function editNote(
       body: body ?? old.body,
       ...(fields.suggestion !== undefined && fields),
     };
-    const suggests = !isDeepStrictEqual(suggestionsOf(edited), suggestionsOf(old));
+    const suggests = renews || !isDeepStrictEqual(suggestionsOf(edited), suggestionsOf(old));
     const replaces = suggests ? await editedLines(transaction.open, note, edited) : undefined;
     const rewritesText = body !== undefined || (rewords && note.suggestion !== null);
     if (rewritesText) await warnOfUnsentText(transaction.open, { note, reply }, options);

@@ -1,5 +1,5 @@
 import type { Decision, Event, EventOf, Stamp } from "../review/event.ts";
-import { commentId } from "../review/fold.ts";
+import { commentId } from "../review/ids.ts";
 import type { Note, Review } from "../review/review.ts";
 import { STATUS_AFTER } from "../review/status.ts";
 import type { Words } from "../review/suggestion.ts";

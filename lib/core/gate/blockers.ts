@@ -3,7 +3,8 @@
 // which an added event can change.
 import { groupBy } from "../collections.ts";
 import { type Entry, type Event, SEVERITIES, type Severity } from "../review/event.ts";
-import { commentId, eventsOf } from "../review/fold.ts";
+import { eventsOf } from "../review/fold.ts";
+import { commentId } from "../review/ids.ts";
 import { hasLastWord, whyNotOverrule } from "../review/permissions.ts";
 import type { Note, Review } from "../review/review.ts";
 import { seenBy } from "../review/seen.ts";

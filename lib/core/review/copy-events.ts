@@ -1,6 +1,5 @@
 import type { Entry } from "./event.ts";
-import { commentId } from "./fold.ts";
-import { eventId } from "./ids.ts";
+import { commentId, eventId } from "./ids.ts";
 import { inFoldOrder } from "./order.ts";
 
 /**

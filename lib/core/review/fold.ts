@@ -6,8 +6,6 @@ import { STATUS_AFTER } from "./status.ts";
 import { suggestionsOf } from "./suggestion.ts";
 import { applyWithdrawals } from "./withdrawal.ts";
 
-export { commentId };
-
 /**
  * Builds the review from its events. Clones that hold the same events get the same review, whatever order
  * they arrived in. Null if none of the events says what the review is about.

@@ -3,7 +3,8 @@
 import { continues, shortHash } from "../changeset/sketch.ts";
 import { groupBy } from "../collections.ts";
 import type { Entry, Event, EventOf } from "./event.ts";
-import { commentId, eventsOf } from "./fold.ts";
+import { eventsOf } from "./fold.ts";
+import { commentId } from "./ids.ts";
 import { inFoldOrder } from "./order.ts";
 import { speakerKey } from "./speaker.ts";
 

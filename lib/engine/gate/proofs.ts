@@ -1,6 +1,6 @@
 // Marks what is shown with whether a signature bears out its name.
 import { eventsIn, type Weighed } from "../../core/gate/blockers.ts";
-import { commentId } from "../../core/review/fold.ts";
+import { commentId } from "../../core/review/ids.ts";
 import type { Proof } from "../../core/review/speaker.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import type { OpenReview } from "../open/open-review.ts";

@@ -4,7 +4,7 @@ import type { Importer } from "../../core/import/add-thread.ts";
 import type { Incoming, IncomingThread } from "../../core/import/incoming.ts";
 import { patchKey } from "../../core/import/patch-key.ts";
 import { once } from "../../core/memoize.ts";
-import { commentId } from "../../core/review/fold.ts";
+import { commentId } from "../../core/review/ids.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { placeName, shortId } from "../../core/text/wording.ts";

@@ -67,7 +67,15 @@ export function suggestedText({ note, reply }: FoundComment): string {
 export function placeSuggestion(note: NoteView, comment: Reply, text: string): PlacedSuggestion {
   const { id, anchor, status, proposed } = note;
   const fit = suggestionFit(anchor, comment);
-  if (!fit.fits) throw outdated(id, fit.reason);
+  if (!fit.fits) {
+    const error = outdated(comment.id, fit.reason);
+    const fitting = note.replies.findLast(
+      (it) => suggestionsOf(it).length > 0 && suggestionFit(anchor, it).fits,
+    );
+    throw fitting
+      ? error.alsoHint(phrase`a reply's suggestion fits: ${action("apply", shortId(fitting.id))}`)
+      : error;
+  }
   const { path, start, end, lines: replaces } = fit;
   return {
     id,

@@ -8,7 +8,7 @@ import type { Clone } from "./clone.ts";
 import { ownTips } from "./unsent.ts";
 
 /** What decides where one review is sent. */
-export interface Whereabouts {
+export interface DestinationFacts {
   /** What each remote was seen to have of it. */
   seen: Map<string, Seen>;
   /** Where `git push` sends its branch, if this clone has that. */
@@ -21,7 +21,7 @@ export interface Whereabouts {
  * A review goes to the remotes that others' part of it came from. One that began here goes where its branch is
  * pushed, and once the branch is gone, where it went before.
  */
-export function chooseDestinations({ seen, pushedTo, otherwise }: Whereabouts): string[] {
+export function chooseDestinations({ seen, pushedTo, otherwise }: DestinationFacts): string[] {
   const fetchedFrom = [...seen].flatMap(([remote, { others }]) => (others ? [remote] : []));
   if (fetchedFrom.length > 0)
     return unique([...fetchedFrom, ...(pushedTo && seen.has(pushedTo) ? [pushedTo] : [])]);

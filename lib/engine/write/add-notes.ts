@@ -1,16 +1,15 @@
 import type { Anchor } from "../../core/anchor/anchor.ts";
 import { type Fault, ReviewError } from "../../core/error.ts";
 import { LocationFault } from "../../core/review/choose-lines.ts";
-import { commentId } from "../../core/review/fold.ts";
-import { keyedId } from "../../core/review/ids.ts";
+import { commentId, keyedId } from "../../core/review/ids.ts";
 import { checkBody, checkSuggestion, type NoteInput } from "../../core/review/note-input.ts";
 import { wholeLineSuggestion } from "../../core/review/quoted-suggestion.ts";
 import { defaultKind } from "../../core/review/suggestion.ts";
 import {
   currentText,
+  type NotesWritten,
   type PlacePreview,
   placePreview,
-  type NotesWritten,
 } from "../../core/review/view.ts";
 import type { Code } from "../code/code.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";

@@ -1,4 +1,5 @@
 import { unique } from "../../core/collections.ts";
+import { ReviewError } from "../../core/error.ts";
 import type { ReviewRevision } from "../../core/review/view.ts";
 import { writeConfig } from "../../io/git/config.ts";
 import type { ObjectWriter } from "../../io/git/object-writer.ts";
@@ -47,7 +48,7 @@ export function writeReview<Result>(
 ): Promise<Written<Result>> {
   const options = intent.onUnsaved ? given : { ...given, unsaved: undefined };
   if (intent.relays && options.sign) warn(options, "what others wrote is passed on unsigned");
-  return withRepository(options, async (opened) => {
+  const written = withRepository(options, async (opened) => {
     const { open, result, added, binds } = await storeChanges(opened, async (repo, objects) => {
       const workspace = await readWorkspace(repo, options);
       const open = await (intent.open?.(workspace) ?? openReview(workspace, intent));
@@ -68,6 +69,13 @@ export function writeReview<Result>(
     if (added > 0 || binds) await bind(open, options);
     const review = { id: open.id, revision: open.stored.entries.length + added };
     return { result, review, changed: added > 0 };
+  });
+  if (options.unsaved === given.unsaved) return written;
+  return written.catch((error: unknown) => {
+    const isConflict = error instanceof ReviewError && error.code === "revision_conflict";
+    throw isConflict
+      ? error.alsoHint("this is about the files on disk, so save unsaved text first")
+      : error;
   });
 }
 

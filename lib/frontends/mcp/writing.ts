@@ -125,11 +125,16 @@ const edit = tool({
     severity: optional(Severity, "The new severity."),
     kind: optional(Kind, "The new kind."),
     suggestion: optional(z.string(), "Lines to replace the noted ones."),
+    fingerprint: optional(z.string(), "With a suggestion: fails if the code has changed since."),
     ...GUARDED,
   }),
   output: NotesWritten,
-  run: ({ note, body, severity, kind, suggestion, ...given }, call) =>
-    editNote(note, { body, severity, kind, suggestion }, { ...call, ...guards(given) }),
+  run: ({ note, body, severity, kind, suggestion, fingerprint, ...given }, call) =>
+    editNote(
+      note,
+      { body, severity, kind, suggestion },
+      { ...call, fingerprint, ...guards(given) },
+    ),
 });
 
 const move = tool({

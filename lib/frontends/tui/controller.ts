@@ -106,7 +106,7 @@ export class Controller {
         const fresh = await browseReview(this.#options);
         const look = { ...this.#state.look, now: Date.now() };
         this.change((state) => rearrange({ ...state, look }, withThreads(state.shown, fresh)));
-      });
+      }, true);
     }));
   }
 
@@ -124,9 +124,11 @@ export class Controller {
   }
 
   /** A failure that the user can act on is shown. Any other is a bug, and ends the program. */
-  async #attempt(work: () => Promise<void>): Promise<void> {
+  async #attempt(work: () => Promise<void>, isRead = false): Promise<void> {
     try {
       await work();
+      // A read in the middle of a write leaves the warnings to the write, whose own notice would cover them.
+      if (isRead && this.#busy) return;
       const warnings = this.#warnings.splice(0).map((text) => `Warning: ${text}`);
       if (warnings.length > 0)
         this.change((it) => say(it, [it.notice?.text ?? [], warnings].flat().join(". ")));

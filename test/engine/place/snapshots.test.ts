@@ -64,8 +64,8 @@ test("a suggestion that is made after a move, or after an edit of the code, can 
   );
   repo.sh(`git review edit ${moved} --suggest twenty; git review edit ${edited} --suggest thirty`);
   assert.is(repo.failure(`apply ${early}`), "3 suggestion_outdated");
-  repo.sh(`git review apply ${moved} ${edited}`);
-  assert.is(repo.sh("sed -n '20p;30p' a.ts"), "twenty\nthirty\n");
+  repo.sh(`git review edit ${early} --suggest early; git review apply ${moved} ${edited} ${early}`);
+  assert.is(repo.sh("sed -n '12p;20p;30p' a.ts"), "early\ntwenty\nthirty\n");
 });
 
 test.run();

@@ -233,4 +233,10 @@ test("a patch can be reviewed, and a clone without the code still reads the thre
   assert.match(without.text(), /does not have commit[^]*const both[^]*Quoted/);
 });
 
+test("a write's warning is shown with its result", async () => {
+  const screen = await openScreen(topicRepo().prepend("a.ts", 1), { columns: 160 });
+  await screen.press("A", "a", SEND);
+  assert.match(screen.text(), /Approved\. Warning: a verdict covers committed work only/);
+});
+
 test.run();

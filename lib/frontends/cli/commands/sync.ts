@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import type { Traffic } from "../../../actions/sync.ts";
+import type { Traffic } from "../../../engine/sync/traffic.ts";
 import { command } from "../command.ts";
 
 export const sync = command({

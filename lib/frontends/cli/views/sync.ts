@@ -1,5 +1,6 @@
-import type { Synced, Traffic } from "../../../actions/sync.ts";
+import type { Synced } from "../../../actions/sync.ts";
 import { eventsLabel } from "../../../core/text/labels.ts";
+import type { Traffic } from "../../../engine/sync/traffic.ts";
 import { safeLine } from "../../terminal/text.ts";
 
 const MOST_FILES_NAMED = 5;
