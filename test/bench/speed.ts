@@ -135,7 +135,7 @@ const PARTS = {
     );
   },
   ...Object.fromEntries(
-    ["rounds", "agents", "ui", "live"].map((name) => [name, () => runScript(`${name}.ts`)]),
+    ["rounds", "gate", "agents", "ui", "live"].map((name) => [name, () => runScript(`${name}.ts`)]),
   ),
 };
 

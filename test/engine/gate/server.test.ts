@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { addNote } from "../../../lib/actions/add.ts";
@@ -5,6 +7,7 @@ import { checkPush } from "../../../lib/actions/check-push.ts";
 import { setUp } from "../../../lib/actions/setup.ts";
 import { startReview } from "../../../lib/actions/start.ts";
 import { approve, policyRepo } from "../../support/gate.ts";
+import { PROJECT } from "../../support/needs.ts";
 import { refusal, setLine, upstream } from "../../support/rounds.ts";
 
 const SEND = "git push -q origin 'refs/reviews/*:refs/reviews/*'";
@@ -130,6 +133,27 @@ test("an approval is spent once it has landed, and no push installs a faulty pol
   repo.write(".reviewconfig", "[check]\napprovals = one\n").commit("Typo");
   await approve(repo);
   assert.match(await verdictOn(repo), ".reviewconfig:2");
+});
+
+test("the manual's CI recipes judge a forge's merge commit from a shallow clone", async () => {
+  const repo = policyRepo("approvals = 1");
+  upstream(repo, () => repo.prepend("a.ts", 3)).publish();
+  repo.sh(
+    "git switch -q --detach main; git merge -q topic; git push -q origin HEAD:refs/pull/1/merge",
+  );
+  const manual = readFileSync(join(PROJECT, "docs/gate.md"), "utf8");
+  const [github, gitlab] = [...manual.matchAll(/```yaml\n([^]*?)```/g)].map(([, yaml]) =>
+    [...yaml.matchAll(/^[ -]+((?:git|test) .*)$/gm)].map(([, line]) => line).join("\n"),
+  );
+  const job = (name, script) =>
+    repo.at("..", { GITHUB_BASE_REF: "main", TARGET: "main" }).run(
+      `git init -q ${name}; cd ${name}; git remote add origin "file://$HOME/origin.git"
+       git fetch -q --depth 1 origin refs/pull/1/merge; git checkout -q FETCH_HEAD; ${script}`,
+    );
+  assert.match(job("early", github).stdout, "0 of 1 required approval");
+  await approve(repo, "Reviewer", { review: "topic" });
+  repo.sh(SEND);
+  assert.equal([job("github", github).status, job("gitlab", gitlab).status], [0, 0]);
 });
 
 test.run();

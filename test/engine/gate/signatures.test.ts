@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -24,7 +25,9 @@ import {
   stored,
   testWithSsh,
 } from "../../support/gate.ts";
+import { PROJECT } from "../../support/needs.ts";
 import { refusal } from "../../support/rounds.ts";
+import { emptyRepo } from "../../support/sandbox.ts";
 
 const signers = ["Author", "Reviewer", "Second"];
 const signedRepo = (settings = "approvals = 1") => policyRepo(settings, { signers });
@@ -132,6 +135,17 @@ testWithSsh(
     );
   },
 );
+
+testWithSsh("stored signatures, trees and overrulings go on being read", async () => {
+  const repo = emptyRepo();
+  const bundle = join(PROJECT, "test/fixtures/format-1-gate.bundle");
+  repo.sh(`git fetch -q --update-head-ok "${bundle}" 'refs/*:refs/*'; git checkout -qf topic`);
+  const { ok, verdicts } = await checkReview(repo.options);
+  assert.equal(
+    [ok, ...verdicts.map(({ state, discounted, proof }) => [state, discounted, proof])],
+    [true, ["lapsed", "overruled", "verified"], ["standing", undefined, "verified"]],
+  );
+});
 
 /** Each fails for one reason alone, which one believed event would take away. */
 const FAILING = {
