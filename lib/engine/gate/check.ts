@@ -87,6 +87,7 @@ export async function judge(gate: Gate, open: OpenReview, requestsLapse = true):
         : await compare(repo, from, new Snapshot(repo, head));
     return { ...judgement, open: { ...open, code } };
   }
+  if (gate.strict && open.code.missing) throw open.code.missing;
   const strays = own.some(({ review }) => review?.state === "open")
     ? []
     : await strayReviews(gate, open, own);

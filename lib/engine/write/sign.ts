@@ -19,14 +19,8 @@ const KEY_HINT = "name your SSH key with `git config review.signingKey ~/.ssh/id
  * @param always false leaves alone a write that only records the code, as the hook's and `sync`'s do
  */
 export async function signWrite(transaction: Transaction, always: boolean): Promise<void> {
-  const { open, stamp, entries } = transaction;
-  const own = entries.filter(
-    ({ event }) =>
-      event &&
-      !event.foreign &&
-      event.author.email === stamp.author.email &&
-      event.provenance.kind === stamp.provenance.kind,
-  );
+  const { open } = transaction;
+  const own = [...transaction.composed];
   const onlyRecords = own.every(
     ({ event }) => event?.type === "version" || event?.type === "describe",
   );

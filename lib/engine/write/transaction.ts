@@ -23,6 +23,8 @@ export class Transaction {
   readonly open: OpenReview;
   readonly stamp: Stamp;
   readonly entries: StoredEntry[] = [];
+  /** Those of the entries that the speaker says now. One that brings its own stamp is a copy, in any name. */
+  readonly composed: StoredEntry[] = [];
   /** Content to store and share with the review, beyond the committed files that anchors name. */
   readonly attachments: (string | Uint8Array)[] = [];
   /** Paths whose content this clone keeps though they are untracked, as it does that of noted files. */
@@ -98,6 +100,7 @@ export class Transaction {
     if (newEvent.type === "note") this.#notes++;
     this.checkRoomFor(0);
     this.entries.push(entry);
+    if (!newEvent.author && !newEvent.at && !newEvent.foreign) this.composed.push(entry);
     this.#parents = [entry.id];
     return entry.id;
   }

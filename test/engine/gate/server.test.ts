@@ -15,7 +15,7 @@ const SEND = "git push -q origin 'refs/reviews/*:refs/reviews/*'";
 /** What the hook would say to `main` moving to HEAD, with this repository as the server. */
 async function verdictOn(repo, ref = "refs/heads/main") {
   repo.sh("git config review.protect 'main release/*'");
-  const head = repo.sh("git rev-parse HEAD").trim();
+  const head = repo.sh("git rev-parse HEAD; git switch -q main").trim();
   const { refusals } = await checkPush(`${"0".repeat(40)} ${head} ${ref}\n`, repo.options);
   return refusals
     .flatMap(({ message, details }) => (details.length > 0 ? details : message))
@@ -88,7 +88,9 @@ test("an approved change lands by merge, squash or rebase, and nothing rides alo
     repo.sh(`git switch -q --detach main; ${line}`);
     assert.match(await verdictOn(repo), expected, line);
   }
+  repo.sh("git switch -q --detach @{-1}");
   assert.match(await verdictOn(repo, "refs/heads/release/1"), /drops the commits/);
+  repo.sh("git switch -q --detach @{-1}");
   assert.is(await verdictOn(repo, "refs/heads/free"), "");
 });
 

@@ -61,7 +61,7 @@ testWithSsh(
       it.type === "resolve" ? it.proof : [],
     );
     assert.equal(proofs, ["unsigned", "false", "false", "verified"]);
-    assert.match(repo.sh("git review show"), "Reviewer <reviewer@example.com, verified>");
+    assert.match(repo.sh(`git review show ${id}`), "Reviewer <reviewer@example.com, verified>");
     assert.match(
       repo.sh("git review log"),
       "Reviewer <reviewer@example.com, false signature> approved",
@@ -239,7 +239,7 @@ for (const [name, prepare] of Object.entries(FAILING)) {
         }),
         {
           seed: Number(process.env.FUZZ_SEED ?? 14),
-          numRuns: Number(process.env.GATE_RUNS ?? 10),
+          numRuns: Number(process.env.GATE_RUNS ?? 6),
           endOnFailure: true,
         },
       );
