@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
 import type { ChangedFile } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
-import type { ForgeDiff } from "../core/forge/model.ts";
 import { type FindingsPosted, postFailure } from "../core/forge/results.ts";
 import { levelOf } from "../core/forge/route.ts";
 import { once } from "../core/memoize.ts";
 import { compare } from "../engine/code/code.ts";
 import { tryFetching } from "../engine/forge/commits.ts";
 import { connect, type Connection, type ForgeOptions } from "../engine/forge/connect.ts";
-import { type PullRequestState, readPullRequest, Sender } from "../engine/forge/post/send-once.ts";
+import { Sender } from "../engine/forge/post/send-once.ts";
 import { sendVettePost } from "../engine/forge/post/send-vette.ts";
+import { readDiff, readPullRequest, warnUnlessOpen } from "../engine/forge/pull-request-state.ts";
 import { findPosted, vettePostOf } from "../engine/forge/vette-links.ts";
 import { parseSelector } from "../formats/forge/address.ts";
 import { readVette, type VetteComment } from "../formats/vette/payload.ts";
@@ -77,15 +77,21 @@ async function postAll(
   const reviewed = head.commit.startsWith(named)
     ? head.commit
     : ((repo && (await resolveCommit(repo, named))) ?? named);
-  const seen = await readPullRequest(connection);
+  warnUnlessOpen(connection, options);
+  const state = await readPullRequest(connection);
   const vettePosts = comments.map((comment) => vettePostOf(comment, reviewed));
-  const posted = findPosted(vettePosts, seen);
-  const sender = new Sender(forge, seen);
+  const posted = findPosted(vettePosts, state);
+  const sender = new Sender(forge, state);
   const run = {
     sender,
     reviewed,
     head: head.commit,
-    diff: once(() => readDiff(seen)),
+    readHead: once(async () => ({
+      commit: head.commit,
+      diff: await readDiff(state, options),
+      // Only a hunk shows that a finding's line exists.
+      abilities: { ...forge.abilities, linesOutsideHunks: false },
+    })),
     changesSince: once(async () => repo && readChanges(repo, connection, reviewed)),
   };
 
@@ -95,7 +101,7 @@ async function postAll(
     const fallbackReasons: string[] = [];
     const earlier = posted.get(vettePost);
     const outcome = earlier
-      ? { forgeComment: earlier, spot: earlier.position?.original }
+      ? { forgeComment: earlier, target: earlier.position?.original }
       : await sendVettePost(run, vettePost, fallbackReasons).catch(forgeFailure);
     if (outcome instanceof ForgeError) {
       failures.push(outcome);
@@ -107,7 +113,7 @@ async function postAll(
         error: outcome.message,
       });
     } else {
-      const [location, { url }] = [levelOf(outcome.spot), outcome.forgeComment];
+      const [location, { url }] = [levelOf(outcome.target), outcome.forgeComment];
       results.push({
         index,
         location,
@@ -119,6 +125,7 @@ async function postAll(
     }
     options.onProgress?.(index + 1, vettePosts.length);
   }
+  await sender.removeDoubles(options);
   const [cause] = failures;
   return {
     metadata: {
@@ -132,15 +139,6 @@ async function postAll(
       error: postFailure(failures.length, results.length, sender.blockedBy ?? cause),
     }),
   };
-}
-
-/**
- * The pull request's diff, or an empty one if it cannot be read. The forge's answers then tell where a
- * comment can go.
- */
-async function readDiff({ discussion }: PullRequestState): Promise<ForgeDiff> {
-  const diff = await discussion.diff().catch(forgeFailure);
-  return diff instanceof ForgeError ? { files: [], complete: false } : diff;
 }
 
 async function readChanges(

@@ -1,3 +1,4 @@
+import { ReviewError } from "../core/error.ts";
 import { localCommentsOf } from "../core/forge/local-comments.ts";
 import { pullRequestView } from "../core/forge/model.ts";
 import { planPost } from "../core/forge/plan-post.ts";
@@ -7,13 +8,15 @@ import { SCHEMA } from "../core/review/view.ts";
 import type { ForgeOptions } from "../engine/forge/connect.ts";
 import { placeInHead } from "../engine/forge/post/place-in-head.ts";
 import { PostRun } from "../engine/forge/post/run.ts";
-import { readPullRequest, Sender } from "../engine/forge/post/send-once.ts";
+import { Sender } from "../engine/forge/post/send-once.ts";
 import { type ReviewAndPullRequest, withPullRequest } from "../engine/forge/pull-request-of.ts";
+import { readDiff, readPullRequest, warnUnlessOpen } from "../engine/forge/pull-request-state.ts";
+import { ReviewReceipts, storeReceipts } from "../engine/forge/receipts.ts";
 import { unsentSummary, unsentVerdict, whyOnlyWords } from "../engine/forge/review-body.ts";
 import { linkAll } from "../engine/forge/vette-links.ts";
 import { stampFor } from "../engine/identity.ts";
 import { requireReview } from "../engine/open/open.ts";
-import type { WriteOptions } from "../engine/options.ts";
+import { warn, type WriteOptions } from "../engine/options.ts";
 import { checkRevision } from "../engine/write/guards.ts";
 import { findIdentity } from "../io/git/identity.ts";
 import { PostReceipts } from "../io/local/post-receipts.ts";
@@ -27,7 +30,7 @@ export interface PostOptions extends Omit<WriteOptions, "fingerprint">, ForgeOpt
 }
 
 /**
- * Posts what the pull request lacks of a review, which itself stays as it is. If some of it fails,
+ * Posts what the pull request lacks of a review, and records in the review what arrived. If some of it fails,
  * the rest is posted all the same, and the result has an `error`.
  */
 export async function postReview(options: PostOptions = {}): Promise<Posted> {
@@ -35,32 +38,34 @@ export async function postReview(options: PostOptions = {}): Promise<Posted> {
     { ...WRITE_OPTIONS, ...FORGE_OPTIONS, dryRun: Flag, onProgress: Callback },
     options,
   );
-  return withPullRequest(options, (pair) => {
-    const { open, forge, pullRequest } = pair;
+  return withPullRequest(options, (opened) => {
+    const { open, forge, pullRequest } = opened;
     const review = requireReview(open);
     if (options.revision !== undefined) checkRevision(open.stored, options.revision);
-    const receipts = new PostReceipts(open.repo, forge.host, pullRequest);
-    const run = () => post(pair, review, receipts, options);
-    return options.dryRun ? run() : receipts.alone(run);
+    warnUnlessOpen(opened, options);
+    const own = new PostReceipts(open.repo, forge.host, pullRequest);
+    const run = () => post(opened, review, own, options);
+    return options.dryRun ? run() : own.alone(run);
   });
 }
 
 async function post(
-  pair: ReviewAndPullRequest,
+  opened: ReviewAndPullRequest,
   review: Review,
-  receipts: PostReceipts,
+  ownReceipts: PostReceipts,
   options: PostOptions,
 ) {
-  const { open, forge, pullRequest } = pair;
-  const { dryRun = false, onProgress, onWarning } = options;
+  const { open, forge, pullRequest } = opened;
+  const { dryRun = false, onProgress } = options;
   const author = options.author ?? (await findIdentity(open.repo)) ?? { name: "", email: "" };
   const poster = await stampFor(open.repo, { ...options, author });
-  const seen = await readPullRequest(pair);
-  const { discussion, viewer } = seen;
+  const state = await readPullRequest(opened);
+  const { viewer } = state;
+  const receipts = new ReviewReceipts(opened, state, review, ownReceipts);
   const localComments = localCommentsOf(review, forge.name);
   const links = linkAll(
     localComments,
-    [...seen.forgeComments, ...seen.forgeReviews],
+    [...state.forgeComments, ...state.forgeReviews],
     receipts,
     viewer,
   );
@@ -68,36 +73,61 @@ async function post(
 
   const moving = [...plan.notes, ...plan.replies, ...plan.edits.map((it) => it.local)];
   const notes = new Set([...moving, ...plan.decisions].map(({ note }) => note));
-  const head = await placeInHead(pair, review, [...notes]);
-  const needsPlaces = plan.notes.some(({ note }) => note.followed);
+  const head = await placeInHead(opened, review, [...notes]);
+  // A reply needs the note's place too, where it can only be a new comment on the same line.
+  const placing =
+    forge.abilities.replies === "nowhere" ? [...notes] : plan.notes.map(({ note }) => note);
+  const needsPlaces = placing.some(({ followed }) => followed);
   if (head.missing && needsPlaces) throw head.missing;
-  const diff = needsPlaces ? await discussion.diff() : { files: [], complete: true };
+  const diff = needsPlaces ? await readDiff(state, options) : { files: [], complete: true };
 
-  const own = unsentVerdict(review, poster, head.judged, seen);
+  const own = unsentVerdict(review, poster, head.judged, state);
   const verdict = own?.state === "standing" ? own : null;
   if (own && !verdict)
-    onWarning?.("your verdict is not posted, as it is on another change than the pull request's");
-  const reviewBody = { summary: unsentSummary(review, seen), verdict };
+    warn(options, "your verdict is not posted, as it is on another change than the pull request's");
 
-  const sender = new Sender(forge, seen);
-  if (dryRun && sender.blockedBy) onWarning?.(sender.blockedBy.message);
+  const sender = new Sender(forge, state);
+  if (dryRun && sender.blockedBy) warn(options, sender.blockedBy.message);
   const total = moving.length + plan.decisions.length;
+  const { abilities } = forge;
   const run = new PostRun({
-    discussion,
+    state,
     sender,
     receipts,
-    placed: { head: pullRequest.head.commit, anchors: head.anchors, poster: author },
-    links,
+    placed: {
+      commit: pullRequest.head.commit,
+      diff,
+      abilities,
+      anchors: head.anchors,
+      poster: author,
+    },
+    forgeComments: new Map([...links].map(([id, link]) => [id, link.forgeComment])),
     dryRun,
     onProgress: (done) => onProgress?.(done, total),
   });
-  await run.send(plan, diff, reviewBody, verdict && whyOnlyWords(verdict, pullRequest, viewer));
+  receipts.adopt(localComments, links);
+  await run.send(plan, {
+    summary: unsentSummary(review, state),
+    verdict,
+    onlyWords: verdict && whyOnlyWords(verdict, opened, viewer),
+  });
+  await sender.removeDoubles(options);
+
+  const events = dryRun ? [] : receipts.newEvents();
+  const revision =
+    events.length === 0
+      ? review.revision
+      : await storeReceipts(open, review, poster, events).catch((error: unknown) => {
+          if (!(error instanceof ReviewError)) throw error;
+          warn(options, `the next post will record in the review what arrived: ${error.message}`);
+          return review.revision;
+        });
 
   const { steps, cause } = run;
   const failed = steps.filter(({ status }) => status === "failed").length;
   return {
     schema: SCHEMA,
-    review: { id: review.id, revision: review.revision },
+    review: { id: review.id, revision },
     pullRequest: pullRequestView(pullRequest),
     dryRun,
     steps,

@@ -5,12 +5,21 @@ import { SCHEMA } from "../core/review/view.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
 import { baseOf, tryFetching } from "../engine/forge/commits.ts";
 import type { ForgeOptions } from "../engine/forge/connect.ts";
-import { type PullRequestState, readPullRequest } from "../engine/forge/post/send-once.ts";
 import { type ReviewAndPullRequest, withPullRequest } from "../engine/forge/pull-request-of.ts";
+import {
+  type PullRequestState,
+  readDiff,
+  readPullRequest,
+} from "../engine/forge/pull-request-state.ts";
 import { anchorThread, type OldSide } from "../engine/forge/pull/anchors.ts";
 import { ThreadPuller } from "../engine/forge/pull/threads.ts";
-import { commentingReviews, takeVerdicts } from "../engine/forge/pull/verdicts.ts";
-import type { WriteOptions } from "../engine/options.ts";
+import {
+  commentingReviews,
+  takeVerdicts,
+  withMembersVerdicts,
+} from "../engine/forge/pull/verdicts.ts";
+import { ReviewReceipts } from "../engine/forge/receipts.ts";
+import { warn, type WriteOptions } from "../engine/options.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { ForgeError, forgeFailure } from "../io/forge/forge.ts";
 import { PostReceipts } from "../io/local/post-receipts.ts";
@@ -21,41 +30,38 @@ export interface PullOptions extends WriteOptions, ForgeOptions {}
 /** Brings a pull request's threads, resolutions and verdicts into the review, all or none. */
 export async function pullReview(options: PullOptions = {}): Promise<Pulled> {
   options = checkOptions({ ...WRITE_OPTIONS, ...FORGE_OPTIONS }, options);
-  return withPullRequest(options, async (pair) => {
-    const { forge, pullRequest, open } = pair;
-    checkBranch(pair);
-    const seen = await readPullRequest(pair);
-    const resolutions = await readResolutions(seen, options);
-    const oldSide = await fetchCode(pair, seen);
-    const receipts = new PostReceipts(open.repo, forge.host, pullRequest);
+  return withPullRequest(options, async (opened) => {
+    const { forge, pullRequest, open } = opened;
+    checkBranch(opened);
+    const state = await readPullRequest(opened);
+    const resolutions = await readResolutions(state, options);
+    const forgeReviews = await withMembersVerdicts(state, options);
+    const oldSide = await fetchCode(opened, { ...state, forgeReviews }, options);
+    const own = new PostReceipts(open.repo, forge.host, pullRequest);
 
     // All that needs the network is done by now, as other writers wait for this.
-    const writing = { ...options, review: pair.choice };
-    const { result, review, changed } = await writeReview(
-      writing,
-      { relays: true },
-      async (transaction) => {
-        const { repo, review: before } = transaction.open;
-        transaction.heading = { title: pullRequest.title ?? undefined };
-        const anchorOf = async ({ position }: ForgeComment) =>
-          position ? anchorThread(repo, position, oldSide) : undefined;
-        const forgeComments = [
-          ...seen.forgeComments,
-          ...commentingReviews(seen.forgeReviews, before?.events ?? []),
-        ];
-        const puller = new ThreadPuller(transaction, forge.name, receipts);
-        await puller.take(forgeComments, resolutions, seen.viewer, anchorOf);
-        const verdicts = await takeVerdicts(
-          transaction,
-          forge.name,
-          pullRequest,
-          seen.forgeReviews,
-        );
-        return { added: { ...puller.counts, verdicts }, agreed: puller.agreed };
-      },
-    );
-    for (const id of result.agreed) receipts.recordDecision(id);
-    const { added } = result;
+    const writing = { ...options, review: opened.choice };
+    const {
+      result: added,
+      review,
+      changed,
+    } = await writeReview(writing, { relays: true }, async (transaction) => {
+      const { repo, review: before } = transaction.open;
+      transaction.heading = { title: pullRequest.title ?? undefined };
+      const anchorOf = async ({ position }: ForgeComment) =>
+        position ? anchorThread(repo, position, oldSide) : undefined;
+      const forgeComments = [
+        ...state.forgeComments,
+        ...commentingReviews(forgeReviews, before?.events ?? []),
+      ];
+      const receipts = new ReviewReceipts(opened, state, before, own);
+      const puller = new ThreadPuller(transaction, forge.name, receipts);
+      await puller.take(forgeComments, resolutions, state.viewer, anchorOf);
+      const verdicts = await takeVerdicts(transaction, opened, forgeReviews, receipts);
+      for (const { id, thread } of puller.agreed) receipts.shareDecision(id, thread);
+      for (const event of receipts.newEvents()) transaction.append(event);
+      return { ...puller.counts, verdicts };
+    });
     return { schema: SCHEMA, review, pullRequest: pullRequestView(pullRequest), changed, added };
   });
 }
@@ -71,35 +77,37 @@ function checkBranch({ open: { review, branch, code }, pullRequest }: ReviewAndP
 
 async function readResolutions(
   { forgeComments, discussion }: PullRequestState,
-  { onWarning }: PullOptions,
+  options: PullOptions,
 ) {
   const none = new Map<string, Resolution>();
-  if (!forgeComments.some(({ position }) => position)) return none;
+  if (!forgeComments.some(({ position, takesReplies }) => position || takesReplies)) return none;
   const resolutions = await discussion.resolutions().catch(forgeFailure);
   if (!(resolutions instanceof ForgeError)) return resolutions;
-  onWarning?.(`cannot tell which threads are resolved: ${resolutions.message}`);
+  warn(options, `cannot tell which threads are resolved: ${resolutions.message}`);
   return none;
 }
 
 /** Asks for the commits that were commented on or judged. The pull goes on without them. */
 async function fetchCode(
-  pair: ReviewAndPullRequest,
-  { forgeComments, forgeReviews, discussion }: PullRequestState,
+  opened: ReviewAndPullRequest,
+  state: PullRequestState,
+  options: PullOptions,
 ): Promise<OldSide> {
-  const { open, pullRequest } = pair;
+  const { forgeComments, forgeReviews } = state;
+  const { open, pullRequest } = opened;
   const { head, base } = pullRequest;
-  const spots = forgeComments.flatMap(({ position }) => position?.original ?? []);
+  const targets = forgeComments.flatMap(({ position }) => position?.original ?? []);
   const judged = forgeReviews.filter(({ verdict }) => verdict);
-  if (spots.length + judged.length === 0) return { base: null, files: [] };
+  if (targets.length + judged.length === 0) return { base: null, files: [] };
   // One commit that is gone fails a whole fetch, so those that are sure to be there go on their own.
-  await tryFetching(open.repo, pair, [head.commit, base.commit]);
+  await tryFetching(open.repo, opened, [head.commit, base.commit]);
   await tryFetching(
     open.repo,
-    pair,
-    [...spots, ...judged].map(({ commit }) => commit),
+    opened,
+    [...targets, ...judged].map(({ commit }) => commit),
   );
   return {
     base: (await baseOf(open.repo, pullRequest, head.commit)) ?? open.code.base,
-    files: spots.some(({ side }) => side === "old") ? (await discussion.diff()).files : [],
+    files: targets.some(({ side }) => side === "old") ? (await readDiff(state, options)).files : [],
   };
 }

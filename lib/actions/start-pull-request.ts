@@ -4,7 +4,7 @@ import { generations } from "../core/review/ids.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import { commonBase, namedTarget } from "../engine/code/base.ts";
 import { branchNamed, defaultBranch } from "../engine/code/branches.ts";
-import { baseOf, fetchHead, remoteFor, tryFetching } from "../engine/forge/commits.ts";
+import { baseOf, fetchHead, tryFetching } from "../engine/forge/commits.ts";
 import { connect, type ForgeOptions, sameRepository } from "../engine/forge/connect.ts";
 import { pullRequestBranch, rememberPullRequest } from "../engine/forge/pull-request-of.ts";
 import { branchReviewName } from "../engine/open/open.ts";
@@ -39,11 +39,11 @@ export async function startPullRequest(options: StartPullRequestOptions): Promis
   return withRepository(options, async (repo) => {
     const connection = await connect(repo, selector, options);
     const { pullRequest } = connection;
-    const missing = await fetchHead(repo, pullRequest);
+    const missing = await fetchHead(repo, connection);
     if (missing) throw missing;
     await tryFetching(repo, connection, [pullRequest.base.commit]);
 
-    const remote = remoteFor(repo, pullRequest) ?? "origin";
+    const remote = connection.remote ?? "origin";
     const name = await branchFor(repo, pullRequest);
     const { commit } = pullRequest.head;
     await runGit(repo, ["update-ref", "--no-deref", `refs/remotes/${remote}/${name}`, commit]);

@@ -10,7 +10,7 @@ import {
   showReview,
   withdrawComments,
 } from "../../lib/index.ts";
-import { post } from "../support/github/review.ts";
+import { post } from "../support/forge/review.ts";
 import { withPullRequest } from "../support/github/server.ts";
 import { bodies, note, sharedReview, sync } from "../support/sharing.ts";
 

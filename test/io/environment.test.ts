@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { STAND_INS } from "../../.build/stand-ins.ts";
-import { post } from "../support/github/review.ts";
+import { post } from "../support/forge/review.ts";
 import { withPullRequest } from "../support/github/server.ts";
 import { PROJECT, testIf } from "../support/needs.ts";
 import { topicRepo } from "../support/sandbox.ts";

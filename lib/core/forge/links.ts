@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.ts";
-import type { Note } from "../review/review.ts";
+import type { Note, NoteEvent } from "../review/review.ts";
 import { standingDecision } from "../review/status.ts";
 import { plainText } from "../text/wording.ts";
 import { isPulled, type LocalComment } from "./local-comments.ts";
@@ -8,10 +8,19 @@ import type { ForgeComment } from "./model.ts";
 /** How many characters of two texts are compared, as a forge may have cut the rest. */
 const COMPARED_LENGTH = 10_000;
 
-/** What this clone has seen arrive on one pull request. */
+/** The forge comment that one of ours became. */
+export interface Receipt {
+  forgeComment: string;
+  /** The wording that was last sent. */
+  version: string | undefined;
+  /** Whether this clone wrote it. */
+  isOwn: boolean;
+}
+
+/** What the review's clones have seen arrive on one pull request. */
 export interface Receipts {
-  /** The forge comments that it wrote, by the id of our comment. */
-  localComments: ReadonlyMap<string, { forgeComment: string; version: string }>;
+  /** By the id of our comment. */
+  localComments: ReadonlyMap<string, Receipt>;
   /** The ids of decisions that the forge has once agreed with. */
   decisions: ReadonlySet<string>;
 }
@@ -70,7 +79,7 @@ export function linkComments(
       believed(byMarker.get(id) ?? [], texts, viewer)[0];
     if (!forgeComment) continue;
     const seemsMine =
-      forgeComment.id === receipt?.forgeComment ||
+      (receipt?.isOwn === true && forgeComment.id === receipt.forgeComment) ||
       (source === null && carries(forgeComment, texts));
     links.set(id, {
       forgeComment,
@@ -82,12 +91,12 @@ export function linkComments(
 }
 
 /**
- * The id of the note's decision, if the forge has yet to hear of it. Where the two sides differ, such
+ * The note's decision, if the forge has yet to hear of it. Where the two sides differ, such
  * a decision goes there. Without one, it is the forge that has changed.
  */
-export function unsentDecision(note: Note, receipts: Receipts, forge: string): string | null {
+export function unsentDecision(note: Note, receipts: Receipts, forge: string): NoteEvent | null {
   const decision = standingDecision(note);
   return decision && !isPulled(decision, forge) && !receipts.decisions.has(decision.id)
-    ? decision.id
+    ? decision
     : null;
 }

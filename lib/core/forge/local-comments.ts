@@ -1,5 +1,6 @@
 import type { Decision, Event, EventOf, Stamp } from "../review/event.ts";
 import { commentId } from "../review/ids.ts";
+import { pulledKey } from "../review/pulled-copies.ts";
 import type { Note, Review } from "../review/review.ts";
 import { STATUS_AFTER } from "../review/status.ts";
 import type { Words } from "../review/suggestion.ts";
@@ -22,9 +23,6 @@ export interface LocalComment extends Pick<Stamp, "author" | "provenance"> {
   /** As first written, then after each edit. */
   wordings: [Wording, ...Wording[]];
 }
-
-/** The key that makes a forge comment the same note or reply in every clone that pulls it. */
-export const pulledKey = (forge: string, forgeComment: string) => `${forge}:${forgeComment}`;
 
 export function isPulled({ provenance }: Pick<Stamp, "provenance">, forge: string): boolean {
   return provenance.kind === "import" && provenance.producer === forge;

@@ -5,10 +5,32 @@ import type { Hunk } from "../changeset/changeset.ts";
 import type { Excerpt } from "../changeset/content.ts";
 import type { Author, Verdict } from "../review/event.ts";
 
+/** What a forge can do. What it cannot is said in words there, and reported as a fallback here. */
+export interface Abilities {
+  /** The most bytes that a body may have. */
+  bodyLimit: number;
+  /** How many comments on lines can go together in one forge review. With 0 they go one by one. */
+  batchSize: number;
+  /** Whether a comment can be on several lines. */
+  ranges: boolean;
+  /** Whether a comment can be on a line of a changed file that no hunk shows. */
+  linesOutsideHunks: boolean;
+  fileComments: boolean;
+  /** Under which comments a reply can go. */
+  replies: "anywhere" | "on-code" | "nowhere";
+  /** The most lines that a suggestion can replace. With 0 none can be applied. */
+  suggestionLines: number;
+  resolving: boolean;
+  requestChanges: boolean;
+}
+
 export interface PullRequest {
-  /** `OWNER/NAME` */
+  /** `OWNER/NAME`, with any groups above it, as the forge calls it today. */
   repository: string;
+  /** The name that it was asked for by, which differs after a rename. */
+  askedAs: string;
   number: number;
+  state: "open" | "merged" | "closed";
   url: string;
   title: string | null;
   /** A login. */
@@ -70,7 +92,9 @@ export interface ForgeComment {
   editedAt: string | null;
   /** The first comment of its thread, if it is a reply. */
   parent: string | null;
-  /** Null for a comment on the whole pull request, which has no thread. */
+  /** Whether the forge can put a reply under it. */
+  takesReplies: boolean;
+  /** Null for a comment on the whole pull request. */
   position: Position | null;
 }
 
@@ -81,6 +105,10 @@ export interface Position {
   current: ForgePlace | null;
   /** The code that it was written on, as far as the forge quotes it. */
   excerpt: Excerpt | null;
+  /** The forge is not sure which commit the lines are counted in, so the excerpt has the last word. */
+  isDoubtful?: boolean;
+  /** The commit whose lines the old side counted then, if the forge says. */
+  base?: string;
 }
 
 export interface ForgeReview extends ForgeComment {
@@ -94,4 +122,6 @@ export interface Resolution {
   thread: string;
   resolved: boolean;
   by: Author | null;
+  /** The forge resolved it because a push changed its line, which nobody decided. */
+  isAutomatic?: boolean;
 }

@@ -1,5 +1,6 @@
 // What a review has that its pull request lacks.
-import type { Note } from "../review/review.ts";
+import type { Note, NoteEvent } from "../review/review.ts";
+import { standingDecision } from "../review/status.ts";
 import { type Link, type Receipts, unsentDecision } from "./links.ts";
 import { latestWording, type LocalComment } from "./local-comments.ts";
 import type { ForgeComment, Resolution } from "./model.ts";
@@ -9,8 +10,8 @@ export interface PostPlan {
   notes: LocalComment[];
   replies: LocalComment[];
   edits: { local: LocalComment; forgeComment: ForgeComment }[];
-  /** Notes whose decision has not been sent, with its id. */
-  decisions: { note: Note; id: string }[];
+  /** Notes whose decision has not been sent. */
+  decisions: { note: Note; decision: NoteEvent }[];
   /** What cannot be sent, and why. */
   held: { local: LocalComment; action: "reply" | "edit"; reason: string }[];
   /** How many comments are on the pull request as they should be. */
@@ -49,7 +50,7 @@ export function planPost(
         reason: "its thread is not on this pull request",
       });
     const decision = isFirst ? unsentDecision(note, receipts, forge) : null;
-    if (decision !== null) plan.decisions.push({ note, id: decision });
+    if (decision !== null) plan.decisions.push({ note, decision });
   }
   return plan;
 }
@@ -73,4 +74,10 @@ function sortLinked(
 /** Whether the forge has the thread as the note's status would have it. */
 export function agrees(note: Note, resolution: Resolution | undefined): boolean {
   return (note.status !== "open") === (resolution?.resolved ?? false);
+}
+
+/** Whether the last decision that was said in words on the forge is not the note's status any more. */
+export function wordsContradict(note: Note, isSaid: (decision: NoteEvent) => boolean): boolean {
+  const said = standingDecision({ events: note.events.filter(isSaid) });
+  return said !== undefined && (said.type === "reopen") !== (note.status === "open");
 }

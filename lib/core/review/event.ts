@@ -168,6 +168,15 @@ export const EventData = z.discriminatedUnion("type", [
     ),
   }),
   event(z.literal("close"), { body: text }),
+  event(z.literal("receipt"), {
+    forge: z.string(),
+    /** Its web address. */
+    pullRequest: z.string(),
+    /** The forge's id for each of our comments and verdicts that arrived, with the wording that was sent. */
+    comments: z.array(z.object({ id: Id, forgeComment: z.string(), version: text })),
+    /** The decisions that the forge once agreed with, each with its thread's first comment there. */
+    decisions: z.array(z.object({ id: Id, thread: z.string() })),
+  }),
 ]);
 export type EventData = z.infer<typeof EventData>;
 

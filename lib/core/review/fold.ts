@@ -1,6 +1,7 @@
 import type { Decision, Entry, Event, EventOf } from "./event.ts";
 import { commentId } from "./ids.ts";
 import { ancestry, inFoldOrder } from "./order.ts";
+import { withoutPulledCopies } from "./pulled-copies.ts";
 import type { Note, NoteEvent, Reply, Review, Version } from "./review.ts";
 import { STATUS_AFTER } from "./status.ts";
 import { suggestionsOf } from "./suggestion.ts";
@@ -12,7 +13,8 @@ import { applyWithdrawals } from "./withdrawal.ts";
  */
 export function fold(id: string, entries: readonly Entry[]): Review | null {
   const ordered = inFoldOrder(entries);
-  const stored = ordered.map(({ event }) => event).filter((event) => event !== null);
+  const readable = ordered.map(({ event }) => event).filter((event) => event !== null);
+  const stored = withoutPulledCopies(id, readable);
   const { events, blanked } = applyWithdrawals(id, stored);
   const heading = foldHeading(events);
   if (!heading) return null;

@@ -8,14 +8,7 @@ import { hasCommit, mergeBase } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { fetchRefs } from "../../io/git/transport.ts";
 import { namedTarget } from "../code/base.ts";
-import { type Connection, forgeRemotes, sameRepository } from "./connect.ts";
-
-/** The remote of the pull request's repository, else the usual one. */
-export function remoteFor(repo: Repository, { repository }: PullRequest): string | null {
-  const own = forgeRemotes(repo).find((it) => sameRepository(it.repository, repository));
-  const { remotes } = repo.config;
-  return own?.name ?? remotes.find((name) => name === "origin" || remotes.length === 1) ?? null;
-}
+import type { Connection } from "./connect.ts";
 
 async function lacking(repo: Repository, commits: readonly (string | null)[]): Promise<string[]> {
   // Anything but an id would be read as a refspec.
@@ -27,11 +20,10 @@ async function lacking(repo: Repository, commits: readonly (string | null)[]): P
 /** Brings the head here unless it is, without writing a ref. Gives the reason if it cannot. */
 export async function fetchHead(
   repo: Repository,
-  pullRequest: PullRequest,
+  { pullRequest, remote }: Connection,
 ): Promise<ReviewError | null> {
   const { head, headRef, number, repository } = pullRequest;
   if (await hasCommit(repo, head.commit)) return null;
-  const remote = remoteFor(repo, pullRequest);
   let failure: string | null = null;
   // The ref may lag behind the API, and not every host hands out a commit by its id.
   for (const name of [headRef, head.commit]) {
@@ -50,12 +42,10 @@ export async function fetchHead(
 /** Fetches commits that are good to have, where the remote is not known to be another host than the forge. */
 export async function tryFetching(
   repo: Repository,
-  { forge, pullRequest }: Connection,
+  { remote, isRemoteElsewhere }: Connection,
   commits: readonly (string | null)[],
 ): Promise<void> {
-  const remote = remoteFor(repo, pullRequest);
-  const host = forgeRemotes(repo).find(({ name }) => name === remote)?.host ?? forge.host;
-  if (remote === null || host !== forge.host) return;
+  if (remote === null || isRemoteElsewhere) return;
   const wanted = await lacking(repo, commits);
   if (wanted.length > 0) await fetchRefs(repo, { remote }, wanted);
 }

@@ -24,22 +24,23 @@ export interface ReviewAndPullRequest extends Connection {
 /** What a pull request's head is called here, if it cannot go by its own branch's name. */
 export const pullRequestBranch = ({ number }: PullRequest) => `pr/${number}`;
 
-function fullName({ forge, pullRequest }: Connection): string {
-  return `${forge.host}/${pullRequest.repository}#${pullRequest.number}`;
-}
-
 export function rememberPullRequest(
   repo: Repository,
   id: string,
-  connection: Connection,
+  { forge, pullRequest: { repository, number } }: Connection,
 ): Promise<void> {
-  return writeConfig(repo, "--replace-all", `review.${id}.${SETTING}`, fullName(connection));
+  return writeConfig(
+    repo,
+    "--replace-all",
+    `review.${id}.${SETTING}`,
+    forge.selectorOf(repository, number),
+  );
 }
 
 /** Finds the pull request from the review, or the review from the pull request. No lock is held. */
 export function withPullRequest<Result>(
   options: ReadOptions & ForgeOptions,
-  use: (pair: ReviewAndPullRequest) => Promise<Result>,
+  use: (opened: ReviewAndPullRequest) => Promise<Result>,
 ): Promise<Result> {
   const selector = options.pr === undefined ? null : parseSelector(String(options.pr));
   return withRepository(options, async (repo) => {
@@ -52,15 +53,19 @@ export function withPullRequest<Result>(
 }
 
 /** The review that `start --pr` made, unless the pull request's own branch is checked out. */
-async function startedFrom(repo: Repository, connection: Connection): Promise<string | undefined> {
+async function startedFrom(
+  repo: Repository,
+  { forge, pullRequest }: Connection,
+): Promise<string | undefined> {
   const { current } = repo.refs;
-  const { pullRequest } = connection;
   const here = current === null ? null : (await localBranch(repo, current)).name;
   if (here !== null && here === pullRequest.head.branch && here !== pullRequest.base.branch)
     return undefined;
   const { tips } = catalogOf(repo.refs);
+  const { repository, askedAs, number } = pullRequest;
+  const names = [repository, askedAs].map((it) => forge.selectorOf(it, number).toLowerCase());
   return [...repo.config.bySubsection("review", SETTING)].findLast(
-    ([id, name]) => tips.has(id) && name.toLowerCase() === fullName(connection).toLowerCase(),
+    ([id, name]) => tips.has(id) && names.includes(name.toLowerCase()),
   )?.[0];
 }
 
@@ -73,9 +78,10 @@ function selectorFor({ repo, id, source, branch }: OpenReview): Selector {
       hint: phrase`name one with ${option("pr", "NUMBER|URL")}`,
     });
   }
-  // `gh pr checkout` has a fork's branch track the pull request's ref.
+  // A forge's own program has a fork's branch track the pull request's ref.
   const tracked = branch?.local && repo.config.get(`branch.${branch.local}.merge`);
   const number =
-    /^refs\/pull\/(\d+)\/head$/.exec(tracked || "") ?? /^pr\/(\d+)$/.exec(source.branch);
+    /^refs\/(?!heads\/)[\w-]+\/(\d+)\/head$/.exec(tracked || "") ??
+    /^pr\/(\d+)$/.exec(source.branch);
   return number ? { number: Number(number[1]), address: null } : { branch: source.branch };
 }

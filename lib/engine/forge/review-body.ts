@@ -1,7 +1,7 @@
 // The text of the forge's review: our summary and verdict, each sent once.
 import { digest, digestOf } from "../../core/digest.ts";
 import { believed } from "../../core/forge/links.ts";
-import type { ForgeReview, Marker, PullRequest } from "../../core/forge/model.ts";
+import type { ForgeReview, Marker } from "../../core/forge/model.ts";
 import { verdictCounts } from "../../core/review/permissions.ts";
 import type { Review } from "../../core/review/review.ts";
 import { type Speaker, speakerKey } from "../../core/review/speaker.ts";
@@ -10,14 +10,19 @@ import { closeFence } from "../../core/text/fences.ts";
 import { LABELS } from "../../core/text/labels.ts";
 import { capitalised, plural } from "../../core/text/wording.ts";
 import type { BodyParts } from "../../formats/forge/body.ts";
-import type { PullRequestState } from "./post/send-once.ts";
+import type { Connection } from "./connect.ts";
+import type { PullRequestState } from "./pull-request-state.ts";
 
 const inWords = ({ verdict }: VerdictView) => `**${capitalised(LABELS[verdict].state)}**`;
 
 export interface ReviewBody {
   summary: string | null;
   verdict: VerdictView | null;
+  /** Why the verdict cannot count on the forge, if that is known. */
+  onlyWords: string | null;
 }
+
+export const NO_REVIEW_BODY: ReviewBody = { summary: null, verdict: null, onlyWords: null };
 
 export const summaryMark = (summary: string) => digest(summary).slice(0, 16);
 
@@ -26,19 +31,19 @@ export function unsentVerdict(
   review: Review,
   poster: Speaker,
   judged: Judged,
-  seen: PullRequestState,
+  state: PullRequestState,
 ): VerdictView | null {
   const own = latestVerdicts(review.events, judged).find(
     (it) => speakerKey(it) === speakerKey(poster) && it.provenance.kind !== "import",
   );
-  if (!own || sent(seen, "verdict", own.id, "").length > 0) return null;
+  if (!own || sent(state, "verdict", own.id, "").length > 0) return null;
   // The pull request may have another base than the review, and so another change id.
   return own.head === judged.head ? { ...own, state: "standing" } : own;
 }
 
-export function unsentSummary({ summary }: Review, seen: PullRequestState): string | null {
+export function unsentSummary({ summary }: Review, state: PullRequestState): string | null {
   const isNew =
-    summary?.trim() && sent(seen, "summary", summaryMark(summary), summary).length === 0;
+    summary?.trim() && sent(state, "summary", summaryMark(summary), summary).length === 0;
   return isNew ? summary : null;
 }
 
@@ -55,28 +60,35 @@ function sent(
 }
 
 /** Why a verdict can only be stated in words, or null if the forge can count it. */
-export function whyOnlyWords(verdict: VerdictView, { author }: PullRequest, viewer: string | null) {
-  if (viewer !== null && viewer === author) return "nobody can judge their own pull request";
+export function whyOnlyWords(
+  verdict: VerdictView,
+  { forge, pullRequest }: Connection,
+  viewer: string | null,
+) {
+  if (viewer !== null && viewer === pullRequest.author)
+    return "nobody can judge their own pull request";
+  if (verdict.verdict === "request-changes" && !forge.abilities.requestChanges)
+    return "the forge takes no request for changes";
   return verdictCounts(verdict.verdict, verdict) ? null : "only a person's approval counts";
 }
 
 /** @param bodies those of the comments that go with it */
 export function reviewBodyParts(
-  { summary, verdict }: ReviewBody,
+  { summary, verdict, onlyWords }: ReviewBody,
   bodies: readonly string[],
-  onlyWords: boolean,
 ): BodyParts {
   const texts = [summary, verdict?.body].flatMap((it) => (it?.trim() ? closeFence(it) : []));
   const marker: Marker = {
     batch: digestOf(bodies).slice(0, 16),
     ...(summary !== null && { summary: summaryMark(summary) }),
     ...(verdict && { verdict: verdict.id }),
+    ...(verdict && onlyWords !== null && { words: verdict.verdict }),
   };
   // A review must say something.
   if (texts.length === 0) {
     const text = verdict ? inWords(verdict) : `${plural(bodies.length, "comment")}.`;
     return { heading: null, text, marker: { ...marker, filler: "1" } };
   }
-  const heading = verdict && onlyWords ? inWords(verdict) : null;
+  const heading = verdict && onlyWords !== null ? inWords(verdict) : null;
   return { heading, text: texts.join("\n\n"), marker };
 }

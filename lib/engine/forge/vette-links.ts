@@ -13,7 +13,7 @@ import { placeHeading } from "../../formats/forge/words.ts";
 import { VETTE_SEVERITY, vetteCommentOf } from "../../formats/vette/note.ts";
 import type { VetteComment } from "../../formats/vette/payload.ts";
 import { renderVette, renderVetteNote } from "../../formats/vette/render.ts";
-import type { PullRequestState } from "./post/send-once.ts";
+import type { PullRequestState } from "./pull-request-state.ts";
 
 export interface VettePost {
   text: string;
@@ -80,8 +80,11 @@ export function linkAll(
 }
 
 /** The body of a vette comment. One that cannot sit on its line gets a heading that names its place. */
-export function vetteParts({ text, place, marker }: VettePost, spot: ForgePlace | null): BodyParts {
-  const heading = place && levelOf(spot) !== levelOf(place) ? placeHeading(place) : null;
+export function vetteParts(
+  { text, place, marker }: VettePost,
+  target: ForgePlace | null,
+): BodyParts {
+  const heading = place && levelOf(target) !== levelOf(place) ? placeHeading(place) : null;
   return { heading, text, marker };
 }
 

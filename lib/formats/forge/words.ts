@@ -1,7 +1,9 @@
 // A note's words as a forge shows them, and back.
 import type { Place } from "../../core/anchor/anchor.ts";
 import type { LocalComment } from "../../core/forge/local-comments.ts";
-import type { Author } from "../../core/review/event.ts";
+import type { Author, Decision } from "../../core/review/event.ts";
+import type { NoteEvent } from "../../core/review/review.ts";
+import type { Speaker } from "../../core/review/speaker.ts";
 import {
   joinSuggestion,
   splitSuggestion,
@@ -35,9 +37,9 @@ function literal(text: string): string {
   return codeSpan(text.replace(/[\r\n\u2028\u2029]/g, " ").slice(0, 1000));
 }
 
-export function placeHeading(place: Place, forgeComment = ""): string {
+export function placeHeading(place: Place, caveat = ""): string {
   const side = place.side === "old" ? " before the change" : "";
-  return `**On ${literal(placeName(place))}${side}**${forgeComment}`;
+  return `**On ${literal(placeName(place))}${side}**${caveat}`;
 }
 
 export function replyHeading(url: string): string {
@@ -46,7 +48,7 @@ export function replyHeading(url: string): string {
 
 /** What a reader must know besides the words: how much they weigh, and whose they are if not the poster's. */
 export function commentHeadings(local: LocalComment, poster: Author | null): string[] {
-  const { id, note, decision, author, provenance } = local;
+  const { id, note, decision } = local;
   const weight = [
     note.severity === "note" ? "" : `${note.severity} severity`,
     note.kind === "defect" || note.kind === "question" ? note.kind : "",
@@ -56,13 +58,18 @@ export function commentHeadings(local: LocalComment, poster: Author | null): str
       ? `proposes to ${LABELS[decision.type].order}`
       : LABELS[decision.type].state
     : id === note.id && weight.filter(Boolean).join(" ");
-  const headings = label ? [`**${capitalised(label)}**`] : [];
-  const name = literal(author.name || author.email);
-  if (provenance.kind !== "human") {
-    const producer = provenance.producer ? ` ${literal(provenance.producer)}` : "";
-    headings.push(`**From ${name}** (${provenance.kind}${producer})`);
-  } else if (author.email.toLowerCase() !== poster?.email.toLowerCase()) {
-    headings.push(`**From ${name}**`);
-  }
-  return headings;
+  return [...(label ? [`**${capitalised(label)}**`] : []), ...speakerHeading(local, poster)];
+}
+
+/** A decision that has no reason, as a comment's text. */
+export function decisionInWords(decision: NoteEvent, poster: Author): string {
+  const { state } = LABELS[decision.type as Decision];
+  return [`**${capitalised(state)}**`, ...speakerHeading(decision, poster)].join(" · ");
+}
+
+function speakerHeading({ author, provenance }: Speaker, poster: Author | null): string[] {
+  const from = `**From ${literal(author.name || author.email)}**`;
+  const producer = provenance.producer ? ` ${literal(provenance.producer)}` : "";
+  if (provenance.kind !== "human") return [`${from} (${provenance.kind}${producer})`];
+  return author.email.toLowerCase() === poster?.email.toLowerCase() ? [] : [from];
 }

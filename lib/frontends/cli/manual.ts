@@ -21,6 +21,9 @@ const SETTINGS = {
     "The SSH key to sign with. Defaults to `user.signingKey`, if `gpg.format` is `ssh`.",
   "review.protect":
     "On a server, a branch that its hook protects. It may have a `*`, and be given several times. Defaults to HEAD's branch.",
+  "review.forge": "`github`, `gitlab` or `gitea`, for a server that its address does not tell.",
+  "review.forgeUrl":
+    "The address of that server's front page. Its token from the environment may go there.",
   "review.writer":
     "This clone's id, set by its first write. It names the refs that the clone pushes.",
   "branch.NAME.review": "The review that a branch is bound to, set by its first write.",
@@ -31,9 +34,12 @@ const SETTINGS = {
 const VARIABLES = {
   "GIT_REVIEW_PROVENANCE, GIT_REVIEW_PRODUCER": "The defaults for `--provenance` and `--producer`.",
   "GH_TOKEN, GITHUB_TOKEN":
-    "The token for `post` and `pull`. Without one, `gh auth token` is asked.",
+    "GitHub's token for `post` and `pull`. Without one, `gh auth token` is asked.",
   "GH_ENTERPRISE_TOKEN, GITHUB_ENTERPRISE_TOKEN, GH_HOST, GH_REPO": "As for `gh`.",
   GITHUB_API_URL: "Another address for GitHub's API.",
+  "GITLAB_TOKEN, GITLAB_HOST, GITLAB_REPO": "As for `glab`, which is asked if there is no token.",
+  "GITEA_TOKEN, GITEA_SERVER_URL":
+    "The token for Gitea or Forgejo, and the server that it is for. Without one, `tea` is asked.",
   NO_COLOR: "Turns colour off, unless `--color` is given.",
   GIT_REVIEW_DEBUG: "Prints the stack trace of an error.",
 };

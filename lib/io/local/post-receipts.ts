@@ -10,7 +10,6 @@ import { dirname, join } from "node:path";
 import lockfile from "proper-lockfile";
 import { digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
-import type { Receipts } from "../../core/forge/links.ts";
 import type { PullRequest } from "../../core/forge/model.ts";
 import type { Repository } from "../git/repository.ts";
 import { makeSharedFolder, sharedMode } from "../git/sharing-mode.ts";
@@ -29,19 +28,22 @@ export function wasPosted({ commonDir }: Repository, comment: string): boolean {
 }
 
 /**
- * This clone's receipts for one pull request, a line each. Markers are what prevents duplicates.
- * Receipts add what the forge cannot tell: whether a thread that is open there was ever resolved.
+ * This clone's receipts for one pull request, a line each. Each is written as its comment arrives, so
+ * that a post that is killed loses none before they join the review.
  */
-export class PostReceipts implements Receipts {
+export class PostReceipts {
   readonly localComments = new Map<string, { forgeComment: string; version: string }>();
   readonly decisions = new Set<string>();
   readonly #repo: Repository;
   readonly #file: string;
 
-  constructor(repo: Repository, host: string, { repository, number }: PullRequest) {
-    const name = digestOf(host, repository.toLowerCase(), number).slice(0, 16);
+  constructor(repo: Repository, host: string, { repository, askedAs, number }: PullRequest) {
+    const fileOf = (name: string) =>
+      join(repo.commonDir, "review-posts", digestOf(host, name.toLowerCase(), number).slice(0, 16));
     this.#repo = repo;
-    this.#file = join(repo.commonDir, "review-posts", name);
+    this.#file = fileOf(repository);
+    // Receipts from before the repository was renamed.
+    if (fileOf(askedAs) !== this.#file) this.#load(fileOf(askedAs));
     this.#load();
   }
 
@@ -76,9 +78,9 @@ export class PostReceipts implements Receipts {
     }
   }
 
-  #load(): void {
-    if (!existsSync(this.#file)) return;
-    for (const line of readFileSync(this.#file, "utf8").split("\n")) this.#take(line);
+  #load(file = this.#file): void {
+    if (!existsSync(file)) return;
+    for (const line of readFileSync(file, "utf8").split("\n")) this.#take(line);
   }
 
   /** Adds a receipt. The line feed comes first, so that a line that a crash cut short spoils no other. */

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { count, failure, note, post, pull, shown } from "../../support/github/review.ts";
+import { count, failure, note, post, pull, shown } from "../../support/forge/review.ts";
 import { GitHub, withPullRequest } from "../../support/github/server.ts";
 
 const TEXTS = ["On a line", "On the file", "On the whole", "A reply"];

@@ -1,27 +1,27 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { faultsAgainstPublishedTypes } from "../../support/github/published-types.ts";
-import { count, failure, note, post, pull, shown, visible } from "../../support/github/review.ts";
+import {
+  count,
+  failure,
+  note,
+  post,
+  pull,
+  shown,
+  twoHunks,
+  visible,
+} from "../../support/forge/review.ts";
 import { ALL_REQUESTS, withPullRequest } from "../../support/github/server.ts";
-import { emptyRepo, source } from "../../support/sandbox.ts";
-
-/** `big.ts` changes at lines 10 and 50, `old.ts` is renamed and loses line 5, and `same.ts` stays. */
-function twoHunks() {
-  const repo = emptyRepo().write("big.ts", source(60)).write("same.ts", source(9, 1));
-  repo
-    .write("old.ts", source(30, 2))
-    .commit("Base")
-    .sh("git switch -qc topic; git mv old.ts new.ts; sed -i 5d new.ts");
-  return repo.edit("big.ts", (text) => text.replace(/, (10|50)\);/g, ", $1, true);")).commit();
-}
+import { source } from "../../support/sandbox.ts";
 
 test("line notes, the summary and the verdict go as one review", async () => {
   const { repo, pr, github } = await withPullRequest();
   await note(repo, "a.ts:20", "One line", { severity: "high", kind: "defect" });
   await note(repo, "a.ts:3-5", "A range", { suggestion: "const x = `\n```\n`;" });
   repo.sh("git review start -m 'Close to done.'; git review request-changes -m 'See the defect.'");
+  const { review } = await post(repo);
   const refs = repo.refs();
-  await post(repo);
+  assert.is(review.revision, repo.json("show").review.revision);
   assert.equal(
     github.writes.map(({ line }) => line),
     ["POST /repos/acme/shop/pulls/7/reviews"],

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { count, failure, note, post, pull, shown, visible } from "../../support/github/review.ts";
+import { count, failure, note, post, pull, shown, visible } from "../../support/forge/review.ts";
 import { withPullRequest } from "../../support/github/server.ts";
 import { source, topicRepo } from "../../support/sandbox.ts";
 

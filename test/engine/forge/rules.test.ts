@@ -2,7 +2,6 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { forgeRemotes } from "../../../lib/engine/forge/connect.ts";
 import {
   parseRemoteUrl,
   parseRepository,
@@ -10,9 +9,8 @@ import {
 } from "../../../lib/formats/forge/address.ts";
 import { readBody, writeBody } from "../../../lib/formats/forge/body.ts";
 import { isTextOf, readWords, writeWords } from "../../../lib/formats/forge/words.ts";
-import { endpointFor } from "../../../lib/io/forge/github/endpoint.ts";
-import { secondsToWait } from "../../../lib/io/forge/github/failure.ts";
-import { Config } from "../../../lib/io/git/config.ts";
+import { secondsToWait } from "../../../lib/io/forge/failure.ts";
+import { github } from "../../../lib/io/forge/github/provider.ts";
 
 test("remotes name their repository in any spelling, and paths name none", () => {
   const spellings = [
@@ -21,14 +19,14 @@ test("remotes name their repository in any spelling, and paths name none", () =>
     "git@github.com:acme/shop.git",
     "ssh://git@ssh.github.com:443/acme/shop.git",
   ];
-  for (const url of spellings)
-    assert.equal(parseRemoteUrl(url), { host: "github.com", repository: "acme/shop" });
+  for (const { host, repository } of spellings.map(parseRemoteUrl))
+    assert.equal([github.publicHost(host), repository], ["github.com", "acme/shop"]);
   for (const url of [
     "../acme/shop",
     "file:///acme/shop",
     "C:/acme/shop",
     "host:../..",
-    "host:a/b/c",
+    "-option:a/b",
   ])
     assert.is(parseRemoteUrl(url), null, url);
 });
@@ -38,7 +36,7 @@ test("a pull request is named by number, URL or branch", () => {
   assert.equal(parseSelector("#7"), { number: 7, address: null });
   assert.equal(parseSelector("https://git.example:8443/acme/shop/pull/7/files#r1"), {
     number: 7,
-    address,
+    address: { ...address, origin: "https://git.example:8443", route: "pull" },
   });
   assert.equal(parseSelector("git.example:8443/acme/shop#7"), { number: 7, address });
   assert.equal(parseSelector("fix/login"), { branch: "fix/login" });
@@ -46,67 +44,6 @@ test("a pull request is named by number, URL or branch", () => {
     assert.throws(() => parseSelector(text), /names no pull request/);
   for (const text of ["shop", "../shop", "acme/..", "acme/shop?x"])
     assert.throws(() => parseRepository(text), /names no repository/);
-});
-
-test("a fork's upstream goes before its origin, and GitHub before other hosts", () => {
-  const order = (urls) => {
-    const config = new Config(
-      Object.entries(urls).map(([name, value]) => ({
-        scope: "local",
-        key: `remote.${name}.url`,
-        value,
-      })),
-    );
-    return forgeRemotes({ config, env: {} }).map(({ name }) => name);
-  };
-  assert.equal(
-    order({ origin: "git@github.com:fork/shop", upstream: "git@github.com:acme/shop" }),
-    ["upstream", "origin"],
-  );
-  assert.equal(
-    order({
-      origin: "git@git.example:acme/shop",
-      mirror: "git@github.com:acme/shop",
-      local: "../shop",
-    }),
-    ["mirror", "origin"],
-  );
-});
-
-test("a token goes only to the host that it is for", () => {
-  const chosen = (host, env = {}) => {
-    const { rest, graphql, tokenVariables } = endpointFor(host, env);
-    return [rest, graphql.replace(/.*?\w(?=\/)/, ""), tokenVariables[0]];
-  };
-  const server = ["https://git.example/api/v3", "/api/graphql"];
-  assert.equal(chosen(null), ["https://api.github.com", "/graphql", "GH_TOKEN"]);
-  assert.equal(chosen("acme.ghe.com"), ["https://api.acme.ghe.com", "/graphql", "GH_TOKEN"]);
-  assert.equal(chosen("git.example"), [...server, undefined]);
-  assert.equal(chosen("git.example", { GH_HOST: "other.example" }), [...server, undefined]);
-  assert.equal(chosen("git.example", { GH_HOST: "git.example" }), [
-    ...server,
-    "GH_ENTERPRISE_TOKEN",
-  ]);
-  assert.equal(chosen("alias", { GH_HOST: "git.example" }), [...server, "GH_ENTERPRISE_TOKEN"]);
-  assert.equal(chosen("other.example", { GITHUB_API_URL: `${server[0]}/` }), [
-    ...server,
-    "GH_ENTERPRISE_TOKEN",
-  ]);
-  assert.is(chosen("github.com.example")[2], undefined);
-  assert.throws(
-    () => chosen(null, { GITHUB_API_URL: "http://git.example" }),
-    /not an https address/,
-  );
-  assert.throws(
-    () => chosen("git.example", { GITHUB_API_URL: "https://api.github.com" }),
-    /is on git.example/,
-  );
-  assert.equal(
-    ["http://127.0.0.1:1", "https://127.0.0.1.example"].map(
-      (url) => endpointFor(null, { GITHUB_API_URL: url }).loopback,
-    ),
-    [true, false],
-  );
 });
 
 test("a rate limit is told from a refusal, and says how long to wait", () => {

@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { checkFindings } from "../../../lib/actions/check-findings.ts";
 import { importFile } from "../../../lib/actions/import.ts";
 import { postFindings } from "../../../lib/actions/post-findings.ts";
-import { post, pull, shown, visible } from "../../support/github/review.ts";
+import { post, pull, shown, visible } from "../../support/forge/review.ts";
 import { withPullRequest } from "../../support/github/server.ts";
 import { SAMPLES, testWithSamples } from "../../support/needs.ts";
 import { topicRepo } from "../../support/sandbox.ts";

@@ -42,4 +42,9 @@ test("so does one with a hidden note and an erased one", () => {
   assert.equal(limitedTo(expected, repo.json("show")), expected);
 });
 
+test("so does one with receipts, and a pulled copy of one of its notes", () => {
+  const { repo, expected } = restored("format-1-receipts");
+  assert.equal(limitedTo(expected, repo.json("show")), expected);
+});
+
 test.run();

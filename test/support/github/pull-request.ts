@@ -1,15 +1,5 @@
 // One pull request as GitHub keeps it, over a real bare repository, refusing what GitHub refuses.
-
-export class Refusal extends Error {
-  status;
-  data;
-
-  constructor(status, message, errors?) {
-    super(message);
-    this.status = status;
-    this.data = { message, errors };
-  }
-}
+import { Refusal } from "../forge/api-server.ts";
 
 const invalid = (reason) => new Refusal(422, "Unprocessable Entity", [reason]);
 const STATES = { COMMENT: "COMMENTED", APPROVE: "APPROVED", REQUEST_CHANGES: "CHANGES_REQUESTED" };
@@ -21,6 +11,7 @@ export class PullRequest {
   headRef = "topic";
   headRepository = "acme/shop";
   baseBranch = "main";
+  merged = false;
   inline = [];
   general = [];
   reviews = [];
@@ -49,10 +40,11 @@ export class PullRequest {
       number: this.number,
       html_url: this.url,
       title: "Add a",
-      state: "open",
+      state: this.merged ? "closed" : "open",
+      merged: this.merged,
       user: { login: this.author },
       head: { sha: this.head, ref: this.branch, repo: { full_name: this.headRepository } },
-      base: { sha: base, ref: this.baseBranch },
+      base: { sha: base, ref: this.baseBranch, repo: { full_name: "acme/shop" } },
     };
   }
 
@@ -105,7 +97,11 @@ export class PullRequest {
     if (event !== "APPROVE" && event !== undefined) checked(body);
     if (login === this.author && (event === "APPROVE" || event === "REQUEST_CHANGES"))
       throw invalid(`Can not ${event.toLowerCase().replace("_", " ")} your own pull request`);
-    const placed = comments.map((comment) => this.#place({ ...comment, commit_id }));
+    if (login === "github-actions[bot]" && event === "APPROVE")
+      throw invalid("GitHub Actions is not permitted to approve pull requests.");
+    if (comments.length > 30) throw new Refusal(502, "Server Error");
+    const commits = this.#commits();
+    const placed = comments.map((comment) => this.#place({ ...comment, commit_id }, commits));
     const { created_at, updated_at: _, ...stamp } = this.#stamp(login, "pullrequestreview-");
     const review = {
       ...stamp,
@@ -119,8 +115,22 @@ export class PullRequest {
     return review;
   }
 
-  #place({ body, commit_id = this.head, path, line, side = "RIGHT", start_line, subject_type }) {
-    const commits = this.origin.sh(`git rev-list ${this.baseBranch}..${this.headRef}`).split("\n");
+  remove(list, id) {
+    list.splice(
+      list.findIndex((it) => it.id === Number(id)),
+      1,
+    );
+    return {};
+  }
+
+  #commits() {
+    return this.origin.sh(`git rev-list ${this.baseBranch}..${this.headRef}`).split("\n");
+  }
+
+  #place(
+    { body, commit_id = this.head, path, line, side = "RIGHT", start_line, subject_type },
+    commits = this.#commits(),
+  ) {
     if (!commits.includes(commit_id)) throw invalid("commit_id is not part of the pull request");
     if ((line === undefined) !== (subject_type === "file") || subject_type === "line")
       throw invalid('No subschema in "oneOf" matched');
@@ -172,8 +182,8 @@ export class PullRequest {
       id,
       node_id: `node${id}`,
       html_url: `${this.url}#${prefix}${id}`,
-      user: { login },
-      author_association: login === "stranger" ? "NONE" : "MEMBER",
+      user: { login, type: login.endsWith("[bot]") ? "Bot" : "User" },
+      author_association: ["stranger", "private"].includes(login) ? "NONE" : "MEMBER",
       created_at: at,
       updated_at: at,
     };

@@ -1,9 +1,7 @@
-// A stand-in for GitHub's API on loopback. The token `token-of-NAME` logs in as NAME.
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+// A stand-in for GitHub's API on loopback.
+import { ApiServer, Refusal } from "../forge/api-server.ts";
 import { topicRepo } from "../sandbox.ts";
-import { PullRequest, Refusal } from "./pull-request.ts";
+import { PullRequest } from "./pull-request.ts";
 
 /** Every request that any stand-in of this process was sent. */
 export const ALL_REQUESTS = [];
@@ -59,6 +57,21 @@ const ROUTES: [string, string, Function][] = [
     "pulls/update-review",
     (pr, it, id) => pr.edit(pr.reviews, id, it.body),
   ],
+  [
+    `DELETE ${REPO}/pulls/comments/(\\d+)`,
+    "pulls/delete-review-comment",
+    (pr, _, id) => pr.remove(pr.inline, id),
+  ],
+  [
+    `DELETE ${REPO}/issues/comments/(\\d+)`,
+    "issues/delete-comment",
+    (pr, _, id) => pr.remove(pr.general, id),
+  ],
+  [
+    `GET ${REPO}/collaborators/(.+)/permission`,
+    "repos/get-collaborator-permission-level",
+    (_, __, login) => ({ permission: ["stranger", "reader"].includes(login) ? "read" : "write" }),
+  ],
   ["POST /graphql", "graphql", graphql],
 ];
 
@@ -73,6 +86,8 @@ function listInline({ inline, head }) {
 
 function graphql(pr, { login, body: { query, variables } }) {
   if (query.startsWith("mutation")) {
+    if (login.endsWith("[bot]"))
+      return { errors: [{ type: "FORBIDDEN", message: "Resource not accessible by integration" }] };
     const id = Number(variables.threadId.replace("thread", ""));
     if (query.includes("unresolveReviewThread")) pr.resolved.delete(id);
     else pr.resolved.set(id, login);
@@ -90,20 +105,11 @@ function graphql(pr, { login, body: { query, variables } }) {
   return { data: { repository: { pullRequest: { reviewThreads: { pageInfo, nodes } } } } };
 }
 
-export class GitHub {
+export class GitHub extends ApiServer {
   pr;
-  url;
-  requests = [];
-  #faults = [];
 
-  static async start(origin) {
-    const github = new GitHub();
-    const server = createServer((request, response) => void github.#serve(request, response));
-    await once(server.listen(0, "127.0.0.1").unref(), "listening");
-    server.on("connection", (socket) => socket.unref());
-    github.pr = new PullRequest(origin);
-    github.url = `http://127.0.0.1:${server.address().port}`;
-    return github;
+  static start(origin) {
+    return Object.assign(new GitHub(), { pr: new PullRequest(origin) }).start();
   }
 
   /** The same clone, logged in here. Its remote is a path, so git never leaves the machine either. */
@@ -115,58 +121,17 @@ export class GitHub {
     });
   }
 
-  get writes() {
-    return this.requests.filter(
-      ({ line, body }) => !line.startsWith("GET") && !body.query?.startsWith("query"),
-    );
-  }
-
-  /**
-   * Spoils the next `times` requests that match, after letting `skip` of them pass.
-   * `saved` lets each take effect first, and a status of 0 drops the connection.
-   */
-  fail(pattern, fault) {
-    this.#faults.push({ pattern, times: 1, skip: 0, headers: {}, ...fault });
-  }
-
-  mend() {
-    this.#faults = [];
-  }
-
-  async #serve(incoming, response) {
-    const url = new URL(incoming.url, this.url);
-    const request = {
-      line: `${incoming.method} ${url.pathname}`,
-      query: Object.fromEntries(url.searchParams),
-      body: incoming.method === "GET" ? undefined : await json(incoming),
-      login: /^Bearer token-of-(.+)$/.exec(incoming.headers.authorization)?.[1],
-      at: performance.now(),
-    };
-    this.requests.push(request);
-    const fault = this.#faults.find(
-      (it) => it.pattern.test(request.line) && it.skip-- <= 0 && it.times-- > 0,
-    );
-    const real = !fault || fault.saved ? this.#answer(request, url) : undefined;
-    await fault?.meanwhile?.();
-    const { status, headers, data } = fault ?? real;
-    if (status === 0) return incoming.socket.destroy();
-    response.writeHead(status, { "content-type": "application/json", ...headers });
-    return response.end(JSON.stringify(data ?? { message: "Failed" }));
-  }
-
-  #answer(request, url) {
-    try {
-      if (!request.login) throw new Refusal(401, "Bad credentials");
-      const route = ROUTES.find(([pattern]) => new RegExp(`^${pattern}$`).test(request.line));
-      if (!route) throw new Refusal(404, "Not Found");
-      const [pattern, operation, handle] = route;
-      ALL_REQUESTS.push({ operation, ...request });
-      const data = handle(this.pr, request, new RegExp(pattern).exec(request.line)[1]);
-      return Array.isArray(data) ? page(data, url) : { status: 200, data };
-    } catch (error) {
-      if (error instanceof Refusal) return error;
-      throw error;
-    }
+  answer(request, url) {
+    if (!request.login) throw new Refusal(401, "Bad credentials");
+    const line = decodeURIComponent(request.line).replace(/\/api(\/v3)?/, "");
+    if (line.includes("/acme/old-shop/"))
+      return { status: 301, headers: { location: url.href.replace("old-shop", "shop") } };
+    const route = ROUTES.find(([pattern]) => new RegExp(`^${pattern}$`).test(line));
+    if (!route) throw new Refusal(404, "Not Found");
+    const [pattern, operation, handle] = route;
+    ALL_REQUESTS.push({ operation, ...request });
+    const data = handle(this.pr, request, new RegExp(pattern).exec(line)[1]);
+    return Array.isArray(data) ? page(data, url) : { status: 200, data };
   }
 }
 

@@ -21,22 +21,22 @@ interface InHead {
 
 /** Finds notes in the pull request's head, whatever is unpushed or unfetched here. */
 export async function placeInHead(
-  pair: ReviewAndPullRequest,
+  opened: ReviewAndPullRequest,
   review: Review,
   notes: Note[],
 ): Promise<InHead> {
-  const { open, pullRequest } = pair;
+  const { open, pullRequest } = opened;
   const { repo } = open;
   const head = pullRequest.head.commit;
   const hasVerdicts = eventsOf(review.events, "verdict").length > 0;
   const isNeeded = hasVerdicts || notes.some(({ followed }) => followed);
-  const missing = isNeeded ? await fetchHead(repo, pullRequest) : null;
+  const missing = isNeeded ? await fetchHead(repo, opened) : null;
   if (missing || !isNeeded)
     return { missing, anchors: new Map(), judged: { head, changeId: null } };
-  await tryFetching(repo, pair, [pullRequest.base.commit]);
+  await tryFetching(repo, opened, [pullRequest.base.commit]);
   const base = (await baseOf(repo, pullRequest, head)) ?? open.code.base;
   const code = await compare(repo, base, new Snapshot(repo, head));
-  checkSameWork(pair, code);
+  checkSameWork(opened, code);
   const placed = await placeNotes({ ...open, code }, notes);
   return {
     missing,

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/collections.ts";
 import type { ForgeComment, ForgePlace, ForgeReview } from "../../../core/forge/model.ts";
 import { levelOf, rejection, type Route } from "../../../core/forge/route.ts";
 import { type BodyParts, readBody, writeBody } from "../../../formats/forge/body.ts";
@@ -10,26 +11,14 @@ import {
   isForgeFailure,
   pendingReview,
 } from "../../../io/forge/forge.ts";
-import type { Connection } from "../connect.ts";
+import { type RepositoryOptions, warn } from "../../options.ts";
+import type { PullRequestState } from "../pull-request-state.ts";
 
 const ATTEMPTS = 3;
+/** How often a batch is looked for before it is sent again. A forge can take long to save many comments. */
+const LOOKS_FOR_BATCH = 3;
 
-/** What is on a pull request, and who is looking. */
-export interface PullRequestState {
-  discussion: Discussion;
-  viewer: string | null;
-  forgeComments: ForgeComment[];
-  forgeReviews: ForgeReview[];
-}
-
-export async function readPullRequest({
-  forge,
-  pullRequest,
-}: Connection): Promise<PullRequestState> {
-  const discussion = forge.discussion(pullRequest);
-  const [viewer, forgeReviews] = await Promise.all([forge.viewer(), discussion.forgeReviews()]);
-  return { discussion, viewer, forgeReviews, forgeComments: await discussion.forgeComments() };
-}
+const markerOf = (body: string) => JSON.stringify(readBody(body).marker);
 
 /** Writes to a pull request so that nothing arrives twice, whatever becomes of an answer. */
 export class Sender {
@@ -39,6 +28,8 @@ export class Sender {
   readonly #discussion: Discussion;
   /** The ids of the forge comments that were there before, or that this run has sent. */
   readonly #known: Set<string>;
+  /** The markers of the comments that were sent more than once. */
+  readonly #repeated = new Set<string>();
 
   constructor(forge: Forge, { discussion, viewer, forgeComments, forgeReviews }: PullRequestState) {
     this.#forge = forge;
@@ -52,7 +43,7 @@ export class Sender {
 
   /** The body to send. That its text had to be cut is added to `reasons`. */
   body(parts: BodyParts, reasons: string[]): string {
-    const { bodyLimit } = this.#forge;
+    const { bodyLimit } = this.#forge.abilities;
     const { content, cut } = writeBody(parts, bodyLimit);
     const reason = `the text was cut to the limit of ${bodyLimit} bytes`;
     if (cut && !reasons.includes(reason)) reasons.push(reason);
@@ -60,32 +51,30 @@ export class Sender {
   }
 
   /**
-   * Posts at the first of the route's spots that is taken, else as a general comment. Only a refusal
+   * Posts at the first of the route's targets that is taken, else as a general comment. Only a refusal
    * leads on to the next, and is added to the route's reasons.
    */
-  async deliver(route: Route, parts: (spot: ForgePlace | null) => BodyParts) {
-    for (const spot of route.spots) {
-      const forgeComment = await this.offer(spot, this.body(parts(spot), route.reasons));
-      if (!(forgeComment instanceof ForgeError)) return { forgeComment, spot };
-      route.reasons.push(rejection(levelOf(spot), forgeComment.message));
+  async deliver(route: Route, parts: (target: ForgePlace | null) => BodyParts) {
+    for (const target of route.targets) {
+      const forgeComment = await this.offer(target, this.body(parts(target), route.reasons));
+      if (!(forgeComment instanceof ForgeError)) return { forgeComment, target };
+      route.reasons.push(rejection(levelOf(target), forgeComment.message));
     }
     return {
       forgeComment: await this.#comment(null, this.body(parts(null), route.reasons)),
-      spot: null,
+      target: null,
     };
   }
 
   /** Tries one place. Gives the new comment, or the forge's refusal of that place. */
-  offer(spot: ForgePlace, body: string): Promise<ForgeComment | ForgeError> {
-    return this.#comment(spot, body).catch((error: unknown) => {
+  offer(target: ForgePlace, body: string): Promise<ForgeComment | ForgeError> {
+    return this.#comment(target, body).catch((error: unknown) => {
       if (isForgeFailure(error, "refused")) return error;
       throw error;
     });
   }
 
-  /** Replies in a thread. A general comment has none, so its reply is another general comment. */
   reply(first: ForgeComment, body: string): Promise<ForgeComment> {
-    if (!first.position) return this.#comment(null, body);
     const discussion = this.#discussion;
     return this.#once(
       body,
@@ -100,6 +89,7 @@ export class Sender {
       batch.body,
       () => discussion.submit(batch),
       () => discussion.forgeReviews(),
+      batch.comments.map(({ body }) => body),
     );
   }
 
@@ -110,6 +100,27 @@ export class Sender {
   async arrivals(bodies: readonly string[]): Promise<(ForgeComment | undefined)[]> {
     const forgeComments = await this.#look(() => this.#discussion.forgeComments());
     return bodies.map((body) => this.#claim(forgeComments, body));
+  }
+
+  /** Deletes our comments that the forge saved after all, when we had given them up and sent them again. */
+  async removeDoubles(options: RepositoryOptions): Promise<void> {
+    const failure = this.#repeated.size > 0 && (await this.#removeDoubles().catch(forgeFailure));
+    if (failure)
+      warn(options, `a comment that was sent again may be there twice: ${failure.message}`);
+  }
+
+  async #removeDoubles(): Promise<void> {
+    await this.#forge.settle();
+    const sent = (await this.#discussion.forgeComments()).filter(({ marker }) =>
+      this.#repeated.has(JSON.stringify(marker)),
+    );
+    for (const copies of groupBy(sent, ({ login, marker }) =>
+      JSON.stringify([login, marker]),
+    ).values()) {
+      const extra = copies.filter(({ id }) => !this.#known.has(id));
+      for (const double of extra.length < copies.length ? extra : [])
+        await this.#discussion.remove(double);
+    }
   }
 
   /** Makes a change that does no harm if it is made twice. */
@@ -125,11 +136,11 @@ export class Sender {
     }
   }
 
-  #comment(spot: ForgePlace | null, body: string): Promise<ForgeComment> {
+  #comment(target: ForgePlace | null, body: string): Promise<ForgeComment> {
     const discussion = this.#discussion;
     return this.#once(
       body,
-      () => discussion.comment(spot, body),
+      () => discussion.comment(target, body),
       () => discussion.forgeComments(),
     );
   }
@@ -137,11 +148,13 @@ export class Sender {
   /**
    * Makes a write exactly once. One without a clear answer is repeated only when a list shows that it did
    * not arrive.
+   * @param batched the bodies of the comments that go with it
    */
   async #once<Made extends ForgeComment>(
     body: string,
     write: () => Promise<Made>,
     list: () => Promise<Made[]>,
+    batched: readonly string[] = [],
   ): Promise<Made> {
     if (this.blockedBy) throw this.blockedBy;
     for (let attempt = 1; ; attempt++) {
@@ -152,10 +165,13 @@ export class Sender {
       }
       if (made.kind === "blocked") this.blockedBy = made;
       if (made.kind !== "uncertain") throw made;
-      await this.#forge.settle();
-      const arrived = this.#claim(await this.#look(list), body);
-      if (arrived) return arrived;
+      for (let look = 0; look < (batched.length > 1 ? LOOKS_FOR_BATCH : 1); look++) {
+        await this.#forge.settle(look);
+        const arrived = this.#claim(await this.#look(list), body);
+        if (arrived) return arrived;
+      }
       if (attempt === ATTEMPTS) throw made;
+      for (const it of [body, ...batched]) this.#repeated.add(markerOf(it));
     }
   }
 
@@ -176,7 +192,7 @@ export class Sender {
     forgeComments: readonly Made[],
     body: string,
   ): Made | undefined {
-    const marker = JSON.stringify(readBody(body).marker);
+    const marker = markerOf(body);
     const found = forgeComments.find(
       (it) => !this.#known.has(it.id) && JSON.stringify(it.marker) === marker,
     );

@@ -18,34 +18,36 @@ export interface OldSide {
  */
 export async function anchorThread(
   repo: Repository,
-  { original, current, excerpt }: Position,
-  { base, files }: OldSide,
+  position: Position,
+  { files, ...oldSide }: OldSide,
 ): Promise<Anchor | undefined> {
+  const { original, current, excerpt, isDoubtful, base = oldSide.base } = position;
   const oldPath = files.find(({ path }) => path === original.path)?.oldPath ?? original.path;
   if (![original.path, oldPath].every(isRepositoryPath)) return undefined;
-  const inBase = (spot: ForgePlace): ForgePlace => ({
-    ...spot,
+  const inBase = (target: ForgePlace): ForgePlace => ({
+    ...target,
     side: "old",
     path: oldPath,
     commit: base ?? "",
   });
-  const onSide = (spot: ForgePlace) => (spot.side === "old" ? inBase(spot) : spot);
+  const onSide = (target: ForgePlace) => (target.side === "old" ? inBase(target) : target);
   const written = onSide(original);
   const { start, end } = written;
   const quote = { id: "", kind: "partial" as const, runs: excerpt ? [excerpt] : [] };
   const quoted = start && end && excerptOf(quote, start, end)?.lines.join("\n");
 
-  const spots = [written, current && onSide(current), start === null && inBase(original)];
-  for (const spot of spots) {
-    if (!spot || spot.commit === "") continue;
-    const content = (await new Snapshot(repo, spot.commit).read([spot.path])).get(spot.path);
+  const targets = [written, current && onSide(current), start === null && inBase(original)];
+  for (const target of targets) {
+    if (!target || target.commit === "") continue;
+    const content = (await new Snapshot(repo, target.commit).read([target.path])).get(target.path);
     const anchor =
-      content && createAnchor(spot, content, { commit: spot.commit, hunkFingerprint: null });
+      content && createAnchor(target, content, { commit: target.commit, hunkFingerprint: null });
     // The base may have moved since, and then holds other lines at that place.
-    if (anchor && (spot.side === "new" || anchor.text === (quoted ?? anchor.text))) return anchor;
+    const isSure = target.side === "new" && !isDoubtful;
+    if (anchor && (isSure || anchor.text === (quoted ?? anchor.text))) return anchor;
   }
   const known = {
-    commit: (original.side === "new" && original.commit) || null,
+    commit: (original.side === "new" && !isDoubtful && original.commit) || null,
     hunkFingerprint: null,
   };
   const fromQuote = createAnchor(written, quote, known);

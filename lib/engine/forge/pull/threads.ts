@@ -1,16 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Anchor } from "../../../core/anchor/anchor.ts";
 import { type Link, type Receipts, unsentDecision } from "../../../core/forge/links.ts";
-import {
-  type LocalComment,
-  localCommentsOf,
-  pulledKey,
-} from "../../../core/forge/local-comments.ts";
+import { type LocalComment, localCommentsOf } from "../../../core/forge/local-comments.ts";
 import type { ForgeComment, Resolution } from "../../../core/forge/model.ts";
 import { agrees } from "../../../core/forge/plan-post.ts";
 import type { PullCounts } from "../../../core/forge/results.ts";
 import type { Stamp } from "../../../core/review/event.ts";
+import { eventsOf } from "../../../core/review/fold.ts";
 import { keyedId } from "../../../core/review/ids.ts";
+import { pulledKey } from "../../../core/review/pulled-copies.ts";
 import { defaultKind } from "../../../core/review/suggestion.ts";
 import { isTextOf, readWords } from "../../../formats/forge/words.ts";
 import type { Transaction } from "../../write/transaction.ts";
@@ -24,8 +22,8 @@ export function pulledStamp(forge: string, { author, createdAt }: ForgeComment):
 /** Adds to a review what a pull request's comments have that it lacks. */
 export class ThreadPuller {
   readonly counts: PullCounts = { notes: 0, replies: 0, edits: 0, decisions: 0, verdicts: 0 };
-  /** The ids of our decisions that the forge turns out to agree with. */
-  readonly agreed: string[] = [];
+  /** Our decisions that the forge turns out to agree with, each with its thread's first comment there. */
+  readonly agreed: { id: string; thread: string }[] = [];
   readonly #transaction: Transaction;
   readonly #forge: string;
   readonly #receipts: Receipts;
@@ -55,10 +53,12 @@ export class ThreadPuller {
         threads.set(link.forgeComment.id, local.note.id);
       this.#takeEdit(local, link);
     }
-    const fresh = forgeComments
+    const isEcho = this.#echoes();
+    const shown = forgeComments.filter((it) => threads.has(it.id) || !isEcho(it));
+    const fresh = shown
       .filter(({ id, text }) => !threads.has(id) && text !== "")
       .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
-    const listed = new Set<string | null>(forgeComments.map(({ id }) => id));
+    const listed = new Set<string | null>(shown.map(({ id }) => id));
     const firsts = fresh.filter(({ parent }) => !listed.has(parent));
     const anchors = new Map(
       await Promise.all(firsts.map(async (it) => [it, await anchorOf(it)] as const)),
@@ -76,6 +76,16 @@ export class ThreadPuller {
       const [note, resolution] = [threads.get(forgeComment.id), resolutions.get(forgeComment.id)];
       if (note !== undefined && resolution) this.#takeResolution(note, forgeComment, resolution);
     }
+  }
+
+  /** A test for what was posted from here and is no comment here: a decision in words, or what was withdrawn. */
+  #echoes(): (forgeComment: ForgeComment) => boolean {
+    const events = this.#transaction.open.review?.events ?? [];
+    const withdrawn = eventsOf(events, "withdraw").map(({ note, reply }) => reply ?? note);
+    const ids = new Set<string | undefined>(events.map(({ id }) => id));
+    const sent = new Set(withdrawn.map((id) => this.#receipts.localComments.get(id)?.forgeComment));
+    return ({ id, marker }) =>
+      sent.has(id) || ids.has(marker.decision) || withdrawn.includes(marker.id ?? "");
   }
 
   #origin(forgeComment: ForgeComment) {
@@ -119,6 +129,7 @@ export class ThreadPuller {
    */
   #takeEdit(local: LocalComment, { forgeComment, version }: Link): void {
     const { id, note, wordings, decision } = local;
+    if (note.withdrawn && id === note.id) return;
     const vettePost = vettePostBehind(local);
     if (vettePost && isTextOf({ body: vettePost.text, suggestion: null }, forgeComment.text))
       return;
@@ -143,10 +154,11 @@ export class ThreadPuller {
   }
 
   #takeResolution(id: string, forgeComment: ForgeComment, resolution: Resolution): void {
+    if (resolution.isAutomatic) return;
     const note = this.#localComments.get(id)?.note;
     const unsent = note ? unsentDecision(note, this.#receipts, this.#forge) : null;
     if (note ? agrees(note, resolution) : !resolution.resolved) {
-      if (unsent !== null) this.agreed.push(unsent);
+      if (unsent !== null) this.agreed.push({ id: unsent.id, thread: forgeComment.id });
     } else if (unsent === null) {
       // The forge tells neither when this was done, nor who reopened a thread.
       this.#transaction.append({

@@ -1,10 +1,14 @@
+import type { Receipts } from "../../../core/forge/links.ts";
 import { isPulled } from "../../../core/forge/local-comments.ts";
-import type { PullRequest, ForgeReview } from "../../../core/forge/model.ts";
-import type { Event } from "../../../core/review/event.ts";
+import type { ForgeReview } from "../../../core/forge/model.ts";
+import type { Event, EventOf } from "../../../core/review/event.ts";
 import { eventsOf } from "../../../core/review/fold.ts";
 import { changeIdOfRange } from "../../code/change-id.ts";
+import { type RepositoryOptions, warn } from "../../options.ts";
 import type { Transaction } from "../../write/transaction.ts";
 import { baseOf } from "../commits.ts";
+import type { Connection } from "../connect.ts";
+import type { PullRequestState } from "../pull-request-state.ts";
 import { summaryMark } from "../review-body.ts";
 import { pulledStamp } from "./threads.ts";
 
@@ -23,40 +27,77 @@ export function commentingReviews(forgeReviews: readonly ForgeReview[], events: 
   });
 }
 
-/** Adds the verdicts that are new, and withdraws those that were dismissed. Gives their number. */
+/** Each person's latest review that has a verdict, or had one. */
+function latestJudging(forgeReviews: readonly ForgeReview[]): Map<string, ForgeReview> {
+  const judging = forgeReviews.filter(({ verdict, state }) => verdict || state === "dismissed");
+  return new Map(judging.map((it) => [it.author.email, it]));
+}
+
+/** The reviews, with those of strangers and programs as if dismissed. Anyone can review a public pull request. */
+export async function withMembersVerdicts(
+  { discussion, forgeReviews }: PullRequestState,
+  options: RepositoryOptions,
+): Promise<ForgeReview[]> {
+  const outsiders = new Map<string, string>();
+  for (const [email, latest] of latestJudging(forgeReviews))
+    if (latest.verdict && !(await discussion.mayJudge(latest)))
+      outsiders.set(email, latest.author.name);
+  if (outsiders.size > 0)
+    warn(
+      options,
+      `only members' verdicts count, which leaves out ${[...outsiders.values()].join(", ")}`,
+    );
+  return forgeReviews.map((it) =>
+    it.verdict && outsiders.has(it.author.email)
+      ? { ...it, verdict: null, state: "dismissed" }
+      : it,
+  );
+}
+
+/** Adds the verdicts that are new, and withdraws those that stand there no more. Gives their number. */
 export async function takeVerdicts(
   transaction: Transaction,
-  forge: string,
-  pullRequest: PullRequest,
+  { forge: { name: forge }, pullRequest }: Connection,
   forgeReviews: readonly ForgeReview[],
+  receipts: Receipts,
 ): Promise<number> {
   const { repo, review } = transaction.open;
   const recorded = eventsOf(review?.events ?? [], "verdict");
-  const pulled = new Map(
-    recorded.filter((it) => isPulled(it, forge)).map((it) => [it.foreign?.id, it]),
-  );
-  const judging = forgeReviews.filter(({ verdict, state }) => verdict || state === "dismissed");
-  const latest = new Map(judging.map((it) => [it.login, it]));
+  const isOfThis = ({ foreign }: EventOf<"verdict">) =>
+    String(foreign?.fields?.url).replace(/#.*/, "") === pullRequest.url ||
+    forgeReviews.some(({ id }) => id === foreign?.id);
+  const pulled = recorded.filter((it) => isPulled(it, forge) && isOfThis(it));
+  const byId = new Map(pulled.map((it) => [it.foreign?.id, it]));
+  const standing = new Map(pulled.map((it) => [it.author.email, it]));
+  const latest = latestJudging(forgeReviews);
   let count = 0;
-  for (const forgeReview of judging) {
-    const { id, url, verdict, commit, text, marker } = forgeReview;
-    const known = pulled.get(id);
-    const isLatest = latest.get(forgeReview.login) === forgeReview;
-    const event = { type: "verdict", ...pulledStamp(forge, forgeReview) } as const;
-    const foreign = { format: forge, id, fields: { url } };
-    if (verdict && !known && !isEchoOf(forgeReview, forgeReviews, recorded)) {
-      // Only each person's latest verdict can stand, so only its change is worth reading.
-      const base = isLatest && commit ? await baseOf(repo, pullRequest, commit) : null;
-      const changeId = base && (await changeIdOfRange(repo, base, commit));
-      const body = (!marker.filler && text) || undefined;
-      transaction.append({ ...event, foreign, verdict, changeId, head: commit, body });
-      count++;
-    } else if (!verdict && isLatest && known?.head) {
-      // A verdict on no change at all has lapsed.
-      const nothing = { changeId: null, head: null, body: "Dismissed on the pull request." };
-      transaction.append({ ...event, foreign, verdict: known.verdict, ...nothing });
-      count++;
-    }
+  for (const forgeReview of forgeReviews) {
+    const { id, url, author, verdict, commit, text, marker } = forgeReview;
+    if (!verdict || isEchoOf(forgeReview, forgeReviews, recorded, receipts)) continue;
+    const isLatest = latest.get(author.email) === forgeReview;
+    const known = byId.get(id);
+    const isBack = isLatest && known?.head === null && commit !== null;
+    if (isLatest) standing.delete(author.email);
+    if (known && !isBack) continue;
+    // Only each person's latest verdict can stand, so only its change is worth reading.
+    const base = isLatest && commit ? await baseOf(repo, pullRequest, commit) : null;
+    transaction.append({
+      type: "verdict",
+      ...pulledStamp(forge, forgeReview),
+      foreign: { format: forge, id, fields: { url } },
+      verdict,
+      changeId: base && (await changeIdOfRange(repo, base, commit)),
+      head: commit,
+      body: (!marker.filler && text) || undefined,
+    });
+    count++;
+  }
+  for (const { author, provenance, foreign, verdict, head } of standing.values()) {
+    if (head === null) continue;
+    // A verdict on no change at all has lapsed.
+    const nothing = { changeId: null, head: null, body: "Dismissed on the pull request." };
+    transaction.append({ type: "verdict", author, provenance, foreign, verdict, ...nothing });
+    count++;
   }
   return count;
 }
@@ -68,9 +109,12 @@ export async function takeVerdicts(
 function isEchoOf(
   forgeReview: ForgeReview,
   forgeReviews: readonly ForgeReview[],
-  recorded: readonly (Event & { type: "verdict" })[],
+  recorded: readonly EventOf<"verdict">[],
+  { localComments }: Receipts,
 ): boolean {
   const { verdict: id } = forgeReview.marker;
   const isFirst = forgeReviews.find(({ marker }) => marker.verdict === id) === forgeReview;
-  return isFirst && recorded.some((it) => it.id === id && it.verdict === forgeReview.verdict);
+  const isOriginal = (it: Event) =>
+    (isFirst && it.id === id) || localComments.get(it.id)?.forgeComment === forgeReview.id;
+  return recorded.some((it) => isOriginal(it) && it.verdict === forgeReview.verdict);
 }

@@ -8,7 +8,7 @@ import {
   sourceLabel,
   speakerLabel,
 } from "../../terminal/look.ts";
-import { table } from "../../terminal/text.ts";
+import { safeLine, table } from "../../terminal/text.ts";
 import { firstLine, indent } from "../../terminal/thread.ts";
 import { relativeTime } from "../../terminal/time.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
@@ -105,6 +105,8 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return `overruled ${event.events.map((id) => look.paint.id(shortId(id))).join(", ")}`;
     case "signature":
       return `signed ${plural(event.lines.length, "event")}`;
+    case "receipt":
+      return `recorded what is on ${safeLine(event.pullRequest)}`;
     case "close":
       return "closed the review";
   }

@@ -1,14 +1,22 @@
 import * as z from "zod/mini";
-import type { PullRequest, Resolution, ForgePlace } from "../../../core/forge/model.ts";
-import type { Discussion } from "../forge.ts";
-import type { Client } from "./client.ts";
+import type {
+  ForgeComment,
+  ForgePlace,
+  PullRequest,
+  Resolution,
+} from "../../../core/forge/model.ts";
+import { memoize } from "../../../core/memoize.ts";
+import type { Client } from "../client.ts";
+import { type Discussion, ForgeError, forgeFailure, orNull, pendingReview } from "../forge.ts";
+import { authorOf, serialOf } from "../wire.ts";
 import { listThreads, resolveThread } from "./threads.ts";
 import * as wire from "./wire.ts";
 
 const MOST_FILES = 3000;
 const EVENTS = { approve: "APPROVE", "request-changes": "REQUEST_CHANGES" };
 
-export function discussionOn(client: Client, host: string, pullRequest: PullRequest): Discussion {
+export function discussionOn(client: Client, pullRequest: PullRequest): Discussion {
+  const { host } = client.endpoint;
   const { number, url, head } = pullRequest;
   const repository = `/repos/${pullRequest.repository}`;
   const [pull, issue] = [`${repository}/pulls/${number}`, `${repository}/issues/${number}`];
@@ -17,6 +25,8 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   const nodes = new Map<string, string>();
   /** The reviews that were last seen as drafts. Only their author is shown their comments. */
   let drafts = new Set<string>();
+  /** The logins of the programs among the reviewers. */
+  const bots = new Set<string | null>();
 
   const inline = (comment: wire.WireComment) => {
     const forgeComment = wire.forgeCommentOf("inline", comment, page);
@@ -25,7 +35,17 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   };
   const general = (comment: wire.WireComment) => wire.forgeCommentOf("general", comment, page);
   const post = (path: string, fields: object) =>
-    client.call(wire.WireComment, `POST ${path}`, fields);
+    client.call(wire.WireComment, `POST ${path}`, fields).catch(explainRefusal);
+  const pathOf = ({ id, position }: ForgeComment) =>
+    `${repository}/${position ? "pulls" : "issues"}/comments/${serialOf(id)}`;
+  const mayWrite = memoize((login: string) =>
+    client
+      .call(
+        z.object({ permission: z.string() }),
+        `GET ${repository}/collaborators/${encodeURIComponent(login)}/permission`,
+      )
+      .then(({ permission }) => ["admin", "write"].includes(permission), orNull),
+  );
 
   return {
     async diff() {
@@ -45,6 +65,7 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
     async forgeReviews() {
       const reviews = await client.list(wire.WireReview, `${pull}/reviews`);
       drafts = new Set(reviews.filter(({ state }) => state === "PENDING").map(({ id }) => `${id}`));
+      for (const { user } of reviews) if (user?.type === "Bot") bots.add(user.login);
       return reviews.map((review) => wire.forgeReviewOf(review, page));
     },
 
@@ -59,37 +80,49 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
         resolutions.set(nodes.get(first.id) ?? `${wire.KINDS.inline}${first.fullDatabaseId}`, {
           thread: id,
           resolved: isResolved,
-          by: resolvedBy ? wire.authorOf(resolvedBy.login, host) : null,
+          by: resolvedBy ? authorOf(resolvedBy.login, host) : null,
         });
       }
       return resolutions;
     },
 
-    async comment(spot, body) {
-      if (!spot) return general(await post(`${issue}/comments`, { body }));
-      const where = spot.end === null ? { path: spot.path, subject_type: "file" } : linesOf(spot);
-      return inline(await post(`${pull}/comments`, { body, commit_id: spot.commit, ...where }));
+    // A member may have no right to write, and a workflow's token may see a private member as a stranger.
+    async mayJudge({ login, isMember }) {
+      if (login === null || bots.has(login) || login.endsWith("[bot]")) return false;
+      return (await mayWrite(login)) ?? isMember !== false;
+    },
+
+    async comment(target, body) {
+      if (!target) return general(await post(`${issue}/comments`, { body }));
+      const where =
+        target.end === null ? { path: target.path, subject_type: "file" } : linesOf(target);
+      return inline(await post(`${pull}/comments`, { body, commit_id: target.commit, ...where }));
     },
 
     async reply(first, body) {
-      return inline(await post(`${pull}/comments/${wire.serialOf(first)}/replies`, { body }));
+      return inline(await post(`${pull}/comments/${serialOf(first.id)}/replies`, { body }));
     },
 
     async edit(forgeComment, body) {
-      const serial = wire.serialOf(forgeComment);
       const route = forgeComment.id.startsWith(wire.KINDS.review)
-        ? `PUT ${pull}/reviews/${serial}`
-        : `PATCH ${repository}/${forgeComment.position ? "pulls" : "issues"}/comments/${serial}`;
+        ? `PUT ${pull}/reviews/${serialOf(forgeComment.id)}`
+        : `PATCH ${pathOf(forgeComment)}`;
       await client.call(z.unknown(), route, { body });
     },
 
+    async remove(forgeComment) {
+      await client.call(z.unknown(), `DELETE ${pathOf(forgeComment)}`);
+    },
+
     async submit({ verdict, body, comments }) {
-      const review = await client.call(wire.WireReview, `POST ${pull}/reviews`, {
-        commit_id: head.commit,
-        event: verdict ? EVENTS[verdict] : "COMMENT",
-        body,
-        comments: comments.map((it) => ({ ...linesOf(it.spot), body: it.body })),
-      });
+      const review = await client
+        .call(wire.WireReview, `POST ${pull}/reviews`, {
+          commit_id: head.commit,
+          event: verdict ? EVENTS[verdict] : "COMMENT",
+          body,
+          comments: comments.map((it) => ({ ...linesOf(it.target), body: it.body })),
+        })
+        .catch(explainRefusal);
       return wire.forgeReviewOf(review, page);
     },
 
@@ -97,8 +130,17 @@ export function discussionOn(client: Client, host: string, pullRequest: PullRequ
   };
 }
 
+/** For `catch`: GitHub refuses several things with one status, and only its words tell them apart. */
+function explainRefusal(error: unknown): never {
+  const { kind, message } = forgeFailure(error);
+  if (kind !== "refused") throw error;
+  if (/pending review/i.test(message)) throw pendingReview();
+  const isVerdict = /your own pull request|not permitted to approve/i.test(message);
+  throw isVerdict ? new ForgeError("unsupported", true, message) : error;
+}
+
 /** A place in GitHub's fields. `line` is the last of a range, and a range of one line is refused. */
-function linesOf({ path, start, end, ...spot }: ForgePlace) {
-  const side = spot.side === "old" ? "LEFT" : "RIGHT";
+function linesOf({ path, start, end, ...target }: ForgePlace) {
+  const side = target.side === "old" ? "LEFT" : "RIGHT";
   return { path, line: end, side, ...(start !== end && { start_line: start, start_side: side }) };
 }

@@ -1,35 +1,46 @@
 // GitHub's JSON, as far as we read it, and what it is in the core's terms.
 import * as z from "zod/mini";
-import { LineNumber } from "../../../core/anchor/anchor.ts";
-import { type Hunk, ObjectId, type Side } from "../../../core/changeset/changeset.ts";
+import { ObjectId, type Side } from "../../../core/changeset/changeset.ts";
 import type { Excerpt } from "../../../core/changeset/content.ts";
-import { ReviewError } from "../../../core/error.ts";
 import type {
+  ForgeComment,
   ForgeDiff,
+  ForgeReview,
   Position,
   PullRequest,
-  ForgeComment,
-  ForgeReview,
 } from "../../../core/forge/model.ts";
-import type { Author, Verdict } from "../../../core/review/event.ts";
+import type { Verdict } from "../../../core/review/event.ts";
 import { readBody } from "../../../formats/forge/body.ts";
-import { parsePatch } from "../../../formats/patch/parse.ts";
+import { relabelSuggestions } from "../../../formats/forge/suggestion-fences.ts";
+import {
+  authorOf,
+  commit,
+  flag,
+  hunksIn,
+  lenient,
+  line,
+  type Page,
+  text,
+  time,
+  timesOf,
+} from "../wire.ts";
 
-const text = z.nullish(z.string());
-/** A field that reads as null if it is faulty, so that one odd comment does not spoil the list. */
-const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.nullish(schema), null);
-const [line, time] = [lenient(LineNumber), lenient(z.iso.datetime({ offset: true }))];
-const Serial = z.union([z.int(), z.bigint()]);
+const Serial = z.int();
+const Repository = lenient(
+  z.object({ full_name: z.string().check(z.regex(/^[\w.-]+\/[\w.-]+$/)) }),
+);
 
-export const User = z.object({ login: z.string() });
+export const User = z.object({ login: z.string(), type: text });
 
 export const WirePullRequest = z.object({
   number: z.optional(z.int()),
   html_url: text,
   title: text,
   user: z.nullish(User),
-  head: z.object({ sha: ObjectId, ref: text, repo: lenient(z.object({ full_name: z.string() })) }),
-  base: z.nullish(z.object({ sha: lenient(ObjectId), ref: text })),
+  state: text,
+  merged: flag,
+  head: z.object({ sha: ObjectId, ref: text, repo: Repository }),
+  base: z.nullish(z.object({ sha: commit, ref: text, repo: Repository })),
 });
 
 export const WireFile = z.object({ filename: z.string(), previous_filename: text, patch: text });
@@ -51,10 +62,10 @@ export const WireComment = z.object({
   subject_type: text,
   side: text,
   start_side: text,
-  commit_id: lenient(ObjectId),
+  commit_id: commit,
   line,
   start_line: line,
-  original_commit_id: lenient(ObjectId),
+  original_commit_id: commit,
   original_line: line,
   original_start_line: line,
 });
@@ -69,21 +80,16 @@ export const KINDS = {
   review: "pullrequestreview-",
 } as const;
 
-export const serialOf = ({ id }: ForgeComment) => id.replace(/^\D+/, "");
-
-export function authorOf(login: string | undefined, host: string): Author {
-  const name = login ?? "ghost";
-  return { name, email: `${name}@users.noreply.${host.replace(/:\d+$/, "")}` };
-}
-
 export function pullRequestOf(
   wire: z.infer<typeof WirePullRequest>,
   { host, repository, number }: { host: string; repository: string; number: number },
 ): PullRequest {
   const { head, base } = wire;
   return {
-    repository,
+    repository: base?.repo?.full_name ?? repository,
+    askedAs: repository,
     number,
+    state: wire.merged ? "merged" : wire.state === "closed" ? "closed" : "open",
     url: wire.html_url ?? `https://${host}/${repository}/pull/${number}`,
     title: wire.title ?? null,
     author: wire.user?.login ?? null,
@@ -98,28 +104,13 @@ export function fileOf(wire: z.infer<typeof WireFile>): ForgeDiff["files"][numbe
   return { path: filename, oldPath: previous_filename ?? filename, hunks: hunksIn(patch) };
 }
 
-function hunksIn(patch: string | null | undefined): Hunk[] | null {
-  try {
-    return patch ? (parsePatch(`--- a/file\n+++ b/file\n${patch}`).files[0]?.hunks ?? null) : null;
-  } catch (error) {
-    if (error instanceof ReviewError) return null;
-    throw error;
-  }
-}
-
-/** The pull request's page, for filling in the addresses of comments. */
-export interface Page {
-  host: string;
-  url: string;
-}
-
 export function forgeCommentOf(
   kind: keyof typeof KINDS,
   wire: WireComment,
   page: Page,
 ): ForgeComment {
   const id = `${KINDS[kind]}${wire.id}`;
-  const createdAt = wire.created_at ?? new Date().toISOString();
+  const body = wire.body ?? "";
   return {
     id,
     url: wire.html_url ?? `${page.url}#${id}`,
@@ -128,9 +119,10 @@ export function forgeCommentOf(
     isMember: wire.author_association
       ? ["OWNER", "MEMBER", "COLLABORATOR"].includes(wire.author_association)
       : null,
-    ...readBody(wire.body ?? ""),
-    createdAt,
-    editedAt: wire.updated_at && wire.updated_at !== createdAt ? wire.updated_at : null,
+    // Its place here is only the last line, which is not all that a suggestion would replace.
+    ...readBody(spansBothSides(wire) ? relabelSuggestions(body, () => "text") : body),
+    ...timesOf(wire),
+    takesReplies: kind === "inline",
     parent: wire.in_reply_to_id ? `${KINDS.inline}${wire.in_reply_to_id}` : null,
     position: kind === "inline" ? positionOf(wire) : null,
   };
@@ -151,20 +143,24 @@ export function forgeReviewOf(wire: z.infer<typeof WireReview>, page: Page): For
   };
 }
 
+/** Whether a comment's range runs from a deleted line to an added one. */
+function spansBothSides({ start_side, side }: WireComment): boolean {
+  return Boolean(start_side) && start_side !== side;
+}
+
 function positionOf(wire: WireComment): Position {
   const side: Side = wire.side === "LEFT" ? "old" : "new";
   const onFile = wire.subject_type?.toLowerCase() === "file";
-  const spot = (commit?: string | null, first?: number | null, last?: number | null) => {
+  const placeAt = (id?: string | null, first?: number | null, last?: number | null) => {
     const end = onFile ? null : (last ?? null);
-    // A range from a deleted line to an added one has only its last line on this side.
-    const isRange = first && end && first < end && (wire.start_side ?? wire.side) === wire.side;
-    return { path: wire.path ?? "", side, start: isRange ? first : end, end, commit: commit ?? "" };
+    const isRange = first && end && first < end && !spansBothSides(wire);
+    return { path: wire.path ?? "", side, start: isRange ? first : end, end, commit: id ?? "" };
   };
-  const current = spot(wire.commit_id, wire.start_line, wire.line);
+  const current = placeAt(wire.commit_id, wire.start_line, wire.line);
   return {
     original:
       wire.original_line || onFile
-        ? spot(
+        ? placeAt(
             wire.original_commit_id ?? wire.commit_id,
             wire.original_start_line,
             wire.original_line,

@@ -3,6 +3,7 @@ import { addNote } from "../../../lib/actions/add.ts";
 import { postReview } from "../../../lib/actions/post.ts";
 import { pullReview } from "../../../lib/actions/pull.ts";
 import { showReview } from "../../../lib/actions/show.ts";
+import { emptyRepo, source } from "../sandbox.ts";
 
 export async function note(repo, location, body, more = {}, options = {}) {
   return (await addNote({ body, ...more }, { ...repo.options, location, ...options })).notes[0].id;
@@ -25,3 +26,13 @@ export const failure = (promise) =>
     () => ({ code: "none" }),
     (error) => error,
   );
+
+/** `big.ts` changes at lines 10 and 50, `old.ts` is renamed and loses line 5, and `same.ts` stays. */
+export function twoHunks() {
+  const repo = emptyRepo().write("big.ts", source(60)).write("same.ts", source(9, 1));
+  repo
+    .write("old.ts", source(30, 2))
+    .commit("Base")
+    .sh("git switch -qc topic; git mv old.ts new.ts; sed -i 5d new.ts");
+  return repo.edit("big.ts", (text) => text.replace(/, (10|50)\);/g, ", $1, true);")).commit();
+}
