@@ -104,7 +104,7 @@ const COUNTED: Record<string, [one: string, many?: string]> = {
 
 /** "2 notes, 1 reply and 1 approval", from counts by type. A start and its version go without saying. */
 export function eventsLabel(types: Record<string, number>): string {
-  const { start = 0, version = 0, sign: _, ...rest } = types;
+  const { start = 0, version = 0, signature: _, ...rest } = types;
   const counts: Record<string, number> = { ...rest, version: start > 0 ? 0 : version };
   const others = Object.entries(counts).filter(([type]) => !Object.hasOwn(COUNTED, type));
   const other = others.reduce((sum, [, count]) => sum + count, 0);

@@ -2,6 +2,7 @@ import { unique } from "../../core/collections.ts";
 import { branchName, branchTip, localBranches } from "../../io/git/head.ts";
 import { isAncestor } from "../../io/git/history.ts";
 import { pastTips, readReflog, type ReflogEntry } from "../../io/git/reflog.ts";
+import { pushRemote } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 
 const USUAL_DEFAULTS = ["main", "master", "trunk"];
@@ -199,8 +200,8 @@ function upstreamOf({ config }: Repository, local: string): Upstream | null {
 
 /** The name that a push refspec gives a local branch, else its own. */
 function pushedName({ config }: Repository, local: string): string {
-  const keys = [`branch.${local}.pushremote`, "remote.pushdefault", `branch.${local}.remote`];
-  const remote = keys.map((key) => config.get(key)).find(Boolean) ?? "origin";
+  const remote = pushRemote(config, local);
+  if (remote === undefined) return local;
   for (const refspec of config.all(`remote.${remote}.push`)) {
     const [from = "", to = ""] = refspec.replace(/^\+/, "").split(":").map(branchName);
     const [before = "", after] = from.split("*");
