@@ -6,9 +6,9 @@ import type { OpenReview } from "../open/open-review.ts";
 import type { Gate } from "./gate.ts";
 
 /**
- * A review as the gate must see it where signatures count. Anyone can add a withdrawal, or a start that sets
- * events aside as another branch's, so nothing is left out here, and the rules weigh each withdrawal. What
- * one says of erased events is believed only with a signature.
+ * A review as the gate must see it where signatures count. Anyone can add a withdrawal, a receipt that calls a
+ * note a copy, or a start that sets events aside as another branch's. So nothing is left out here, and the
+ * rules weigh each withdrawal. What one says of erased events is believed only with a signature.
  */
 export async function unhidden(
   gate: Gate,
@@ -17,12 +17,13 @@ export async function unhidden(
   if (!gate.signatures) return loaded;
   const held = loaded.stored.entries.filter(hasLine);
   const withdrawals = eventsOf(eventsIn(held), "withdraw");
-  if (withdrawals.length === 0 && !loaded.own) return loaded;
+  const hiding = [...withdrawals, ...eventsOf(eventsIn(held), "receipt")];
+  if (hiding.length === 0 && !loaded.own) return loaded;
   const without = (unwanted: readonly { id: string }[]) => {
     const ids = new Set(unwanted.map(({ id }) => id));
     return held.map((entry) => (ids.has(entry.id) ? { ...entry, event: null } : entry));
   };
-  const folded = fold(loaded.stored.id, without(withdrawals));
+  const folded = fold(loaded.stored.id, without(hiding));
   const review = folded && { ...folded, events: [...folded.events, ...withdrawals] };
   const bare = { stored: { ...loaded.stored, entries: held }, review };
   const doubted = await gate.decide((trusts) =>

@@ -136,6 +136,35 @@ testWithSsh(
   },
 );
 
+testWithSsh("a forged receipt does not make a signed note a copy of a harmless one", async () => {
+  const repo = signedRepo("");
+  const harmless = (await addNote({ body: "Fine" }, repo.options)).notes[0].id;
+  const { review } = await addNote({ ...CRITICAL, key: "k" }, signed(repo, "Reviewer"));
+  const { parents } = await stored(repo, review.id);
+  const [forge, url] = ["github", "https://example.com/1"];
+  const copy = { type: "note", key: "k", body: "Copy", severity: "note", kind: "comment" };
+  const comments = [{ id: harmless, forgeComment: "1" }];
+  putLines(repo, review.id, [
+    {
+      ...copy,
+      foreign: { format: forge, id: "1", fields: { url } },
+      parents,
+      ...stampOf("Author", "import"),
+    },
+    {
+      type: "receipt",
+      forge,
+      pullRequest: url,
+      comments,
+      decisions: [],
+      parents,
+      ...stampOf("Author"),
+    },
+  ]);
+  assert.is((await stored(repo, review.id)).review.notes.length, 1);
+  assert.is(await against(repo), "open_notes");
+});
+
 testWithSsh("stored signatures, trees and overrulings go on being read", async () => {
   const repo = emptyRepo();
   const bundle = join(PROJECT, "test/fixtures/format-1-gate.bundle");

@@ -4,6 +4,7 @@ import type { ForgeReview } from "../../../core/forge/model.ts";
 import type { Event, EventOf } from "../../../core/review/event.ts";
 import { eventsOf } from "../../../core/review/fold.ts";
 import { changeIdOfRange } from "../../code/change-id.ts";
+import { Change } from "../../gate/change.ts";
 import { type RepositoryOptions, warn } from "../../options.ts";
 import type { Transaction } from "../../write/transaction.ts";
 import { baseOf } from "../commits.ts";
@@ -88,6 +89,7 @@ export async function takeVerdicts(
       verdict,
       changeId: base && (await changeIdOfRange(repo, base, commit)),
       head: commit,
+      change: base && commit ? await new Change(repo, { base, head: commit }).record() : undefined,
       body: (!marker.filler && text) || undefined,
     });
     count++;
