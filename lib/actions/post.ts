@@ -81,7 +81,7 @@ async function post(
   if (head.missing && needsPlaces) throw head.missing;
   const diff = needsPlaces ? await readDiff(state, options) : { files: [], complete: true };
 
-  const own = unsentVerdict(review, poster, head.judged, state);
+  const own = unsentVerdict(open, poster, head.judged, state);
   const verdict = own?.state === "standing" ? own : null;
   if (own && !verdict)
     warn(options, "your verdict is not posted, as it is on another change than the pull request's");

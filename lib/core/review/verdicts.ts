@@ -101,9 +101,13 @@ export function onePerSpeaker(views: readonly VerdictView[]): VerdictView[] {
 }
 
 /** One verdict for each speaker, the latest, with whether its change id is that of `now`. */
-export function latestVerdicts(events: readonly Event[], now: Judged): VerdictView[] {
+export function latestVerdicts(
+  events: readonly Event[],
+  now: Judged,
+  links: readonly Linked[] = events,
+): VerdictView[] {
   return onePerSpeaker(
-    currentVerdicts(events, events).map((it) =>
+    currentVerdicts(events, links).map((it) =>
       verdictView(it, { state: stateByChangeId(it, now) }),
     ),
   );

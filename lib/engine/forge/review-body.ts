@@ -10,6 +10,7 @@ import { closeFence } from "../../core/text/fences.ts";
 import { LABELS } from "../../core/text/labels.ts";
 import { capitalised, plural } from "../../core/text/wording.ts";
 import type { BodyParts } from "../../formats/forge/body.ts";
+import type { OpenReview } from "../open/open-review.ts";
 import type { Connection } from "./connect.ts";
 import type { PullRequestState } from "./pull-request-state.ts";
 
@@ -28,12 +29,13 @@ export const summaryMark = (summary: string) => digest(summary).slice(0, 16);
 
 /** The poster's latest verdict, unless it is there already. A token speaks for one person only. */
 export function unsentVerdict(
-  review: Review,
+  { review, stored }: Pick<OpenReview, "review" | "stored">,
   poster: Speaker,
   judged: Judged,
   state: PullRequestState,
 ): VerdictView | null {
-  const own = latestVerdicts(review.events, judged).find(
+  // A withdrawn comment or a pulled copy may be all that links a verdict to the one before.
+  const own = latestVerdicts(review?.events ?? [], judged, stored.entries).find(
     (it) => speakerKey(it) === speakerKey(poster) && it.provenance.kind !== "import",
   );
   if (!own || sent(state, "verdict", own.id, "").length > 0) return null;

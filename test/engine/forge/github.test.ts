@@ -112,6 +112,18 @@ test("what was posted and then withdrawn does not come back", async () => {
   assert.equal([(await pull(repo)).changed, (await post(repo)).steps], [false, []]);
 });
 
+test("the later of two verdicts is posted, though a withdrawn note stood between them", async () => {
+  const { repo, pr } = await withPullRequest();
+  repo.sh("git review request-changes");
+  const id = await note(repo, "a.ts:1", "Mistaken");
+  repo.sh(`git review approve; git review withdraw ${id}`);
+  await post(repo);
+  assert.equal(
+    pr.reviews.map(({ state }) => state),
+    ["APPROVED"],
+  );
+});
+
 test("what a post without receipts in the review left behind is understood, and shared", async () => {
   const { repo, pr } = await withPullRequest();
   const id = await note(repo, "a.ts:1", "Why?");
