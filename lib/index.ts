@@ -5,6 +5,13 @@ export { checkPush, type PushChecked } from "./actions/check-push.ts";
 export { type Checked, type CheckOptions, checkReview } from "./actions/check.ts";
 export { type Closed, closeReview } from "./actions/close.ts";
 export {
+  type CommitList,
+  type CommitsOptions,
+  type ListedCommit,
+  listCommits,
+} from "./actions/commits.ts";
+export type { CommitName, CommitView } from "./core/series/commit.ts";
+export {
   type CodeOptions,
   type ManifestOptions,
   readCode,

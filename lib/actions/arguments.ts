@@ -26,6 +26,8 @@ export const Amount = z.custom(
 );
 export const TextOrBytes = z.union([z.string(), z.instanceof(Uint8Array)]);
 export const Texts = z.array(z.string());
+export const CommitOption = z.union([z.int(), z.string()]);
+export const SinceOption = z.union([z.int(), z.literal("viewed")]);
 export const Callback = z.custom((value) => typeof value === "function", "expected a function");
 
 const AnyObject = z.custom((value) => typeof value === "object", "expected an object");

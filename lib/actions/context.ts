@@ -11,8 +11,9 @@ import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
-import type { ReadOptions } from "../engine/options.ts";
+import type { CommitOptions, ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { onCommit } from "../engine/series/on-commit.ts";
 import { fromRoot } from "../engine/typed-path.ts";
 import { type About, MOST_COMMITS } from "../formats/context/about.ts";
 import { type Budget, type Guards, withinBudget } from "../formats/context/budget.ts";
@@ -24,6 +25,7 @@ import { withRepository } from "../io/git/repository.ts";
 import {
   Amount,
   checkOptions,
+  CommitOption,
   Count,
   Flag,
   type OptionSchemas,
@@ -34,7 +36,7 @@ import {
 /** More lines of context than git takes, and than any file has. */
 const MOST_CONTEXT = 2 ** 28;
 
-export interface ManifestOptions extends ReadOptions, Budget {
+export interface ManifestOptions extends ReadOptions, Budget, CommitOptions {
   /** Only these files and folders, relative to the repository's root. */
   paths?: readonly string[] | undefined;
   /** Takes `paths` as typed in `cwd` instead. */
@@ -43,6 +45,7 @@ export interface ManifestOptions extends ReadOptions, Budget {
 
 const MANIFEST_OPTIONS: OptionSchemas<ManifestOptions> = {
   ...READ_OPTIONS,
+  commit: CommitOption,
   maxBytes: Amount,
   offset: Count,
   paths: Texts,
@@ -135,7 +138,8 @@ async function readContext<Answer>(
   return withRepository(options, async (repo) => {
     const origin = options.typed ? repo : { ...repo, prefix: "" };
     const paths = (options.paths ?? []).map((path) => fromRoot(origin, path));
-    return answer(await openReview(await readWorkspace(repo, options), { starts: true }), paths);
+    const open = await openReview(await readWorkspace(repo, options), { starts: true });
+    return answer(await onCommit(open, options.commit), paths);
   });
 }
 
@@ -189,11 +193,15 @@ async function readAbout(
   { paths, offset }: ManifestOptions,
 ): Promise<About | undefined> {
   if (paths?.length || offset) return undefined;
-  const { repo, review, code } = open;
+  const { repo, review, code, inCommit } = open;
   const [commits, verdicts] = await Promise.all([
     // One too many shows that some were left out.
-    code.head && !code.missing ? commitMessages(repo, code.base, code.head, MOST_COMMITS + 1) : [],
-    readVerdicts(open),
+    inCommit
+      ? [inCommit.commit.view].map(({ id, message }) => ({ id, message }))
+      : code.head && !code.missing
+        ? commitMessages(repo, code.base, code.head, MOST_COMMITS + 1)
+        : [],
+    readVerdicts({ ...open, code: inCommit?.whole ?? code, inCommit: undefined }),
   ]);
   return {
     title: review?.title ?? null,

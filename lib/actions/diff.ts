@@ -1,10 +1,13 @@
 import * as z from "zod/mini";
 import { ChangedFile, FileTraits, Fingerprint, Side } from "../core/changeset/changeset.ts";
 import { wholeText } from "../core/changeset/content.ts";
+import { ReviewError } from "../core/error.ts";
 import type { Speaker } from "../core/review/speaker.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { lastPlace, NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { ViewedState } from "../core/review/viewed.ts";
+import { CommitView, MESSAGE_PATH } from "../core/series/commit.ts";
+import { option, phrase } from "../core/text/phrase.ts";
 import { notesWithProofs } from "../engine/gate/proofs.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { readTraits } from "../engine/code/traits.ts";
@@ -12,7 +15,7 @@ import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView } from "../engine/open/view.ts";
-import type { ReaderOptions } from "../engine/options.ts";
+import type { CommitOptions, ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import {
   choosePaths,
@@ -20,24 +23,33 @@ import {
   type Since,
   withComparison,
 } from "../engine/rounds/comparison.ts";
+import { atVersion } from "../engine/rounds/earlier.ts";
 import { viewedStates } from "../engine/rounds/viewed.ts";
+import { onCommit } from "../engine/series/on-commit.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { selectSections } from "../formats/patch/sections.ts";
 import { patchAsText } from "../formats/patch/text.ts";
 import {
   checkArgument,
   checkOptions,
+  CommitOption,
   Count,
+  Flag,
   type OptionSchemas,
   READER_OPTIONS,
+  SinceOption,
   Texts,
 } from "./arguments.ts";
 
-export interface DiffOptions extends ReaderOptions {
+export interface DiffOptions extends ReaderOptions, CommitOptions {
   /** Files and folders, relative to `cwd`. Defaults to the whole change. */
   paths?: readonly string[] | undefined;
   /** Only what the author changed since then, without what a rebase brought in. */
   since?: Since | undefined;
+  /** With `since`: the version to compare with, in place of today's code. */
+  until?: number | undefined;
+  /** Takes lines that differ only in white space as unchanged. */
+  ignoreSpace?: boolean | undefined;
   /** Unchanged lines around each hunk. Defaults to 3. */
   context?: number | undefined;
 }
@@ -45,7 +57,10 @@ export interface DiffOptions extends ReaderOptions {
 const DIFF_OPTIONS: OptionSchemas<DiffOptions> = {
   ...READER_OPTIONS,
   paths: Texts,
-  since: z.union([z.int(), z.literal("viewed")]),
+  since: SinceOption,
+  until: z.int(),
+  commit: CommitOption,
+  ignoreSpace: Flag,
   context: Count,
 };
 
@@ -62,7 +77,11 @@ export const ReviewDiff = z.object({
   review: z.nullable(ReviewView),
   /** Of the code that is shown, whether or not it has a review yet. */
   fingerprint: z.nullable(Fingerprint),
-  since: z.nullable(z.union([z.int(), z.literal("viewed")])),
+  since: z.nullable(SinceOption),
+  until: z.optional(z.int()),
+  /** With `commit`: that commit, and its message as a file. With `since`, that has its changed lines marked. */
+  commit: z.optional(CommitView),
+  message: z.optional(DiffFile),
   files: z.array(DiffFile),
   /** With `since`: files whose earlier text this clone does not have. They are compared with the base. */
   lacking: z.array(z.string()),
@@ -73,6 +92,8 @@ export const ReviewDiff = z.object({
 export type ReviewDiff = z.infer<typeof ReviewDiff>;
 
 interface Compared {
+  /** The review on its own code, and on the code that is shown. */
+  whole: OpenReview;
   open: OpenReview;
   reader: Speaker | null;
   comparison: Comparison;
@@ -85,11 +106,11 @@ interface Compared {
 /** The changeset with its notes, the reader's viewed marks and the verdicts. */
 export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff> {
   options = checkOptions(DIFF_OPTIONS, options);
-  return compared(options, async ({ open, reader, comparison, paths, isWanted }) => {
+  return compared(options, async ({ whole, open, reader, comparison, paths, isWanted }) => {
     const [patch, notes, verdicts, stateOf, traits] = await Promise.all([
-      comparison.patch({ paths, context: options.context }),
+      comparison.patch({ paths, context: options.context, ignoreSpace: options.ignoreSpace }),
       placeNotes(open).then((placed) => notesWithProofs(open, placed)),
-      readVerdicts(open),
+      readVerdicts(whole),
       viewedStates(open, reader),
       readTraits(open),
     ]);
@@ -105,9 +126,15 @@ export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff>
     const shown = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
     return {
       schema: SCHEMA,
-      review: open.review && reviewView(open, open.review),
+      review: open.review && reviewView(whole, open.review),
       fingerprint: open.code.fingerprint,
       since: options.since ?? null,
+      ...(options.until !== undefined && { until: options.until }),
+      ...(open.inCommit && { commit: open.inCommit.commit.view }),
+      ...(comparison.message &&
+        isWanted(MESSAGE_PATH) && {
+          message: { ...comparison.message, viewed: stateOf(MESSAGE_PATH), conflict: false },
+        }),
       files,
       lacking: comparison.lacking.filter((path) => isWanted(path)),
       notes: notes.filter((note) => {
@@ -123,7 +150,12 @@ export async function diffReview(options: DiffOptions = {}): Promise<ReviewDiff>
 export async function reviewPatch(options: DiffOptions = {}): Promise<Buffer> {
   options = checkOptions(DIFF_OPTIONS, options);
   return compared(options, async ({ comparison, paths, isWanted }) => {
-    const patch = await comparison.patch({ paths, context: options.context, binary: true });
+    const patch = await comparison.patch({
+      paths,
+      context: options.context,
+      ignoreSpace: options.ignoreSpace,
+      binary: true,
+    });
     return paths ? selectSections(patch, ({ path, oldPath }) => isWanted(path, oldPath)) : patch;
   });
 }
@@ -156,10 +188,19 @@ function compared<Result>(
   options: DiffOptions,
   use: (compared: Compared) => Promise<Result>,
 ): Promise<Result> {
-  return readReview(options, async (open) => {
+  return readReview(options, async (whole) => {
+    const { since, until, ignoreSpace } = options;
+    if (ignoreSpace && whole.source.kind === "patch") {
+      throw new ReviewError("invalid_input", "a patch is shown as it was written", {
+        hint: phrase`leave out ${option("ignoreSpace")}`,
+      });
+    }
+    const version = until === undefined ? whole : await atVersion(whole, until);
+    const open = await onCommit(version, options.commit);
     const reader = await findReader(open.repo, options);
-    return withComparison(open, { since: options.since, reader }, (comparison) => {
+    return withComparison(open, { since, reader }, (comparison) => {
       const known = [...open.code.changedPaths, ...comparison.changedPaths, ...comparison.lacking];
+      if (open.inCommit) known.push(MESSAGE_PATH);
       const chosen = options.paths?.length
         ? choosePaths(open.repo, known, options.paths)
         : undefined;
@@ -169,7 +210,7 @@ function compared<Result>(
         options.onWarning?.(
           `${path} has changed, but this clone does not have its earlier text; it is compared with the base`,
         );
-      return use({ open, reader, comparison, paths: chosen && [...chosen], isWanted });
+      return use({ whole, open, reader, comparison, paths: chosen && [...chosen], isWanted });
     });
   });
 }

@@ -7,6 +7,7 @@ import {
   type Words,
 } from "../core/review/suggestion.ts";
 import type { NotesWritten } from "../core/review/view.ts";
+import { WHOLE_CHANGE } from "../core/series/commit.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { ReadOptions, WriteOptions } from "../engine/options.ts";
 import { DraftFiles } from "../io/local/drafts.ts";
@@ -49,9 +50,11 @@ export async function sendDraft(draft: Draft, options: WriteOptions = {}): Promi
   };
   switch (target.type) {
     case "note": {
-      const { place, seen } = target;
+      const { place, seen, commit } = target;
       const note = { ...place, ...wordsOf(text, { place }), severity, kind };
-      return sent(await addNote(note, { ...unguarded, seen: place?.start ? seen : undefined }));
+      // What was on the screen decides, wherever HEAD is.
+      const shown = { commit: commit ?? WHOLE_CHANGE, seen: place?.start ? seen : undefined };
+      return sent(await addNote(note, { ...unguarded, ...shown }));
     }
     case "reply":
       return sent(await replyToNote(target.note, text, ifSuggesting));

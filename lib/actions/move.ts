@@ -21,7 +21,7 @@ import { checkArgument, checkOptions, THREAD_OPTIONS } from "./arguments.ts";
 export async function moveNote(
   note: string,
   to: LocationInput,
-  options: AddOptions & ThreadWriteOptions = {},
+  options: Omit<AddOptions, "commit"> & ThreadWriteOptions = {},
 ): Promise<NotesWritten> {
   checkArgument("note", z.string(), note);
   checkArgument("to", z.object({}), to);

@@ -4,11 +4,14 @@ import { findComment, type FoundComment } from "../core/review/find-note.ts";
 import { LocationInput } from "../core/review/note-input.ts";
 import type { AnchorView } from "../core/review/view.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
+import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { locator } from "../engine/place/create-anchor.ts";
 import { checkDiskLines } from "../engine/place/disk-lines.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { openForNote } from "../engine/series/noted-commit.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
+import { withRepository } from "../io/git/repository.ts";
 import { ADD_OPTIONS, type AddOptions } from "./add.ts";
 import { checkArgument, checkOptions, READ_OPTIONS } from "./arguments.ts";
 
@@ -19,7 +22,8 @@ export async function previewAnchor(
 ): Promise<Anchor | null> {
   checkArgument("location", LocationInput, location);
   options = checkOptions(ADD_OPTIONS, options);
-  return readReview(options, async (open) => {
+  return withRepository(options, async (repo) => {
+    const { target: open } = await openForNote(await readWorkspace(repo, options), {}, options);
     const whole = {
       ...location,
       ...(options.location !== undefined &&

@@ -13,6 +13,7 @@ import { Answer, Answers } from "./answer.ts";
 import { Applied } from "./apply.ts";
 import { Checked } from "./check.ts";
 import { Closed } from "./close.ts";
+import { CommitList } from "./commits.ts";
 import { Deleted } from "./delete.ts";
 import { ReviewDiff } from "./diff.ts";
 import { Diagnosis } from "./doctor.ts";
@@ -81,6 +82,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["sync"], Synced),
   ...outputOf(["withdraw"], Withdrawn),
   ...outputOf(["doctor"], Diagnosis),
+  ...outputOf(["commits"], CommitList),
   ...outputOf(["diff"], ReviewDiff),
   entry("diff-patch", "What `diff --patch --json` prints", PrintedPatch),
   ...outputOf(["viewed"], Viewed),

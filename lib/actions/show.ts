@@ -6,20 +6,22 @@ import { type NoteFilter, passes } from "../core/review/filter.ts";
 import { findNote } from "../core/review/find-note.ts";
 import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
+import { MESSAGE_PATH } from "../core/series/commit.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { notesWithProofs } from "../engine/gate/proofs.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
-import type { ReadOptions } from "../engine/options.ts";
+import type { CommitOptions, ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { onCommit } from "../engine/series/on-commit.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import type { TypedLocation } from "../formats/text/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
-import { checkOptions, FILTER_OPTIONS, READ_OPTIONS, Texts } from "./arguments.ts";
+import { checkOptions, CommitOption, FILTER_OPTIONS, READ_OPTIONS, Texts } from "./arguments.ts";
 
-export interface ShowOptions extends ReadOptions, NoteFilter {
+export interface ShowOptions extends ReadOptions, NoteFilter, CommitOptions {
   /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */
   only?: readonly string[] | undefined;
   state?: readonly AnchorState[] | undefined;
@@ -28,12 +30,19 @@ export interface ShowOptions extends ReadOptions, NoteFilter {
 /** The review's threads, each with its code where that is now. */
 export async function showReview(options: ShowOptions = {}): Promise<Shown> {
   options = checkOptions(
-    { ...READ_OPTIONS, ...FILTER_OPTIONS, only: Texts, state: z.array(AnchorState) },
+    {
+      ...READ_OPTIONS,
+      ...FILTER_OPTIONS,
+      commit: CommitOption,
+      only: Texts,
+      state: z.array(AnchorState),
+    },
     options,
   );
   const { only = [], state } = options;
-  return readReview(options, async (open) => {
-    const { review } = open;
+  return readReview(options, async (whole) => {
+    const open = await onCommit(whole, options.commit);
+    const { review, inCommit } = open;
     if (!review && !only.some(looksLikeId))
       return { schema: SCHEMA, review: null, notes: [], ...howToGetReviews(open.repo) };
     const existing = requireReview(open);
@@ -46,7 +55,12 @@ export async function showReview(options: ShowOptions = {}): Promise<Shown> {
         (tests.length === 0 || tests.some((test) => test(note))) &&
         (!state || (note.anchor && state.includes(note.anchor.state))),
     );
-    return { schema: SCHEMA, review: reviewView(open, existing), notes };
+    return {
+      schema: SCHEMA,
+      review: reviewView(open, existing),
+      notes,
+      ...(inCommit && { commit: inCommit.commit.view }),
+    };
   });
 }
 
@@ -99,7 +113,8 @@ async function formerNames(
   return files.flatMap(({ oldPath }) => (oldPath === null ? [] : { ...location, path: oldPath }));
 }
 
-async function pathExists({ code }: OpenReview, path: string): Promise<boolean> {
+async function pathExists({ code, inCommit }: OpenReview, path: string): Promise<boolean> {
+  if (inCommit && path === MESSAGE_PATH) return true;
   if (path === "" || code.changedPaths.some((changed) => isWithin(changed, path))) return true;
   return code.new instanceof Snapshot && (await code.new.entry(path)) !== null;
 }

@@ -37,6 +37,12 @@ export interface WriteOptions extends ReadOptions {
 /** For a read whose answer depends on who asks. */
 export type ReaderOptions = ReadOptions & Pick<WriteOptions, "author" | "provenance" | "producer">;
 
+/** For an action that can look at one commit of a review. */
+export interface CommitOptions {
+  /** That commit's diff and line numbers: its position from 1, a revision, or the start of its change id. */
+  commit?: number | string | undefined;
+}
+
 /** For an action about one file, from a front end that has the file on its screen. */
 export interface SeenOptions {
   /** Fails with `revision_conflict` unless the file is still as it was shown. Other files may have changed. */

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } fr
 import type { Side } from "../core/changeset/changeset.ts";
 import { ReviewError } from "../core/error.ts";
 import { isRepositoryPath } from "../core/path.ts";
+import { MESSAGE_PATH } from "../core/series/commit.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import {
   type FileLink,
@@ -61,6 +62,7 @@ export async function locationFromRoot(
   if (link) return linkedLocation(open, link);
   const isOnDisk = (path: string) => existsSync(resolve(repo.cwd, repo.prefix, path));
   const location = parseLocation(typed, isOnDisk);
+  if (open.inCommit && location.path === MESSAGE_PATH) return location;
   const [path, bare] = [fromRoot(repo, location.path), withoutDiffPrefix(location.path)];
   if (bare === null || isOnDisk(location.path)) return { ...location, path };
   const sides = await Promise.all([code.old?.read([path, bare]), code.new?.read([path, bare])]);

@@ -9,7 +9,13 @@ export const Seen = z.object({ fingerprint: z.nullable(z.string()), blob: z.null
 export type Seen = z.infer<typeof Seen>;
 
 const Target = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("note"), place: z.nullable(Place), seen: Seen }),
+  z.object({
+    type: z.literal("note"),
+    place: z.nullable(Place),
+    seen: Seen,
+    /** The id of the commit that was shown, if it was one. */
+    commit: z.optional(z.string()),
+  }),
   z.object({ type: z.literal("reply"), note: Id }),
   /** `comment` is the note itself or one of its replies. */
   z.object({ type: z.literal("edit"), note: Id, comment: Id }),
@@ -28,8 +34,9 @@ export function targetTitle(target: Target): string {
   switch (target.type) {
     case "note": {
       const { place } = target;
-      if (!place) return "Note on the whole review";
-      return `Note on ${placeName(place)}${place.side === "old" ? " (old side)" : ""}`;
+      const commit = target.commit && `commit ${shortId(target.commit)}`;
+      if (!place) return `Note on ${commit ?? "the whole review"}`;
+      return `Note on ${placeName(place)}${place.side === "old" ? " (old side)" : ""}${commit ? ` in ${commit}` : ""}`;
     }
     case "reply":
       return `Reply to ${shortId(target.note)}`;

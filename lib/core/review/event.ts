@@ -3,6 +3,7 @@ import { Anchor } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
 import { Sketch } from "../changeset/sketch.ts";
 import { RepositoryPath } from "../path.ts";
+import { CommitsRead, NotedCommit } from "../series/commit.ts";
 
 /** The id of an event or a note: the first 128 bits of a SHA-256. */
 export const Id = z.string().check(z.regex(/^[0-9a-f]{32}$/));
@@ -101,6 +102,8 @@ export const EventData = z.discriminatedUnion("type", [
     pathHashes: z.array(z.string()),
     /** Of the committed change. Only the first version at each head has one. */
     sketch: z.optional(Sketch),
+    /** What `post-rewrite` reported: by a commit's id, the one that took its place. */
+    rewrites: z.optional(z.record(ObjectId, ObjectId)),
     /** By the id of the event that holds the anchor. */
     placements: Placements,
   }),
@@ -111,6 +114,7 @@ export const EventData = z.discriminatedUnion("type", [
     kind: Kind,
     suggestion: text,
     anchor: z.optional(Anchor),
+    commit: z.optional(NotedCommit),
   }),
   event(z.literal("reply"), { note: Id, key: text, body: z.string(), replaces }),
   event(z.literal("edit"), {
@@ -166,6 +170,7 @@ export const EventData = z.discriminatedUnion("type", [
         changeId: z.nullable(Fingerprint),
       }),
     ),
+    commits: z.optional(CommitsRead),
   }),
   event(z.literal("close"), { body: text }),
   event(z.literal("receipt"), {

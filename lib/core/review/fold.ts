@@ -124,6 +124,7 @@ function openThread(id: string, event: EventOf<"note">): Note {
     events: [],
     lastSpeaker: null,
   };
+  if (event.commit) note.commit = event.commit;
   return foreign ? { ...note, foreign } : note;
 }
 

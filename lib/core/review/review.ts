@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { Anchor } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId, Source } from "../changeset/changeset.ts";
+import { NotedCommit } from "../series/commit.ts";
 import { Author, Decision, type Event, Foreign, Id, Kind, Provenance, Severity } from "./event.ts";
 import { Proof } from "./speaker.ts";
 
@@ -58,6 +59,8 @@ export const Note = z.object({
   origin: z.nullable(Anchor),
   /** The anchor to follow, with the id of the event that set it: the origin, until a move. */
   followed: z.nullable(z.object({ id: Id, anchor: Anchor })),
+  /** The commit that it was written on, if it is about one. */
+  commit: z.optional(NotedCommit),
   replies: z.array(Reply),
   events: z.array(NoteEvent),
   /** Who last replied or decided, by the order of events. Null if nobody has. */

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Anchor, Place, placeOf, Placement } from "../anchor/anchor.ts";
 import { Fingerprint, ObjectId } from "../changeset/changeset.ts";
 import { Excerpt } from "../changeset/content.ts";
+import { CommitName, CommitView, LostCommit } from "../series/commit.ts";
 import { shorten } from "../text/shorten.ts";
 import { Id } from "./event.ts";
 import { Note, type NoteEvent, type Reply, Review } from "./review.ts";
@@ -18,9 +19,15 @@ export type AnchorView = z.infer<typeof AnchorView>;
 
 /** A note as it stands on today's code. */
 export const NoteView = z.extend(
-  z.omit(Note, { origin: true, followed: true, lastSpeaker: true }),
+  z.omit(Note, { origin: true, followed: true, lastSpeaker: true, commit: true }),
   {
     anchor: z.nullable(AnchorView),
+    /** The commit that it is about, as that is now. */
+    commit: z.nullable(CommitName),
+    /** In place of `commit`, if that cannot be found. */
+    lostCommit: z.optional(LostCommit),
+    /** For a note on a commit's message, its place there. It is the `anchor` too where that commit is shown. */
+    message: z.optional(AnchorView),
   },
 );
 export type NoteView = z.infer<typeof NoteView>;
@@ -40,6 +47,8 @@ export const Shown = z.object({
   schema: z.literal(SCHEMA),
   review: z.nullable(ReviewView),
   notes: z.array(NoteView),
+  /** The commit whose notes and line numbers these are, if one was chosen. */
+  commit: z.optional(CommitView),
   /** How to get reviews, in a clone that has none. */
   hint: z.optional(z.string()),
 });
@@ -69,6 +78,8 @@ export const NotesWritten = z.object({
   notes: z.array(z.object({ id: Id, changed: z.boolean(), proposal: z.optional(z.literal(true)) })),
   /** After adding or moving: where each of `notes` is. Null for the whole review, and where the code is gone. */
   places: z.optional(z.array(z.nullable(PlacePreview))),
+  /** After adding: the commit that the notes are about, if any. */
+  commit: z.optional(CommitName),
   /** After a write that was guarded by thread: the revision that each of `notes` has now. */
   threadRevisions: z.optional(z.array(z.int())),
 });

@@ -3,6 +3,7 @@ import type { Decision, Verdict } from "../review/event.ts";
 import type { Status } from "../review/review.ts";
 import type { Proof } from "../review/speaker.ts";
 import type { Discount } from "../review/verdicts.ts";
+import type { CommitName, LostCommit } from "../series/commit.ts";
 import { capitalised, plural } from "./wording.ts";
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -26,6 +27,25 @@ export const PROOF_LABELS: Record<Proof, string> = {
   unsigned: "not signed",
   false: "false signature",
 };
+
+const LOST_COMMIT_LABELS: Record<LostCommit["reason"], string> = {
+  dropped: "was dropped",
+  ambiguous: "cannot be told from others",
+  unavailable: "is not in this clone",
+};
+
+/** "commit 2", or what has become of a note's commit. Empty for a note that is about none. */
+export function commitLabel({
+  commit,
+  lostCommit,
+}: {
+  commit: CommitName | null;
+  lostCommit?: LostCommit | undefined;
+}): string {
+  if (lostCommit)
+    return `its commit "${lostCommit.subject}" ${LOST_COMMIT_LABELS[lostCommit.reason]}`;
+  return commit ? `commit ${commit.number}` : "";
+}
 
 interface Label {
   /** As an order: "accept the risk". */

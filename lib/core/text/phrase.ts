@@ -50,6 +50,7 @@ const FLAGS: Record<string, string> = {
   summary: "-m",
   bodyFile: "-F",
   fresh: "--new",
+  ignoreSpace: "-w",
   suggestion: "--suggest",
   paths: "--file",
   hunks: "--hunk",

@@ -1,6 +1,7 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Review } from "../../core/review/review.ts";
+import type { Sentence } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { isMerging } from "../../io/git/head.ts";
 import { hasCommit } from "../../io/git/history.ts";
@@ -15,6 +16,13 @@ import { type Code, compare, lacking, patchCode } from "./code.ts";
 import { detachedAt } from "./detached.ts";
 import { findNewerCode } from "./newer.ts";
 import { withoutStrayFiles } from "./stray-files.ts";
+
+const BEING_REBASED = "is being rebased; lines are those of its tip from before the rebase";
+
+/** Whether this is the warning that lines are not those on disk, which a note on HEAD's commit does not need. */
+export function isRebaseWarning(warning: Sentence): boolean {
+  return typeof warning === "string" && warning.endsWith(BEING_REBASED);
+}
 
 /** Which code to read. */
 export interface WantedCode {
@@ -108,9 +116,7 @@ async function branchCode(
   const shown = await withoutStrayFiles(repo, question.branch, base, snapshot, review);
   const code = await compare(repo, base, shown, versions);
   if (head.kind === "rebasing" && head.branch === branch?.local) {
-    workspace.warn(
-      `${head.branch} is being rebased; lines are those of its tip from before the rebase`,
-    );
+    workspace.warn(`${head.branch} ${BEING_REBASED}`);
     return { ...code, current: false };
   }
   if (onBranch && code.uncommitted && isMerging(repo)) {

@@ -5,8 +5,12 @@ import { type RepositoryOptions, warn } from "../options.ts";
 import type { Written } from "../write/write.ts";
 import type { OpenReview } from "./open-review.ts";
 
-export function reviewView({ code, source }: OpenReview, review: Review): ReviewView {
+export function reviewView(
+  { code: shown, inCommit, source }: OpenReview,
+  review: Review,
+): ReviewView {
   const { id, title, summary, state, revision, versions, foreign } = review;
+  const code = inCommit?.whole ?? shown;
   const { base, head, uncommitted, fingerprint } = code;
   return {
     id,
@@ -28,9 +32,9 @@ export function reviewView({ code, source }: OpenReview, review: Review): Review
 /** The result of a write that puts notes somewhere. */
 export function notesPlaced({
   review,
-  result: { notes, places },
-}: Written<Pick<NotesWritten, "notes" | "places">>): NotesWritten {
-  return { schema: SCHEMA, review, notes, places };
+  result: { notes, places, commit },
+}: Written<Pick<NotesWritten, "notes" | "places" | "commit">>): NotesWritten {
+  return { schema: SCHEMA, review, notes, places, ...(commit && { commit }) };
 }
 
 /** Says why this clone lacks the review's code, if it does. */

@@ -9,6 +9,7 @@ import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { chooseLines, LocationFault } from "../../core/review/choose-lines.ts";
 import type { LocationInput } from "../../core/review/note-input.ts";
+import { MESSAGE_PATH } from "../../core/series/commit.ts";
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Code } from "../code/code.ts";
@@ -110,6 +111,11 @@ function noSuchFile(
     return fault(
       `the patch has no file ${path}`,
       phrase`${action("diff", option("stat"))} lists its files`,
+    );
+  if (path === MESSAGE_PATH)
+    return fault(
+      `there is no file ${path}`,
+      phrase`for a commit's message, pass ${option("commit", "N")}`,
     );
   const onDisk = repo.workTree === null ? "" : join(repo.workTree, path);
   if (!existsSync(onDisk))

@@ -40,11 +40,17 @@ export async function findAnchors(
   return found;
 }
 
-/** The notes as every front end shows them. */
+/** The notes as every front end shows them. On one commit, only those that are about it. */
 export async function placeNotes(
   open: ReviewOnCode,
   notes: readonly Note[] = open.review?.notes ?? [],
 ): Promise<NoteView[]> {
+  if (!open.inCommit && !notes.some(({ commit }) => commit)) return placeInCode(open, notes);
+  const { placeWithCommits } = await import("../series/place-in-commits.ts");
+  return placeWithCommits(open, notes, placeInCode);
+}
+
+async function placeInCode(open: ReviewOnCode, notes: readonly Note[]): Promise<NoteView[]> {
   const found = await findAnchors(open, notes);
   return notes.map((note) => {
     const { origin, followed } = note;
@@ -91,6 +97,7 @@ function noteView(note: Note, anchor: AnchorView | null): NoteView {
     replies,
     events,
     anchor,
+    commit: null,
   };
   if (!foreign && suggestedFor === undefined && !note.withdrawn) return view;
   return {

@@ -1,6 +1,9 @@
+import type { ChangedFile } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
 import { isWithin } from "../../core/path.ts";
 import type { Speaker } from "../../core/review/speaker.ts";
+import { MESSAGE_PATH } from "../../core/series/commit.ts";
+import { messageFile } from "../../core/series/message-file.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import type { PatchOptions } from "../../io/git/diff.ts";
 import { MODES } from "../../io/git/object-reader.ts";
@@ -10,12 +13,12 @@ import { withScratch } from "../../io/git/scratch.ts";
 import { sameEntry, Snapshot } from "../../io/git/snapshot.ts";
 import { type Code, codeBetween } from "../code/code.ts";
 import type { OpenReview } from "../open/open-review.ts";
+import { earlierCommit } from "../series/since.ts";
 import { fromRoot, withoutDiffPrefix } from "../typed-path.ts";
-import { type Earlier, earlierAsViewed, earlierVersion } from "./earlier.ts";
+import { type Earlier, earlierAsViewed, earlierVersion, type Since } from "./earlier.ts";
 import { checkMarks } from "./viewed.ts";
 
-/** A version's number, or each file as the reader last viewed it. */
-export type Since = number | "viewed";
+export type { Since };
 
 /** What a diff shows: the review's code, or the change from an earlier version on today's base to that code. */
 export interface Comparison extends Code {
@@ -23,6 +26,8 @@ export interface Comparison extends Code {
   conflicts: string[];
   /** Files whose earlier text this clone does not have. They are compared with the base. */
   lacking: string[];
+  /** On one commit: its message, with what has changed in it since. */
+  message?: ChangedFile | undefined;
 }
 
 /** Compares the code with its base or an earlier version. The result can be read only while `use` runs. */
@@ -33,7 +38,16 @@ export async function withComparison<Result>(
 ): Promise<Result> {
   const { repo, code } = open;
   if (code.missing) throw code.missing;
-  if (since === undefined) return use({ ...code, conflicts: [], lacking: [] });
+  const commit = open.inCommit?.commit.view;
+  const then = commit && since !== undefined ? await earlierCommit(open, since, reader) : undefined;
+  const message = commit && messageFile(commit.message, then?.message);
+  // A merge cannot be carried to another base, so unless it is as it was, all of it is shown.
+  const isWhole =
+    then &&
+    commit &&
+    commit.parents.length > 1 &&
+    code.changedPaths.some((it) => !then.same.includes(it));
+  if (since === undefined || isWhole) return use({ ...code, conflicts: [], lacking: [], message });
   if (!(code.old instanceof Snapshot && code.new instanceof Snapshot)) {
     throw new ReviewError("invalid_input", "a patch has no earlier version to compare with", {
       hint: phrase`leave out ${option("since")}`,
@@ -43,9 +57,10 @@ export async function withComparison<Result>(
   const earlier = await withoutUnheld(
     repo,
     now.new,
-    since === "viewed"
-      ? await earlierAsViewed(open, now, await checkMarks(open, reader))
-      : await earlierVersion(open, now, since),
+    then ??
+      (since === "viewed"
+        ? await earlierAsViewed(open, now, await checkMarks(open, reader))
+        : await earlierVersion(open, now, since)),
   );
   return withScratch(repo, async (scratch) => {
     const { files, conflicts, labels } = await replay(scratch, earlier, code.base);
@@ -57,7 +72,7 @@ export async function withComparison<Result>(
       const bytes = await between.patch(options);
       return labels && conflicts.length > 0 ? relabel(bytes, labels, since) : bytes;
     };
-    return use({ ...between, patch, conflicts, lacking: earlier.lacking });
+    return use({ ...between, patch, conflicts, lacking: earlier.lacking, message });
   });
 }
 
@@ -68,6 +83,7 @@ export function choosePaths(
   typed: readonly string[],
 ): Set<string> {
   const chosen = typed.flatMap((text) => {
+    if (text === MESSAGE_PATH && changed.includes(text)) return text;
     const prefix = fromRoot(repo, text);
     const found = changed.filter((path) => isWithin(path, prefix));
     if (found.length > 0 || prefix === "") return found;

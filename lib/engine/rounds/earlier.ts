@@ -1,16 +1,21 @@
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { eventsOf } from "../../core/review/fold.ts";
+import type { Version } from "../../core/review/review.ts";
 import type { Mark } from "../../core/review/viewed.ts";
 import { action, phrase } from "../../core/text/phrase.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
 import { hasCommit } from "../../io/git/history.ts";
+import { MODES } from "../../io/git/object-reader.ts";
 import type { Edit } from "../../io/git/replay.ts";
 import { type Change, sameEntry, Snapshot } from "../../io/git/snapshot.ts";
 import { HeldVersions, type Sides } from "../../io/store/held-versions.ts";
-import { compare } from "../code/code.ts";
+import { codeBetween, compare } from "../code/code.ts";
 import { requireReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
+
+/** A version's number, or each file as the reader last viewed it. */
+export type Since = number | "viewed";
 
 /** The change as it once was. */
 export interface Earlier extends Edit {
@@ -28,13 +33,7 @@ export async function earlierVersion(
   now: Sides,
   number: number,
 ): Promise<Earlier> {
-  const { id, versions } = requireReview(open);
-  const version = versions.find((it) => it.number === number);
-  if (!version) {
-    throw new ReviewError("invalid_input", `review ${id} has no version ${number}`, {
-      hint: phrase`it has ${plural(versions.length, "version")}, which ${action("log")} lists`,
-    });
-  }
+  const version = requireVersion(open, number);
   const sides = await sidesOf(open, now, version.fingerprint);
   if (sides)
     return {
@@ -44,8 +43,34 @@ export async function earlierVersion(
       lacking: [],
       uncommitted: [...sides.new.overlay.keys()],
     };
-  const { head, uncommitted } = version;
-  throw new ReviewError(
+  throw lackingVersion(open, version);
+}
+
+/** The review on the code of one of its numbered versions. Untracked files that were not kept are left out. */
+export async function atVersion(open: OpenReview, number: number): Promise<OpenReview> {
+  const { repo, code } = open;
+  const version = requireVersion(open, number);
+  if (version.fingerprint === code.fingerprint) return open;
+  const sides = await sidesOf(open, null, version.fingerprint);
+  if (!sides) throw lackingVersion(open, version);
+  const { overlay } = sides.new;
+  for (const [path, entry] of overlay)
+    if (entry && entry.mode !== MODES.submodule && !(await repo.objects.read(entry.oid, 0)))
+      overlay.delete(path);
+  return { ...open, branch: null, code: await codeBetween(repo, sides.old, sides.new) };
+}
+
+export function requireVersion(open: OpenReview, number: number): Version {
+  const { id, versions } = requireReview(open);
+  const version = versions.find((it) => it.number === number);
+  if (version) return version;
+  throw new ReviewError("invalid_input", `review ${id} has no version ${number}`, {
+    hint: phrase`it has ${plural(versions.length, "version")}, which ${action("log")} lists`,
+  });
+}
+
+export function lackingVersion(open: OpenReview, { number, head, uncommitted }: Version) {
+  return new ReviewError(
     "code_unavailable",
     `this clone never had version ${number}, which was ${uncommitted || !head ? "uncommitted work in another clone" : `commit ${shortId(head)}`}`,
     {
@@ -100,9 +125,13 @@ function changesIn(sides: Sides): Promise<Change[]> {
 }
 
 /** A version as this clone held it, or as its commits give it. Null if it has neither. */
-async function sidesOf(open: OpenReview, now: Sides, fingerprint: string): Promise<Sides | null> {
+async function sidesOf(
+  open: OpenReview,
+  now: Sides | null,
+  fingerprint: string,
+): Promise<Sides | null> {
   const { repo, id, code, review } = open;
-  if (fingerprint === code.fingerprint) return now;
+  if (now && fingerprint === code.fingerprint) return now;
   const held = await new HeldVersions(repo, id).get(fingerprint);
   if (held) return held;
   const versions = eventsOf(review?.events ?? [], "version");

@@ -5,6 +5,7 @@ import { Snapshot } from "../../io/git/snapshot.ts";
 import { exactFiles } from "../code/change-id.ts";
 import type { Code } from "../code/code.ts";
 import type { OpenReview } from "../open/open-review.ts";
+import { fileState, progressInCommit } from "../series/viewed-commits.ts";
 
 /** A reader's marks, by whether each file's change is still the one that they read. */
 export async function checkMarks(
@@ -27,6 +28,8 @@ export async function viewedStates(
   open: OpenReview,
   reader: Speaker | null,
 ): Promise<(path: string) => ViewedState> {
+  const progress = open.inCommit && (await progressInCommit(open, reader));
+  if (progress) return (path) => fileState(progress, path);
   const { standing, lapsed } = await checkMarks(open, reader);
   const states = new Map<string, ViewedState>([
     ...standing.map(({ path }) => [path, "viewed"] as const),

@@ -11,6 +11,7 @@ import {
   type PlacePreview,
   placePreview,
 } from "../../core/review/view.ts";
+import type { NotedCommit } from "../../core/series/commit.ts";
 import type { Code } from "../code/code.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";
 import { placeNotes } from "../place/place.ts";
@@ -20,11 +21,13 @@ import type { Transaction } from "./transaction.ts";
  * Adds a note for each input, or lists the faults of all.
  * @param inputs null for one that was already found faulty
  * @param code what their lines count in, if not the review's own code
+ * @param record for notes on a commit, the fields that say so
  */
 export async function planNotes(
   transaction: Transaction,
   inputs: readonly (NoteInput | null)[],
   code: Code = transaction.open.code,
+  record?: (anchor?: Anchor, suggestion?: string) => { anchor?: Anchor; commit: NotedCommit },
 ) {
   const { id: review } = transaction.open;
   const ids = new Set(transaction.open.review?.notes.map(({ id }) => id));
@@ -45,7 +48,11 @@ export async function planNotes(
       faults.push({ path: `notes[${index}].${field}`, error }),
     );
     if (faults.length > 0) return;
-    const id = commentId(review, { id: transaction.append(newEvent), key: newEvent.key });
+    const { anchor, suggestion } = newEvent;
+    const stored = record
+      ? { ...newEvent, anchor: undefined, ...record(anchor, suggestion) }
+      : newEvent;
+    const id = commentId(review, { id: transaction.append(stored), key: newEvent.key });
     ids.add(id);
     if (newEvent.anchor) placeById.set(id, placePreview(newEvent.anchor));
     added.push({ id, changed: true });

@@ -66,6 +66,7 @@ export async function versionEvent(open: OpenReview, adopt = false): Promise<New
     roots: roots.filter((root) => !known.has(root)),
     pathHashes: code.changedPaths.slice(0, MOST_PATH_HASHES).map(pathHash),
     sketch,
+    rewrites: open.rewrites,
     placements: Object.fromEntries(
       [...found].map(([{ id, anchor }, known]) => [id, encodePlacement(anchor, known)]),
     ),

@@ -4,6 +4,7 @@ import type { Excerpt } from "../../core/changeset/content.ts";
 import { NoteEvent, Reply } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import { AnchorView, NoteView, SCHEMA } from "../../core/review/view.ts";
+import { CommitName, LostCommit } from "../../core/series/commit.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
 import { shorten } from "../../core/text/shorten.ts";
 import { printedBytes } from "../text/json-line.ts";
@@ -37,6 +38,9 @@ const Thread = z.extend(
   }),
   {
     anchor: z.nullable(ThreadAnchor),
+    commit: z.optional(CommitName).check(z.describe("The commit that the note is about.")),
+    lostCommit: z.optional(LostCommit),
+    message: z.optional(ThreadAnchor).check(z.describe("Its place in that commit's message.")),
     replies: z.array(z.pick(Reply, COMMENT)),
     decisions: z.array(z.omit(NoteEvent, { id: true, reply: true, previous: true })),
   },
@@ -79,6 +83,9 @@ function thread(note: NoteView): Thread {
     kind,
     suggestion,
     anchor: anchor && threadAnchor(anchor),
+    ...(note.commit && { commit: note.commit }),
+    ...(note.lostCommit && { lostCommit: note.lostCommit }),
+    ...(note.message && !anchor && { message: threadAnchor(note.message) }),
     replies: replies.map(comment),
     decisions: events
       .filter(({ type }) => type in STATUS_AFTER)

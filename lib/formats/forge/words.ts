@@ -10,9 +10,10 @@ import {
   SUGGESTION_ONLY,
   type Words,
 } from "../../core/review/suggestion.ts";
+import type { NotedCommit } from "../../core/series/commit.ts";
 import { closeFence } from "../../core/text/fences.ts";
 import { LABELS } from "../../core/text/labels.ts";
-import { capitalised, placeName, plainText } from "../../core/text/wording.ts";
+import { capitalised, placeName, plainText, shortId } from "../../core/text/wording.ts";
 import { codeSpan } from "../text/markdown.ts";
 
 /** Whether a forge comment's text is just what we would have written for these words. */
@@ -72,4 +73,10 @@ function speakerHeading({ author, provenance }: Speaker, poster: Author | null):
   const producer = provenance.producer ? ` ${literal(provenance.producer)}` : "";
   if (provenance.kind !== "human") return [`${from} (${provenance.kind}${producer})`];
   return author.email.toLowerCase() === poster?.email.toLowerCase() ? [] : [from];
+}
+
+/** Names the commit that a note was written on, and for a note on its message the line there. */
+export function commitHeading({ id, subject, anchor }: NotedCommit): string {
+  const line = anchor?.start ? `line ${anchor.start} of ` : "";
+  return `**On ${line}${anchor ? "the message of " : ""}commit ${shortId(id)}** ${literal(subject)}`;
 }

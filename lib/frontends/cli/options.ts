@@ -36,6 +36,14 @@ export const READING = {
   staged: { type: "boolean", describe: "Look at the index, not at the files on disk" },
 } as const satisfies OptionTable;
 
+export const ON_COMMIT = {
+  commit: {
+    type: "string",
+    value: "COMMIT",
+    describe: "One commit, with its own line numbers: its number, a revision or a change id",
+  },
+} as const satisfies OptionTable;
+
 export const WRITING = {
   ...READING,
   revision: {

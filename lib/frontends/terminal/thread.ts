@@ -1,7 +1,7 @@
 import type { NoteEvent, Reply } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import { type AnchorView, interleave, lastPlace, type NoteView } from "../../core/review/view.ts";
-import { doneLabel, STATUS_LABELS } from "../../core/text/labels.ts";
+import { commitLabel, doneLabel, STATUS_LABELS } from "../../core/text/labels.ts";
 import { lineSpan, plural, shortId } from "../../core/text/wording.ts";
 import { drawSuggestion } from "./excerpt.ts";
 import { type Look, placeLabel, speakerLabel } from "./look.ts";
@@ -25,8 +25,9 @@ export function drawText({ columns }: Look, text: string): string[] {
 }
 
 /** Where a note is. One with no place gives its file alone, so that no old line passes for today's. */
-export function notePlace(look: Look, { anchor }: NoteView): string {
-  if (!anchor) return "whole review";
+export function notePlace(look: Look, note: NoteView): string {
+  const anchor = note.anchor ?? note.message;
+  if (!anchor) return note.commit || note.lostCommit ? "whole commit" : "whole review";
   return placeLabel(look, anchor.current ?? { path: anchor.origin.path, start: null, end: null });
 }
 
@@ -42,6 +43,8 @@ export function noteTags(look: Look, note: NoteView): string[] {
     proposed ? paint.agent(`${STATUS_LABELS[proposed]}? awaiting the reviewer`) : "",
     severity === "high" || severity === "critical" ? paint.bad(weight) : paint.strong(weight),
     lastPlace(note)?.side === "old" ? paint.faint("old side") : "",
+    note.commit ? paint.faint(commitLabel(note)) : "",
+    note.lostCommit ? paint.caution(safeLine(commitLabel(note))) : "",
     anchor ? anchorTag(look, anchor) : "",
   ].filter(Boolean);
 }
@@ -55,7 +58,8 @@ function anchorTag(look: Look, { state, edited, origin, current, candidates }: A
   if (state === "stale") return paint.caution(`unplaced (stale)${lines && `, was ${lines}`}`);
   if (state === "ambiguous")
     return paint.caution(`unplaced (ambiguous), ${plural(candidates.length, "candidate")}`);
-  const elsewhere = current?.path !== origin.path;
+  if (!current) return paint.faint("only in that commit");
+  const elsewhere = current.path !== origin.path;
   const moved =
     elsewhere || current.start !== origin.start
       ? paint.faint(`moved from ${elsewhere ? placeLabel(look, origin) : lines}`)

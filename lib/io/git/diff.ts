@@ -16,6 +16,8 @@ export interface PatchOptions {
   binary?: boolean | undefined;
   /** Unchanged lines around each hunk. Defaults to 3. */
   context?: number | undefined;
+  /** Takes lines that differ only in white space as unchanged. */
+  ignoreSpace?: boolean | undefined;
 }
 
 /** Overrides for every setting that would change the patch. */
@@ -39,11 +41,12 @@ export async function patchBetween(
   repo: Repository,
   [before, after]: [Snapshot, Snapshot],
   changes: readonly Change[],
-  { paths, binary, context = 3 }: PatchOptions = {},
+  { paths, binary, context = 3, ignoreSpace }: PatchOptions = {},
 ): Promise<Buffer> {
   const chosen = paths ? withRenameCandidates(changes, new Set(paths)) : changes;
   if (chosen.length === 0) return Buffer.alloc(0);
   const format = [...FORMAT.split(" "), `-U${context}`, ...(binary ? ["--binary"] : [])];
+  if (ignoreSpace) format.push("--ignore-all-space");
   const committed = chosen.every(
     ({ path }) => !before.overlay.has(path) && !after.overlay.has(path),
   );

@@ -96,6 +96,29 @@ export async function isCleanMerge(
   return merged.clean && merged.tree === tree;
 }
 
+/** The files that git would have merged a commit's parents to by itself, with its markers where they conflict. */
+export function remerged(repo: Repository, id: string, parents: readonly string[]) {
+  return withPlainMerges(repo, async (scratch) => {
+    let [merged = id, ...others] = parents;
+    for (const other of others)
+      merged = await commit(
+        scratch,
+        "merge",
+        (await merge(scratch, merged, other)).tree,
+        merged,
+        other,
+      );
+    const changes = await rawChanges(scratch, ["diff-tree", "-r"], [id, merged]);
+    const files = new Snapshot(repo, id, new Map(changes.map((it) => [it.path, it.new])));
+    for (const { oid } of changes.flatMap((it) => it.new ?? [])) {
+      const data = await scratch.objects.blob(oid);
+      const load = () => Promise.resolve(data);
+      if (data) files.unstored.set(oid, { size: data.length, tracked: true, onDisk: false, load });
+    }
+    return files;
+  });
+}
+
 /** A scratch repository whose work tree has no attributes, so that every clone merges alike. */
 function withPlainMerges<Result>(repo: Repository, use: (scratch: Repository) => Promise<Result>) {
   return withScratch(repo, (scratch) => {
@@ -134,9 +157,9 @@ function commit(
   scratch: Repository,
   title: string,
   tree: string,
-  parent?: string,
+  ...parents: string[]
 ): Promise<string> {
   const people = ["author", "committer"].map((role) => `${role} git review <> 1 +0000\n`).join("");
-  const input = `tree ${tree}\n${parent ? `parent ${parent}\n` : ""}${people}\n${title}\n`;
+  const input = `tree ${tree}\n${parents.map((it) => `parent ${it}\n`).join("")}${people}\n${title}\n`;
   return gitText(scratch, ["hash-object", "-w", "-t", "commit", "--stdin"], { input });
 }

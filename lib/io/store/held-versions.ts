@@ -84,6 +84,13 @@ export class HeldVersions {
       });
       parents.push(files.commit);
     }
+    // Commits that were only reworded or reordered have a fingerprint that is held already.
+    const earlier = version && (await this.get(version.fingerprint));
+    if (earlier && files.commit && files.commit !== earlier.new.commit) {
+      const name = `${files.commit}.head`;
+      if (!known.has(name)) parents.push(files.commit);
+      entries.set(name, { mode: MODES.file, oid: await objects.blob("") });
+    }
     const onDisk = withUntracked(files);
     const wanted = [...onDisk.overlay].flatMap(([path, entry]) => {
       if (!entry || entry.mode === MODES.submodule || known.has(entry.oid)) return [];

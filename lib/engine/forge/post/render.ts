@@ -17,6 +17,7 @@ import type { AnchorView } from "../../../core/review/view.ts";
 import type { BodyParts } from "../../../formats/forge/body.ts";
 import {
   commentHeadings,
+  commitHeading,
   decisionInWords,
   placeHeading,
   replyHeading,
@@ -69,6 +70,7 @@ export function renderNote(
   const isThere = place && target && lineCount(target) === lineCount(place);
   const caveat = anchor?.current ? "" : " (as it was when this was written)";
   const headings = place && !isThere ? [placeHeading(place, caveat)] : [];
+  if (local.note.commit) headings.push(commitHeading(local.note.commit));
   const applicable = isThere && mayApplyAt(placed, place) && fitsElsewhere(anchor, local.note);
   return render(placed, local, headings, applicable === true);
 }

@@ -7,7 +7,7 @@ import { safeLine } from "../../terminal/text.ts";
 import { type Args, command, type OptionTable } from "../command.ts";
 import type { Console } from "../console.ts";
 import { withGivenText, withText } from "../message.ts";
-import { LOCATING, TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
+import { LOCATING, ON_COMMIT, TEXT, WEIGHT, writeOptions, WRITING } from "../options.ts";
 import { drawAdded, drawBatchAdded } from "../views/added.ts";
 import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
@@ -30,6 +30,7 @@ const OPTIONS = {
     value: "FILE",
     describe: "Add the notes in a JSON file, or with - on standard input, all or none",
   },
+  ...ON_COMMIT,
   ...WRITING,
 } as const satisfies OptionTable;
 
@@ -39,6 +40,7 @@ export const add = command({
   summary: "Leave a note on lines, a file or the whole review",
   description:
     "Any line will do, changed or not, committed or not. The first note starts the branch's review. Without `-m` or `-F`, git's editor opens.\n\n" +
+    "With `--commit`, the note is about that commit, and `COMMIT_MSG` is its message. While a rebase has stopped on a commit, or HEAD is detached on one below the tip, that is the default; `--commit all` means the whole change.\n\n" +
     "A location may be pasted: `f#L10-L12`, `f:10,12`, a line from `grep -n`, a compiler or a traceback, `b/f` from a diff, or a forge's link to lines that are the same here. With `--quote`, a suggestion may be for the quoted part of a line alone.\n\n" +
     'A batch is `{"revision", "fingerprint", "notes": [...]}` or the bare array, or one note. A note has a `body`, and may have `path`, `side`, `start`, `end`, `quote`, `severity`, `kind`, `suggestion` and `key`. Every fault is reported, with its place.',
   examples: [
@@ -58,7 +60,7 @@ async function addOne(args: Args<typeof OPTIONS>, console: Console): Promise<voi
   const [location, suggest] = isBareFirst
     ? [args.suggest, IN_EDITOR]
     : [args.operands[0], args.suggest];
-  const options = { ...writeOptions(args, console), location };
+  const options = { ...writeOptions(args, console), location, commit: args.commit };
   const preview = async () =>
     (await import("../../../actions/preview.ts")).previewAnchor({ side, quote }, options);
   const template = async () => {
@@ -99,5 +101,8 @@ async function addBatch(file: string, args: Args<typeof OPTIONS>, console: Conso
     import("../../../formats/text/json.ts"),
   ]);
   const batch = parseJson(await readText(file), inputName(file)) as Batch;
-  console.print(await addNotes(batch, writeOptions(args, console)), drawBatchAdded);
+  console.print(
+    await addNotes(batch, { ...writeOptions(args, console), commit: args.commit }),
+    drawBatchAdded,
+  );
 }

@@ -23,6 +23,7 @@ import { afterRewrite, refresh } from "./refresh.ts";
 import { reply } from "./reply.ts";
 import { apply } from "./rounds/apply.ts";
 import { check } from "./rounds/check.ts";
+import { commits } from "./rounds/commits.ts";
 import { diff } from "./rounds/diff.ts";
 import { overrule } from "./rounds/overrule.ts";
 import { verdicts } from "./rounds/verdict.ts";
@@ -43,7 +44,7 @@ export const GROUPS: CommandGroup[] = [
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
   },
   { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
-  { title: "Rounds", commands: [diff, viewed, ...verdicts, check, overrule, apply, ui] },
+  { title: "Rounds", commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];

@@ -41,8 +41,10 @@ export const afterRewrite = command({
   options: {},
   async run() {
     const action = await import("../../../actions/after-rewrite.ts");
+    const { readText } = await import("../input.ts");
     // A commit must never seem to have failed because of us, and `show` is right without this.
-    const refreshed = await action.afterRewrite().catch(() => []);
+    const report = process.stdin.isTTY ? "" : await readText("-").catch(() => "");
+    const refreshed = await action.afterRewrite({}, report).catch(() => []);
     const total = (field: "moved" | "lost") =>
       refreshed.reduce((sum, { sinceLastVersion }) => sum + sinceLastVersion[field], 0);
     const [moved, lost] = [total("moved"), total("lost")];

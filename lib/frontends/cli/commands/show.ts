@@ -1,6 +1,6 @@
 import { ANCHOR_STATES } from "../../../core/anchor/anchor.ts";
 import { command } from "../command.ts";
-import { FILTERING, READING, readOptions } from "../options.ts";
+import { FILTERING, ON_COMMIT, READING, readOptions } from "../options.ts";
 
 export const show = command({
   name: "show",
@@ -19,6 +19,7 @@ export const show = command({
       describe: "Only notes whose place is",
     },
     all: { type: "boolean", describe: "Unfold settled threads" },
+    ...ON_COMMIT,
     ...READING,
   },
   async run(args, console) {
@@ -30,6 +31,7 @@ export const show = command({
       status,
       severity,
       state,
+      commit: args.commit,
     });
     if (console.json) return console.printJson(shown);
     const { drawShown } = await import("../views/show.ts");

@@ -6,10 +6,13 @@ import { clip, safeLine, width } from "../../terminal/text.ts";
 /** The most places that are listed after a batch. `--json` has them all. */
 const MOST_LISTED = 20;
 
-export function drawAdded({ notes, places = [], review }: NotesWritten, look: Look): string[] {
+export function drawAdded(
+  { notes, places = [], review, commit }: NotesWritten,
+  look: Look,
+): string[] {
   return notes.flatMap(({ id, changed }, at) => [
     changed
-      ? `Added note ${look.paint.id(shortId(id))} to review ${review.id}`
+      ? `Added note ${look.paint.id(shortId(id))} to review ${review.id}${commit ? `, on commit ${commit.number}: ${safeLine(commit.subject)}` : ""}`
       : `Note ${look.paint.id(shortId(id))} has that key already`,
     ...(places[at] ? [drawPlace(look, "  ", places[at])] : []),
   ]);

@@ -31,9 +31,11 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
 }
 
 /** "2 files changed since version 1, +4 -1". */
-export function describeDiff({ files, since }: ReviewDiff): string {
+export function describeDiff({ files, since, until }: ReviewDiff): string {
   const when =
-    since === null ? "" : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}`;
+    since === null
+      ? ""
+      : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}${until === undefined ? "" : `, up to version ${until}`}`;
   if (files.length === 0) return `No files changed${when}`;
   const { added, removed } = countLines(files);
   return `${plural(files.length, "file")} changed${when}, +${added} -${removed}`;

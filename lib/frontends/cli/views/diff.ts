@@ -19,6 +19,7 @@ import {
   narrowed,
 } from "../../terminal/thread.ts";
 import { drawVerdict } from "../../terminal/verdict.ts";
+import { drawCommitHeading } from "./commits.ts";
 import { describeDiff, markLabel } from "./diff-stat.ts";
 import { drawReviewHeading } from "./review.ts";
 import { drawRule } from "./rule.ts";
@@ -31,7 +32,8 @@ export interface Syntax {
 
 /** The changeset, with each thread under its lines. One that has none there comes with its own code. */
 export function drawDiff(look: Look, diff: ReviewDiff, syntax: Syntax): string[] {
-  const { review, files, notes, verdicts, since } = diff;
+  const { review, notes, verdicts, since, commit, message } = diff;
+  const files = message ? [message, ...diff.files] : diff.files;
   const owners = new Map<string, DiffFile>([
     ...files.map((file) => [`old ${file.oldPath}`, file] as const),
     ...files.map((file) => [`new ${file.path}`, file] as const),
@@ -49,9 +51,12 @@ export function drawDiff(look: Look, diff: ReviewDiff, syntax: Syntax): string[]
   const hidden = apart.filter(isPending).length;
   return [
     ...(review ? drawReviewHeading(look, review) : []),
+    ...(commit ? [drawCommitHeading(look, commit)] : []),
     describeDiff(diff),
     ...verdicts.map((verdict) => drawVerdict(look, verdict)),
-    ...(since === null ? section("Whole review", byFile.get("review")) : []),
+    ...(since === null
+      ? section(commit ? "Whole commit" : "Whole review", byFile.get("review"))
+      : []),
     ...files.flatMap((file) => drawFile(look, diff, file, byFile.get(file) ?? [], syntax)),
     ...(since === null ? section("On other files", byFile.get("elsewhere")) : []),
     ...(hidden > 0
@@ -89,7 +94,7 @@ function drawFile(
   const margin = " ".repeat(2 * digitsFor(file) + 2);
   const drawn = new Set<NoteView>();
   const body = file.hunks.flatMap((hunk) => [
-    drawHunkHeading(look, hunk),
+    ...(file === diff.message ? [] : [drawHunkHeading(look, hunk)]),
     ...hunk.lines.flatMap((line, at) => {
       const keys = sides.flatMap((side) => (line[side] === null ? [] : `${side} ${line[side]}`));
       const threads = keys.flatMap((key) => endingAt.get(key) ?? []);

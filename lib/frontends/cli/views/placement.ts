@@ -1,5 +1,6 @@
 import type { Candidate } from "../../../core/anchor/anchor.ts";
 import type { AnchorView, NoteView } from "../../../core/review/view.ts";
+import { ONLY_IN_COMMIT } from "../../../core/series/commit.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, placeLabel } from "../../terminal/look.ts";
 import { wrap } from "../../terminal/text.ts";
@@ -10,11 +11,15 @@ import { wrap } from "../../terminal/text.ts";
  */
 export function drawPlacement(
   look: Look,
-  { id, anchor }: NoteView,
+  { id, anchor, commit, message }: NoteView,
   explained: boolean,
   scope: string,
 ): string[] {
-  if (!anchor || (!explained && anchor.state !== "ambiguous")) return [];
+  if (!anchor || message || (!explained && anchor.state !== "ambiguous")) return [];
+  if (commit && anchor.evidence.method === ONLY_IN_COMMIT) {
+    const why = "The code is in its commit, but not in the whole change. To see it there:";
+    return ["", look.paint.faint(why), `  git review diff --commit ${commit.number}${scope}`];
+  }
   const move = (location: string, { side }: Pick<Candidate, "side">) =>
     `  git review move ${shortId(id)} ${location}${side === "old" ? " --side old" : ""}${scope}`;
   const commands =

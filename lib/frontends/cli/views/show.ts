@@ -2,11 +2,13 @@ import { compareText, countBy, groupBy } from "../../../core/collections.ts";
 import { STATUSES } from "../../../core/review/review.ts";
 import { isPending } from "../../../core/review/status.ts";
 import { lastPlace, type NoteView, type Shown } from "../../../core/review/view.ts";
+import { MESSAGE_PATH } from "../../../core/series/commit.ts";
 import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
 import { type Look, pathLabel } from "../../terminal/look.ts";
 import { width } from "../../terminal/text.ts";
 import { drawConversation, drawFolded, drawHeading, narrowed } from "../../terminal/thread.ts";
+import { drawCommitHeading } from "./commits.ts";
 import { counted } from "./counts.ts";
 import { drawPlacement } from "./placement.ts";
 import { drawNoReview, drawReviewHeading } from "./review.ts";
@@ -24,7 +26,7 @@ export interface ShowRequest {
 /** Lines are made as they are written, so that those of a large review are never all in memory. */
 export function* drawShown(
   look: Look,
-  { review, notes, hint }: Shown,
+  { review, notes, hint, commit }: Shown,
   request: ShowRequest,
 ): Generator<string> {
   if (!review) return yield* drawNoReview(look, hint);
@@ -35,9 +37,12 @@ export function* drawShown(
     ),
     STATUS_LABELS,
   );
-  const files = [...groupBy(notes, (note) => lastPlace(note)?.path ?? "")];
+  const files = [
+    ...groupBy(notes, (note) => lastPlace(note)?.path ?? (note.message ? MESSAGE_PATH : "")),
+  ];
   const scope = request.review === undefined ? "" : ` --review ${review.id}`;
   yield* drawReviewHeading(look, review);
+  if (commit) yield drawCommitHeading(look, commit);
   yield counts || (request.filtered ? "No notes match" : "No notes yet");
   for (const [path, threads] of files.sort(([a], [b]) => compareText(a, b)))
     yield* drawFile(look, path, threads, request, scope);
@@ -70,7 +75,8 @@ function position({ anchor }: NoteView): number {
 
 function drawThread(look: Look, note: NoteView, inFull: boolean, scope: string): string {
   const inner = narrowed(look, 2);
-  const code = note.anchor ? drawNotedCode(inner, note.anchor, inFull) : [];
+  const noted = note.anchor ?? note.message;
+  const code = noted ? drawNotedCode(inner, noted, inFull) : [];
   const body = code.concat(
     code.length > 0 ? "" : [],
     drawConversation(inner, note, inFull),

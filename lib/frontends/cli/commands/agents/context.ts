@@ -2,7 +2,7 @@ import { EXIT_STATUS, ReviewError } from "../../../../core/error.ts";
 import { jsonLine } from "../../../../formats/text/json-line.ts";
 import { type Args, command, type OptionTable } from "../../command.ts";
 import type { Console } from "../../console.ts";
-import { READING, readOptions, wholeNumber } from "../../options.ts";
+import { ON_COMMIT, READING, readOptions, wholeNumber } from "../../options.ts";
 
 const SELECTORS = {
   file: { type: "string", array: true, value: "PATH", describe: "The code of a file or folder" },
@@ -26,6 +26,7 @@ const OPTIONS = {
     value: "N",
     describe: "Print as much as fits from here on: 0, then each page's `next`",
   },
+  ...ON_COMMIT,
   ...READING,
 } as const satisfies OptionTable;
 
@@ -55,7 +56,13 @@ async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unk
     args[name] === undefined ? undefined : wholeNumber(name)(args[name]),
   );
   const paths = [...args.operands, ...(args.file ?? [])];
-  const options = { ...readOptions(args, console), paths, typed: true, offset };
+  const options = {
+    ...readOptions(args, console),
+    paths,
+    typed: true,
+    offset,
+    commit: args.commit,
+  };
   const [selector, other] = (Object.keys(SELECTORS) as (keyof typeof SELECTORS)[]).filter(
     (name) => args[name],
   );

@@ -1,12 +1,12 @@
 import { ReviewError } from "../../../../core/error.ts";
 import { command } from "../../command.ts";
-import { wholeNumber } from "../../options.ts";
+import { ON_COMMIT, wholeNumber } from "../../options.ts";
+import { parseSince } from "./commits.ts";
 import { READER, readerOptions } from "./reader.ts";
 
-function since(text: string): number | "viewed" {
-  if (text === "viewed") return text;
-  if (/^v?\d{1,15}$/.test(text)) return Number(text.replace("v", ""));
-  throw new ReviewError("usage", `--since takes a version's number or 'viewed', not '${text}'`);
+function span(text: string): { since: number | "viewed"; until?: number } {
+  const [, since, until] = /^(.+)\.\.v?(\d{1,15})$/.exec(text) ?? [];
+  return since ? { since: parseSince(since), until: Number(until) } : { since: parseSince(text) };
 }
 
 export const diff = command({
@@ -14,17 +14,18 @@ export const diff = command({
   operands: "[PATH...]",
   summary: "Read the change, with each thread in its place",
   description:
-    "`--since` shows only what the author changed: the earlier version is first carried over to today's base, so a rebase brings nothing in. Where that conflicts, the old side has git's conflict markers and the diff is the resolution. With `viewed`, each file is compared with what you last marked, and one that you never marked is shown whole.",
+    "`--since` shows only what the author changed: the earlier version is first carried over to today's base, so a rebase brings nothing in. Where that conflicts, the old side has git's conflict markers and the diff is the resolution. With `viewed`, each file is compared with what you last marked, and one that you never marked is shown whole. `1..3` compares two versions. With `--commit` it shows what changed in that commit, its message included.",
   examples: [
     "git review diff --since viewed",
     "git review diff --since 1 --stat",
+    "git review diff --commit 3 --since viewed",
     "git review diff --patch lib/ > change.patch",
   ],
   options: {
     since: {
       type: "string",
-      value: "N|viewed",
-      coerce: since,
+      value: "N[..M]|viewed",
+      coerce: span,
       describe: "Only what changed since that version, or since you viewed each file",
     },
     stat: { type: "boolean", describe: "A line for each file" },
@@ -36,6 +37,12 @@ export const diff = command({
       coerce: wholeNumber("unified"),
       describe: "Unchanged lines around each hunk (default 3)",
     },
+    "ignore-all-space": {
+      type: "boolean",
+      alias: "w",
+      describe: "Leave out changes of white space",
+    },
+    ...ON_COMMIT,
     ...READER,
   },
   async run(args, console) {
@@ -44,7 +51,14 @@ export const diff = command({
     const { diffReview, reviewPatch } = await import("../../../../actions/diff.ts");
     const { operands: paths, since, unified } = args;
     const context = unified && Math.min(unified, 2 ** 28);
-    const options = { ...readerOptions(args, console), paths, since, context };
+    const options = {
+      ...readerOptions(args, console),
+      paths,
+      ...since,
+      context,
+      commit: args.commit,
+      ignoreSpace: args["ignore-all-space"],
+    };
     if (args.patch) {
       const { printPatch } = await import("./print-patch.ts");
       return printPatch(await reviewPatch(options), console);

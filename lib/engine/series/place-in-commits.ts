@@ -1,0 +1,107 @@
+// Where the notes that were written on a commit are now.
+import {
+  type Anchor,
+  type Placement,
+  placed,
+  shifted,
+  unplaced,
+} from "../../core/anchor/anchor.ts";
+import { excerptOf, splitLines, textContent } from "../../core/changeset/content.ts";
+import { groupBy } from "../../core/collections.ts";
+import type { Note } from "../../core/review/review.ts";
+import type { AnchorView, NoteView } from "../../core/review/view.ts";
+import { commitName, type LostCommit, ONLY_IN_COMMIT } from "../../core/series/commit.ts";
+import { followNote } from "../../core/series/pair-commits.ts";
+import type { SeriesCommit } from "../../io/git/series.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
+import { codeOfCommit, rewritesIn, seriesOf } from "./series.ts";
+
+type Place = (open: ReviewOnCode, notes: readonly Note[]) => Promise<NoteView[]>;
+type Home = SeriesCommit | LostCommit["reason"];
+
+/**
+ * Places notes, and says of each which commit it is about. On one commit, only that commit's are given.
+ * @param place finds notes in any code
+ */
+export async function placeWithCommits(
+  open: ReviewOnCode,
+  all: readonly Note[],
+  place: Place,
+): Promise<NoteView[]> {
+  const homes = await homesOf(open, all);
+  const { inCommit, repo } = open;
+  const notes = inCommit ? all.filter((note) => homes.get(note) === inCommit.commit) : all;
+  const views = await place(open, notes);
+  const byId = new Map(views.map((view) => [view.id, view]));
+  for (const [home, own] of groupBy(notes, (note) => homes.get(note))) {
+    for (const note of own) {
+      const view = byId.get(note.id);
+      if (view && home) Object.assign(view, commitFields(note, home, inCommit !== undefined));
+    }
+    const gone = own.filter(({ id }) => byId.get(id)?.anchor?.state === "stale");
+    if (inCommit || typeof home !== "object" || gone.length === 0) continue;
+    const code = await codeOfCommit(repo, home);
+    for (const { id, anchor } of await place({ ...open, code }, gone)) {
+      const view = byId.get(id);
+      if (!view || !anchor?.current) continue;
+      const evidence = { ...anchor.evidence, method: ONLY_IN_COMMIT };
+      view.anchor = { ...anchor, current: null, code: null, evidence };
+    }
+  }
+  return views;
+}
+
+async function homesOf(open: ReviewOnCode, notes: readonly Note[]): Promise<Map<Note, Home>> {
+  const series = await seriesOf(open);
+  const byId = new Map<string, Home>(series.commits.map((commit) => [commit.view.id, commit]));
+  const rewrites = rewritesIn(open.review);
+  const homes = new Map<Note, Home>();
+  for (const note of notes) {
+    const { commit } = note;
+    if (!commit) continue;
+    const same = open.code.missing ? "unavailable" : byId.get(commit.id);
+    const marks = same ? [] : (await series.diffed()).map(({ mark }) => mark);
+    const next = same ?? followNote(commit, marks, rewrites);
+    homes.set(
+      note,
+      typeof next === "object" && "id" in next ? (byId.get(next.id) ?? "dropped") : next,
+    );
+  }
+  return homes;
+}
+
+function commitFields({ commit }: Note, home: Home, isShown: boolean): Partial<NoteView> {
+  if (!commit) return {};
+  const { id, subject, anchor } = commit;
+  const message = anchor && inMessage(anchor, typeof home === "object" ? home.view.message : null);
+  return {
+    ...(typeof home === "object"
+      ? { commit: commitName(home.view) }
+      : { lostCommit: { id, subject, reason: home } }),
+    ...(message && { message }),
+    ...(message && isShown && { anchor: message }),
+  };
+}
+
+/** A note's place in its commit's message: where its lines still stand, once. */
+function inMessage(origin: Anchor, message: string | null): AnchorView {
+  const placement = message === null ? unplaced("commit-gone") : findLines(origin, message);
+  const { start, end } = placement.current ?? {};
+  const code = start && end ? excerptOf(textContent("", message ?? ""), start, end, 2) : null;
+  return { ...placement, origin, code };
+}
+
+function findLines(origin: Anchor, message: string): Placement {
+  if (origin.start === null || origin.text === null) return shifted(origin);
+  const [lines, count] = [splitLines(message), origin.text.split("\n").length];
+  const starts = lines.flatMap((_, at) =>
+    lines.slice(at, at + count).join("\n") === origin.text ? at + 1 : [],
+  );
+  const [start, other] = starts.includes(origin.start) ? [origin.start] : starts;
+  if (start && !other) return shifted(origin, start - origin.start);
+  // The subject is the first line, whatever it says.
+  const isSubject = origin.end === 1 && lines.length > 0;
+  return isSubject
+    ? placed(origin, origin, true, { method: "subject", score: 1 })
+    : unplaced("reworded");
+}
