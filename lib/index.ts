@@ -52,6 +52,8 @@ export {
   type ReviewList,
 } from "./actions/list.ts";
 export { type LoggedEvent, type LoggedVersion, type ReviewLog, reviewLog } from "./actions/log.ts";
+export { type Inbox, type InboxOptions, type InboxReview, readInbox } from "./actions/inbox.ts";
+export { type RequestOptions, requestReview, type ReviewRequested } from "./actions/request.ts";
 export { moveNote } from "./actions/move.ts";
 export { overrule, type Overruled, type OverruleOptions } from "./actions/overrule.ts";
 export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";

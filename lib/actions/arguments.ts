@@ -41,6 +41,8 @@ export const REPOSITORY_OPTIONS: OptionSchemas<RepositoryOptions> = {
   spelling: AnyObject,
 };
 
+export const INDEX_OPTIONS = { ...REPOSITORY_OPTIONS, onProgress: Callback };
+
 export const READ_OPTIONS: OptionSchemas<ReadOptions> = {
   ...REPOSITORY_OPTIONS,
   review: z.string(),

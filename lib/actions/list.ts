@@ -1,23 +1,35 @@
 import * as z from "zod/mini";
-import { compareText } from "../core/collections.ts";
 import { SCHEMA } from "../core/review/view.ts";
+import { isCalled } from "../core/team/people.ts";
+import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
 import { findLanded } from "../engine/catalog/landed.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { ReviewOutline, summariseReviews } from "../engine/catalog/summaries.ts";
-import { type RepositoryOptions, warn } from "../engine/options.ts";
+import { summariseReviews, type TeamSummary } from "../engine/catalog/summaries.ts";
+import { warn } from "../engine/options.ts";
+import {
+  authorOf,
+  latestFirst,
+  teamReview,
+  TeamReview,
+  verdictsIn,
+} from "../engine/team/listing.ts";
+import { mapFew } from "../engine/team/newest.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { catalogOf } from "../io/store/tips.ts";
-import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
+import { checkOptions, Flag, INDEX_OPTIONS } from "./arguments.ts";
 
-export interface ListOptions extends RepositoryOptions {
+export interface ListOptions extends IndexOptions {
   /** Includes closed reviews. */
   all?: boolean | undefined;
+  /** Only changes by this person: an address, or a part of a name. */
+  by?: string | undefined;
+  /** Only reviews that this person was asked for, or gave a verdict in. */
+  reviewer?: string | undefined;
+  /** Only those that have landed, or with false only those that have not. */
+  landed?: boolean | undefined;
 }
 
-export const ListedReview = z.extend(ReviewOutline, {
-  /** Whether its change is in the base branch: merged, squashed or rebased. */
-  landed: z.boolean(),
-});
+export const ListedReview = TeamReview;
 export type ListedReview = z.infer<typeof ListedReview>;
 
 export const ReviewList = z.object({
@@ -29,21 +41,40 @@ export const ReviewList = z.object({
 export type ReviewList = z.infer<typeof ReviewList>;
 
 export async function listReviews(options: ListOptions = {}): Promise<ReviewList> {
-  options = checkOptions({ ...REPOSITORY_OPTIONS, all: Flag }, options);
-  const { all = false } = options;
+  options = checkOptions(
+    { ...INDEX_OPTIONS, all: Flag, by: z.string(), reviewer: z.string(), landed: Flag },
+    options,
+  );
+  const { all = false, by, reviewer } = options;
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
       warn(options, `${ref} is no review's ref, and was skipped`);
-    const summaries = await summariseReviews(repo, (warning) => warn(options, warning));
-    const wanted = summaries.filter(({ state }) => all || state === "open");
-    const landed = await findLanded(repo, wanted);
-    const reviews = wanted
-      .map((summary) => ({ summary, time: Date.parse(summary.updatedAt) }))
-      .sort((a, b) => b.time - a.time || compareText(a.summary.id, b.summary.id))
-      .map(({ summary }) => {
-        const { reviewed: _, ...outline } = summary;
-        return { ...outline, landed: landed.has(outline.id) };
-      });
+    const summaries = latestFirst(await summariseReviews(repo, options)).filter(
+      (it) => (all || it.state === "open") && (reviewer === undefined || isReviewer(it, reviewer)),
+    );
+    const [landedIds, authors] = await Promise.all([
+      findLanded(repo, summaries),
+      Promise.all(summaries.map((it) => authorOf(repo, it))),
+    ]);
+    const wanted = summaries
+      .map((summary, at) => ({
+        summary,
+        author: authors[at] ?? null,
+        landed: landedIds.has(summary.id),
+      }))
+      .filter(({ author }) => by === undefined || (author && isCalled(author, by)))
+      .filter(({ landed }) => landed === (options.landed ?? landed));
+    const reviews = await mapFew(wanted, async ({ summary, author, landed }) =>
+      teamReview(summary, { landed, author, verdicts: await verdictsIn(repo, summary, landed) }),
+    );
     return { schema: SCHEMA, reviews, ...howToGetReviews(repo) };
   });
+}
+
+function isReviewer({ parts: { requested, verdicts } }: TeamSummary, text: string): boolean {
+  const people = [
+    ...requested.map(({ person }) => person),
+    ...verdicts.map(({ author }) => author),
+  ];
+  return people.some((person) => isCalled(person, text));
 }

@@ -20,10 +20,12 @@ import { Diagnosis } from "./doctor.ts";
 import { Exported } from "./export.ts";
 import { Imported } from "./import.ts";
 import { AppraiseImported } from "./import-appraise.ts";
+import { Inbox } from "./inbox.ts";
 import { ReviewList } from "./list.ts";
 import { ReviewLog } from "./log.ts";
 import { Overruled } from "./overrule.ts";
 import { Refreshed } from "./refresh.ts";
+import { ReviewRequested } from "./request.ts";
 import { SetUp } from "./setup.ts";
 import { Skill } from "./skill.ts";
 import { Started } from "./start.ts";
@@ -73,6 +75,8 @@ export const SCHEMAS = new Map([
   ...outputOf(["show"], Shown),
   ...outputOf(["status"], ReviewStatus),
   ...outputOf(["list"], ReviewList),
+  ...outputOf(["inbox"], Inbox),
+  ...outputOf(["request"], ReviewRequested),
   ...outputOf(["log"], ReviewLog),
   ...outputOf(["start"], Started),
   ...outputOf(["refresh"], Refreshed),

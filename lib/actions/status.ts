@@ -3,28 +3,26 @@ import { ANCHOR_STATES, AnchorState } from "../core/anchor/anchor.ts";
 import { countBy } from "../core/collections.ts";
 import { Reason } from "../core/review/gate.ts";
 import { Status, STATUSES } from "../core/review/review.ts";
-import type { Speaker } from "../core/review/speaker.ts";
 import { isPending } from "../core/review/status.ts";
 import { newsFor, turnOn, TurnReason } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
+import { Requested, requestedView, requestsOf } from "../core/team/requests.ts";
 import { findLanded } from "../engine/catalog/landed.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { summarise } from "../engine/catalog/summaries.ts";
+import { countOpenReviews, summarise } from "../engine/catalog/summaries.ts";
 import { stillMissing } from "../engine/gate/check.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
-import type { OpenReview } from "../engine/open/open-review.ts";
 import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { changedFileNames, viewedStates } from "../engine/rounds/viewed.ts";
 import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
-import { authorEmail } from "../io/git/recent-commits.ts";
+import { filesByState, wroteTheChange } from "../engine/team/reading.ts";
 import { checkOptions, READER_OPTIONS } from "./arguments.ts";
 import { LoggedEvent, loggedEvent } from "./log.ts";
 
@@ -42,6 +40,8 @@ export const ReviewStatus = z.object({
   /** Of the open notes. */
   placements: z.record(AnchorState, z.int()),
   verdicts: z.array(VerdictView),
+  /** Who was asked for a review. */
+  requested: z.array(Requested),
   /** What the target's policy still asks for, and from whom. Null without a policy. */
   missing: z.nullable(z.array(Reason)),
   /** The changed files, by this reader's marks. Null without a review, or without its code. */
@@ -54,6 +54,8 @@ export const ReviewStatus = z.object({
   unsent: z.int(),
   /** The same by type, as in `sync`. Empty in a clone that has no remote to send them to. */
   toSend: z.record(z.string(), z.int()),
+  /** Where there is no review: how many are open elsewhere in this clone. */
+  openReviews: z.optional(z.int()),
   hint: z.optional(z.string()),
 });
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
@@ -95,6 +97,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
         placed.map(({ status, anchor }) => (status === "open" ? anchor?.state : undefined)),
       ),
       verdicts,
+      requested: requestsOf(review?.events ?? [], stored.entries).map(requestedView),
       missing: review && !landed ? await stillMissing(open) : null,
       files,
       news: reader
@@ -107,25 +110,8 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       ),
       unsent: unsent.length,
       toSend: countTypes(repo.config.remotes.length > 0 ? unsent : []),
+      ...(!review && { openReviews: await countOpenReviews(repo) }),
       ...howToGetReviews(repo),
     };
   });
-}
-
-async function filesByState(open: OpenReview, reader: Speaker | null) {
-  const [paths, stateOf] = await Promise.all([
-    changedFileNames(open.code),
-    viewedStates(open, reader),
-  ]);
-  const files: NonNullable<ReviewStatus["files"]> = { viewed: [], changed: [], unread: [] };
-  for (const path of paths) files[stateOf(path)].push(path);
-  return files;
-}
-
-async function wroteTheChange({ repo, code }: OpenReview, reader: Speaker): Promise<boolean> {
-  const email =
-    code.head === code.base || code.head === null ? null : await authorEmail(repo, code.head);
-  return email === null
-    ? code.uncommitted && code.current
-    : email.toLowerCase() === reader.author.email.toLowerCase();
 }

@@ -172,6 +172,11 @@ export const EventData = z.discriminatedUnion("type", [
     ),
     commits: z.optional(CommitsRead),
   }),
+  event(z.literal("request"), {
+    /** Those who are asked for a review, or with `remove` no longer. */
+    people: z.array(Author),
+    remove: z.optional(z.literal(true)),
+  }),
   event(z.literal("close"), { body: text }),
   event(z.literal("receipt"), {
     forge: z.string(),

@@ -7,13 +7,13 @@ import { isPerson, type Speaker, speakerKey } from "./speaker.ts";
 /** Events that any write or the hook may add. They are not news, and do not show that their writer read any. */
 const BOOKKEEPING: readonly Event["type"][] = ["start", "describe", "version", "signature"];
 
+export const isBookkeeping = ({ type }: Event) => BOOKKEEPING.includes(type);
+
 /** What others did that the reader had not seen when they last wrote. Reading itself leaves no trace. */
 export function newsFor(entries: readonly Entry[], reader: Speaker): Event[] {
   const ordered = inFoldOrder(entries);
   const key = speakerKey(reader);
-  const actions = ordered.flatMap(({ event }) =>
-    event && !BOOKKEEPING.includes(event.type) ? event : [],
-  );
+  const actions = ordered.flatMap(({ event }) => (event && !isBookkeeping(event) ? event : []));
   const own = actions.filter((event) => speakerKey(event) === key).map(({ id }) => id);
   const seen = ancestry(ordered, own);
   return actions.filter(({ id, type }) => !seen.has(id) && type !== "viewed");

@@ -22,6 +22,13 @@ export const DISCOUNT_LABELS: Record<Discount, string> = {
   overruled: "overruled",
 };
 
+export const INBOX_LABELS = {
+  you: "Your turn",
+  others: "Waiting for others",
+  ready: "Ready to land",
+  landed: "Landed",
+};
+
 export const PROOF_LABELS: Record<Proof, string> = {
   verified: "verified",
   unsigned: "not signed",
@@ -116,6 +123,7 @@ const COUNTED: Record<string, [one: string, many?: string]> = {
   approve: ["approval"],
   "request-changes": ["request for changes", "requests for changes"],
   overrule: ["overruling"],
+  request: ["request for a review", "requests for a review"],
   viewed: ["mark of viewed files", "marks of viewed files"],
   version: ["new version"],
   describe: ["new description"],

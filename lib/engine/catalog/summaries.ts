@@ -1,15 +1,11 @@
 import * as z from "zod/mini";
-import { countBy, unique } from "../../core/collections.ts";
+import { countBy } from "../../core/collections.ts";
 import type { Event } from "../../core/review/event.ts";
 import { Review, Status, STATUSES } from "../../core/review/review.ts";
-import type { Sentence } from "../../core/text/phrase.ts";
+import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
-import { catalogOf } from "../../io/store/tips.ts";
-import { mapReviews, skippedWarning } from "./load.ts";
-
-/** From this many reviews on, their summaries are kept in a file. Fewer are read about as fast. */
-const CACHED_FROM = 100;
+import type { StoredReview } from "../../io/store/read.ts";
+import { type IndexOptions, indexReviews } from "./index-reviews.ts";
 
 export const ReviewOutline = z.extend(
   z.pick(Review, { id: true, state: true, source: true, title: true, revision: true }),
@@ -21,39 +17,19 @@ export interface Summary extends z.infer<typeof ReviewOutline> {
   reviewed: string[];
 }
 
-/** Every readable review in short. A review follows from its tips, so it is read again only when they move. */
-export async function summariseReviews(
-  repo: Repository,
-  warn: (warning: Sentence) => void,
-): Promise<Summary[]> {
-  const { tips } = catalogOf(repo.refs);
-  const isCached = tips.size >= CACHED_FROM;
-  const saved = isCached ? readSummaries<Summary>(repo) : new Map<string, Summary>();
-  const keyOf = (id: string) =>
-    [id, ...unique((tips.get(id) ?? []).map(({ oid }) => oid))].join(" ");
-  const sound = new Map<string, Summary>();
-  const unread = new Map<string, string>();
-  for (const [id, own] of tips) {
-    const key = keyOf(id);
-    const summary = saved.get(key);
-    if (summary) sound.set(key, summary);
-    else for (const { ref, oid } of own) unread.set(ref, oid);
-  }
-  const known = [...sound.values()];
-  const fresh = await mapReviews(
-    { ...repo, refs: { ...repo.refs, oids: unread } },
-    ({ review, stored }) => {
-      const warning = skippedWarning(stored);
-      const summary = review ? summarise(review) : undefined;
-      if (warning) warn(warning);
-      else if (summary) sound.set(keyOf(summary.id), summary);
-      return summary;
-    },
-    (error) => warn(error.message),
-  );
-  if (isCached && (sound.size !== known.length || sound.size !== saved.size))
-    saveSummaries(repo, sound);
-  return [...known, ...fresh];
+export type TeamSummary = Summary & { parts: Parts };
+
+/** Every readable review in short, with who has a part in it. */
+export function summariseReviews(repo: Repository, options: IndexOptions): Promise<TeamSummary[]> {
+  const digest = (review: Review, { entries }: StoredReview) => ({
+    ...summarise(review),
+    parts: partsOf(review, entries),
+  });
+  return indexReviews(repo, "summaries", digest, options);
+}
+
+export async function countOpenReviews(repo: Repository): Promise<number> {
+  return (await summariseReviews(repo, {})).filter(({ state }) => state === "open").length;
 }
 
 export function summarise({

@@ -5,12 +5,15 @@ import type { Repository } from "../git/repository.ts";
 import { buildId } from "../package-files.ts";
 import { writeLocalFile } from "./local-file.ts";
 
-const fileIn = (repo: Repository) => join(repo.commonDir, "review-summaries");
+/** `summaries` are for lists of reviews, and `threads` for finding comments. */
+export type CacheName = "summaries" | "threads";
+
+const fileIn = (repo: Repository, name: CacheName) => join(repo.commonDir, `review-${name}`);
 
 /** What was last saved, or nothing if another build wrote it or it is damaged. */
-export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
+export function readSummaries<Summary>(repo: Repository, name: CacheName): Map<string, Summary> {
   try {
-    const [seal, json = ""] = readFileSync(fileIn(repo), "utf8").split("\n");
+    const [seal, json = ""] = readFileSync(fileIn(repo, name), "utf8").split("\n");
     return new Map(seal === sealOf(json) ? JSON.parse(json) : []);
   } catch {
     return new Map();
@@ -18,12 +21,16 @@ export function readSummaries<Summary>(repo: Repository): Map<string, Summary> {
 }
 
 /** Saves the summaries if it can. The file only saves time, so a read-only repository does without it. */
-export function saveSummaries<Summary>(repo: Repository, summaries: Map<string, Summary>): void {
+export function saveSummaries<Summary>(
+  repo: Repository,
+  name: CacheName,
+  summaries: Map<string, Summary>,
+): void {
   const json = JSON.stringify([...summaries]);
   try {
-    writeLocalFile(repo, fileIn(repo), `${sealOf(json)}\n${json}\n`);
+    writeLocalFile(repo, fileIn(repo, name), `${sealOf(json)}\n${json}\n`);
   } catch {
-    // The next list reads the reviews again.
+    // The next command reads the reviews again.
   }
 }
 

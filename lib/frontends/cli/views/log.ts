@@ -1,4 +1,5 @@
 import type { LoggedEvent, LoggedVersion, ReviewLog } from "../../../actions/log.ts";
+import { personName } from "../../../core/team/people.ts";
 import { doneLabel, LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import {
@@ -107,6 +108,10 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return `signed ${plural(event.lines.length, "event")}`;
     case "receipt":
       return `recorded what is on ${safeLine(event.pullRequest)}`;
+    case "request": {
+      const names = safeLine(event.people.map(personName).join(", "));
+      return event.remove ? `no longer asks ${names} for a review` : `asked ${names} for a review`;
+    }
     case "close":
       return "closed the review";
   }

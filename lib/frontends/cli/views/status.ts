@@ -1,6 +1,7 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
 import { countBy, unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
+import { personName } from "../../../core/team/people.ts";
 import { eventsLabel, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
@@ -15,7 +16,12 @@ const MOST_LISTED = 8;
 
 export function drawStatus(status: ReviewStatus, look: Look): string[] {
   const { review, notes, placements, verdicts, hint } = status;
-  if (!review) return drawNoReview(look, hint);
+  if (!review) {
+    const others = status.openReviews ?? 0;
+    const pointer = `${plural(others, "review is", "reviews are")} open elsewhere. See what awaits you with: git review inbox`;
+    return [...drawNoReview(look, hint), ...(others > 0 ? [pointer] : [])];
+  }
+  const awaited = status.requested.flatMap((it) => (it.answered ? [] : personName(it.person)));
   const { stale, ambiguous } = placements;
   const unplaced = counted({ stale, ambiguous });
   const versions = review.versions.length;
@@ -30,6 +36,7 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
         ? [`${eventsLabel(status.toSend)} (git review sync)`]
         : [],
     Unplaced: unplaced ? [`${unplaced} (git review show --state stale,ambiguous)`] : [],
+    Asked: awaited.length > 0 ? [safeLine(awaited.join(", "))] : [],
     Verdicts: verdicts.map((verdict) => drawVerdict(look, verdict)),
     Policy:
       status.missing?.length === 0
