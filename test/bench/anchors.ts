@@ -1,19 +1,14 @@
 // How well and how fast notes follow their code. See docs/anchoring.md.
 //   npm run bench:anchors -- [--seed TEXT] [--cases N] [--source FOLDER]... [--no-scale] [CASES.jsonl...]
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../../lib/core/collections.ts";
-import { PROJECT } from "../support/needs.ts";
 import { type Case, readCases, verdict } from "./anchors/cases.ts";
-import { generate, sourceTexts } from "./anchors/generate.ts";
+import { generate, SOURCES, sourceTexts } from "./anchors/generate.ts";
 import { METHODS } from "./anchors/methods.ts";
 import { SCALES, stage } from "./anchors/scale.ts";
+import { generateSorted } from "./anchors/sorted.ts";
 import { printTable, timeRatio } from "./measure.ts";
-
-/** Other people's code, at the versions that the lock file names. */
-const SOURCES = ["highlight.js/lib/languages", "zod/src/v4/core", "uvu", "proper-lockfile/lib"].map(
-  (folder) => join(PROJECT, "node_modules", folder),
-);
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -89,5 +84,6 @@ if (positionals.length === 0) {
     `Generated with seed ${values.seed}`,
     generate(values.seed, Number(values.cases), sourceTexts(values.source)),
   );
+  report(`Sorted with seed ${values.seed}`, generateSorted(values.seed, Number(values.cases)));
   if (!values["no-scale"]) await reportScale();
 }

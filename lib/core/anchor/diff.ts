@@ -1,10 +1,10 @@
 import DiffMatchPatch from "diff-match-patch";
 
-/** How many lines are compared at a time. A time limit would make the result depend on the machine. */
+/** How many lines are compared at a time, to bound the work. A time limit would make the result depend on the machine. */
 const WINDOW = 1000;
 /** How deep the search for unique items recurses. Without a limit, crafted input could go on for ever. */
 const MOST_DEPTH = 8;
-/** Sequences of one length that agree this much in place were edited in place. */
+/** The share of items in place at which two sequences of one length need no diff. A shift would upset far more. */
 const IN_PLACE_SHARE = 0.9;
 
 const differ = new DiffMatchPatch();
@@ -77,6 +77,7 @@ function uniquePairs(a: Items, b: Items): Pair[] {
     .filter(([i, j]) => i >= 0 && j >= 0);
 }
 
+/** The longest selection of pairs, given in old order, that is in new order too. */
 function longestRising(pairs: Pair[]): Pair[] {
   type Chain = { pair: Pair; previous: Chain | undefined };
   const tails: Chain[] = [];
@@ -94,7 +95,7 @@ function longestRising(pairs: Pair[]): Pair[] {
   return rising.reverse();
 }
 
-/** Where nothing is unique: leaves out what only one side has, and diffs the rest a window at a time. */
+/** Pairs items of which none is unique. It leaves out what only one side has, and diffs the rest a window at a time. */
 function repetitivePairs(a: Items, b: Items): Pair[] {
   const inPlace = a.length === b.length ? [...a.keys()].filter((at) => a[at] === b[at]) : [];
   const shared = (items: Items, others: Set<string>) =>

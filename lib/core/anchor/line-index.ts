@@ -1,10 +1,13 @@
 import { hasLetters } from "./text.ts";
 
-/** A shorter line says nothing of where code went, and is indexed together with those after it. */
+/** The least length of a line that is indexed alone. A shorter one says nothing of where code went. */
 const LEAST_LENGTH = 6;
+/** How many lines are indexed together from a short one on. Four numbers or flags in a row are telling. */
 const MOST_JOINED = 4;
-/** A line that many files have is boilerplate. A few of them are enough to show that. */
+/** The most files that are listed for a line. One that more have is boilerplate, and these are enough to show it. */
 const MOST_FILES = 8;
+/** The least length of the shape of two lines. Shorter ones, such as two plain calls, are in every file. */
+const LEAST_SHAPE = 12;
 
 /** Which files have which lines, each line given by its key. */
 export class LineIndex<File> {
@@ -40,4 +43,13 @@ function entries(keys: readonly string[]): string[] {
   return said.map((key, at) =>
     key.length >= LEAST_LENGTH ? key : said.slice(at, at + MOST_JOINED).join("\n"),
   );
+}
+
+/** What is left of each two lines in a row without their words, which a rename leaves as it was. */
+export function shapesOf(keys: readonly string[]): string[] {
+  const shapes = keys.filter(hasLetters).map((key) => key.replace(/[\p{L}_][\p{L}\p{N}_]*/gu, "a"));
+  return shapes
+    .slice(1)
+    .map((shape, at) => `${shapes[at]}\n${shape}`)
+    .filter(({ length }) => length >= LEAST_SHAPE);
 }

@@ -2,19 +2,23 @@ import { pathHash } from "../digest.ts";
 import { memoize, once } from "../memoize.ts";
 import type { Anchor } from "./anchor.ts";
 import { commonEnds } from "./diff.ts";
-import { LineIndex } from "./line-index.ts";
+import { LineIndex, shapesOf } from "./line-index.ts";
 import { matchLines } from "./match/lines.ts";
-import { keyOf, keysOf, type Line, sumOf, Text } from "./text.ts";
+import { neighbour } from "./outline.ts";
+import { keyOf, keysOf, type Line, saysSomething, stretches, sumOf, Text } from "./text.ts";
 import { Trace } from "./trace.ts";
 import { quotedLength } from "./twins.ts";
 
-/** As in git, a file is renamed when half of it is found under the new name. */
+/** The share of a file that must be under a new name for a rename. It is git's default, so the two agree. */
 const RENAME_SHARE = 0.5;
-/** Of two new files, one is the successor only if the other has less than this share of what it has. */
+/** The share of the best successor's lines with which another ties. A few lines more must not decide. */
 const TIE_SHARE = 0.9;
-/** One file's code is sought in this many others, and a new file's past in this many removed ones. */
+/** The most files in which one file's code is sought. Each is traced, and hardly any file is split into more. */
 const MOST_DESTINATIONS = 48;
+/** The most removed files that are tried as a new file's past. Its source has half of it, so it ranks near the top. */
 const MOST_SOURCES = 3;
+/** The most files in which code is sought for its shape alone, which many more files share by chance. */
+const MOST_BY_SHAPE = 4;
 
 /** A file as it was and as it is. Null stands for its absence. */
 export interface FileChange {
@@ -29,6 +33,9 @@ export interface FileChange {
 export class OtherFiles {
   readonly #all: readonly FileChange[];
   readonly #gained = once(() => new LineIndex(this.#all, gainedKeys));
+  readonly #gainedShapes = once(
+    () => new LineIndex(this.#all, (file) => shapesOf(gainedKeys(file))),
+  );
   readonly #removed = once(
     () => new LineIndex(this.#all, ({ before, after }) => (after ? [] : (before ?? []).map(keyOf))),
   );
@@ -47,7 +54,17 @@ export class OtherFiles {
     return this.#gained().holding(keysOf(lines), MOST_DESTINATIONS);
   }
 
-  /** Where its earlier text is not known, a file must have more of the quoted lines than the anchor says it had. */
+  /** The files that gained lines with the shape of some of these, as code has whose names were all changed. */
+  gainingShapeOf(lines: readonly Line[]): FileChange[] {
+    const passages = stretches(
+      lines.filter(saysSomething),
+      (above, line) => neighbour(above, 1) === line,
+    );
+    const shapes = passages.flatMap((passage) => shapesOf(keysOf(passage)));
+    return shapes.length > 0 ? this.#gainedShapes().holding(shapes, MOST_BY_SHAPE) : [];
+  }
+
+  /** Whether a note may go to a file. One whose past is unknown must have more of the quoted lines than `twins` says it had. */
   mayTake(file: FileChange, anchor: Anchor): boolean {
     if (file.path === anchor.path) return false;
     if (!file.guessed) return true;

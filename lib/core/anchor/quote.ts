@@ -6,9 +6,11 @@ export interface LineRange {
   end: number;
 }
 
-/** Limits on the search for text like a missing quote, whatever the sizes of the file and the quote. */
+/** How many words of a missing quote are sought, the longest first. Each costs a pass over the file. */
 const WORDS_SOUGHT = 16;
+/** How many ranges are compared with it in full: several times as many as are ever offered. */
 const RANGES_COMPARED = 24;
+/** The least similarity of a range that is offered. It is low, as a person chooses and nothing is placed by it. */
 const LEAST_SIMILARITY = 0.3;
 
 /** Every range of lines that holds `quote`. Indentation counts only if some match has it right. */
@@ -58,7 +60,7 @@ function occurrences(firstLine: number, lines: string[], wanted: string[]): Line
   return found;
 }
 
-/** Each word of the quote votes for the ranges that have it on the right line. A rare word counts for more. */
+/** The ranges worth comparing: those with most words of the quote on the right line, a rare word counting more. */
 function promising(runs: readonly Excerpt[], wanted: string[]) {
   const words = wanted
     .flatMap((line, row) =>

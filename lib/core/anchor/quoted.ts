@@ -5,9 +5,9 @@ import { placementIn } from "./outcome.ts";
 import { type Line, saysSomething, Text } from "./text.ts";
 import { Trace } from "./trace.ts";
 
-/** A quoted line that a file has more often than this points nowhere. */
+/** The most copies of a quoted line that are looked around. A line with more points nowhere. */
 const MOST_OCCURRENCES = 16;
-/** How far from a quoted line the others are sought, beyond the length of the quote. */
+/** How far from a quoted line the others are sought, beyond its length: room for a few inserted lines. */
 const REACH = 10;
 
 /**

@@ -1,16 +1,17 @@
 import { compareText } from "../collections.ts";
+import { closerOf, openerOf, statementOf } from "./outline.ts";
 import { beside, lastOf, type Line, saysSomething, stretches, sumOf } from "./text.ts";
-import type { Link, Span, Trace } from "./trace.ts";
+import { type Link, type Span, type Trace } from "./trace.ts";
 
-/** A range lives on while this share of its letters and digits does. */
+/** The share of a range's letters that must live on. With less, most of what the note spoke of is gone. */
 const SURVIVING_SHARE = 1 / 3;
-/** Less will do if its first and last lines are among them. */
+/** The share that will do if its first and last lines are among them, as those show it to be the same block. */
 const FRAMED_SHARE = 0.1;
-/** If a range was torn apart, a part with this share of the largest is as good as it. */
+/** The share of the largest part of a torn range with which another ties. A line more must not decide. */
 const TIE_SHARE = 0.8;
-/** Parts with more lines of other old code between them are apart. */
+/** The most lines of other old code inside one part: a swap with a neighbour, and no more. */
 const MOST_OTHER_LINES = 2;
-/** So are parts that moved, with more new lines between them. */
+/** The most new lines inside a part that moved. With more than a screen between, they went to two places. */
 const MOST_INSERTED = 30;
 
 type Survivor = Link & { old: Line };
@@ -28,6 +29,9 @@ export function deriveRange(trace: Trace, lines: readonly Line[]): Span[] {
   if (contested.length > 0 && weigh(contested) >= Math.max(needed, most))
     return tiedSpans(trace, contested);
   const said = lines.filter(saysSomething);
+  const whole = wholeUnit(trace, lines);
+  if (whole && weigh(lines.filter((it) => isWithin(trace.links.get(it), whole))) >= most)
+    return [whole];
   const isFramed = (part: Part) =>
     [said[0], said.at(-1)].every((end) => part.some(({ old }) => old === end));
   return parts
@@ -36,9 +40,10 @@ export function deriveRange(trace: Trace, lines: readonly Line[]): Span[] {
         weight >= TIE_SHARE * most &&
         weight >= (isFramed(part) ? FRAMED_SHARE * weigh(lines) : needed),
     )
-    .map(({ part }) => extend(trace, part, lines));
+    .map(({ part }) => complete(trace, extend(trace, part, lines), lines));
 }
 
+/** How much lines say. A bare one counts a little, so that a range of only those has a weight. */
 function weigh(lines: readonly Line[]): number {
   return sumOf(lines, ({ letters }) => letters.length || 0.1);
 }
@@ -47,6 +52,7 @@ function byPosition({ first: a }: Span, { first: b }: Span): number {
   return compareText(a.file.path, b.file.path) || a.file.start + a.at - (b.file.start + b.at);
 }
 
+/** The lines that live on, grouped by where they still stand together. */
 function partsOf(trace: Trace, lines: readonly Line[]): Part[] {
   const own = new Set(lines);
   const isOtherCode = (line: Line) =>
@@ -66,7 +72,7 @@ function partsOf(trace: Trace, lines: readonly Line[]): Part[] {
   });
 }
 
-/** An end that was rewritten is taken to be the new lines in its place, if nothing else claims them. */
+/** The span of a part, with the new lines that replaced a lost end, if nothing else claims them. */
 function extend(trace: Trace, part: Part, lines: readonly Line[]): Span {
   const [own, kept] = [new Set(lines), new Set(part.map(({ old }) => old))];
   const grow = (edge: Line, old: Line | undefined, step: 1 | -1) => {
@@ -101,4 +107,43 @@ function tiedSpans({ ties }: Trace, contested: readonly Line[]): Span[] {
     );
     return { first: (together[0] ?? span).first, last: (together.at(-1) ?? span).last };
   });
+}
+
+function isWithin(link: Span | undefined, { first, last }: Span): boolean {
+  return link?.first.file === first.file && link.first.at >= first.at && link.last.at <= last.at;
+}
+
+/** The line that ends the block under `head`, with any `else` or `catch` that is chained to it. */
+function endOf(head: Line): Line | undefined {
+  let end = closerOf(head);
+  if (openerOf(head)) return end;
+  for (let next = end; next; next = closerOf(next)) end = next;
+  return end;
+}
+
+/** If the lines are one whole block or wrapped statement, and its first line is known: all of it as it is now. */
+function wholeUnit(trace: Trace, lines: readonly Line[]): Span | undefined {
+  const [head, end] = [lines[0], lines.at(-1)];
+  const link = head && trace.links.get(head);
+  if (!head || !link || head === end || !trace.isWhole) return undefined;
+  if (end && trace.isVerbatim({ first: head, last: end })) return undefined;
+  const now = statementOf(link.first);
+  const [first = link.first] = now;
+  const isStatement = statementOf(head)[0] === head && statementOf(head).at(-1) === end;
+  const last = isStatement ? now.at(-1) : endOf(head) === end ? endOf(first) : undefined;
+  return last && (first === link.first || trace.isFree(first)) ? { first, last } : undefined;
+}
+
+/** Widens an edited end of a span to the end of its statement, if it was one before, so that no fragment is noted. */
+function complete(trace: Trace, span: Span, lines: readonly Line[]): Span {
+  const own = new Set(lines);
+  const isOurs = (line: Line) => trace.isFree(line) || own.has(trace.owners.get(line) as Line);
+  const edge = (end: "first" | "last", at: 0 | -1) => {
+    const old = lines.at(at) as Line;
+    if (statementOf(old).at(at) !== old || trace.links.get(old)?.method === "diff")
+      return span[end];
+    const statement = statementOf(span[end]);
+    return statement.every(isOurs) ? (statement.at(at) ?? span[end]) : span[end];
+  };
+  return { first: edge("first", 0), last: edge("last", -1) };
 }

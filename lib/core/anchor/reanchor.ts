@@ -1,15 +1,15 @@
+import { unique } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import { type Anchor, type Placement, shifted } from "./anchor.ts";
 import { matchLines } from "./match/lines.ts";
+import { LOOSE } from "./match/merges.ts";
+import { keepsNames } from "./names.ts";
 import type { FileChange, OtherFiles } from "./other-files.ts";
 import { notedLines, placementIn, renamed } from "./outcome.ts";
 import { placeQuote } from "./quoted.ts";
 import { plainShifts } from "./shift.ts";
 import { saysSomething, Text } from "./text.ts";
 import { Trace } from "./trace.ts";
-
-/** A line that is this similar in its old place is not sought in other files. */
-const SETTLED_SIMILARITY = 0.8;
 
 /** Places anchors that were made on one version of one file. No result depends on another anchor. */
 export interface Reanchorer {
@@ -18,7 +18,10 @@ export interface Reanchorer {
   anywhere(anchor: Anchor, others: OtherFiles): Placement;
 }
 
-/** @param file whose `before` is null if only the lines that the anchors quote are known */
+/**
+ * Makes the reanchorer for one file. The file is traced once, and only when an anchor needs it.
+ * @param file whose `before` is null if only the lines that the anchors quote are known
+ */
 export function reanchorer({ path, before, after }: FileChange): Reanchorer {
   const now = once(() => after && new Text(path, after));
   if (!before)
@@ -43,12 +46,15 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
   };
 }
 
+/** Whether each noted line stands where it did, with all its words. A look-alike may hide a move to another file. */
 function isSettled(trace: Trace, anchor: Anchor): boolean {
   return notedLines(trace, anchor)
     .filter(saysSomething)
     .every((line) => {
       const link = trace.links.get(line);
-      return link && link.score >= SETTLED_SIMILARITY && trace.isHome(line, link.first);
+      return (
+        link && trace.isHome(line, link.first) && (link.score === 1 || keepsNames(line, link.first))
+      );
     });
 }
 
@@ -60,9 +66,12 @@ function search(
 ): (anchor: Anchor) => Placement {
   const { old } = inFile;
   const successors = now ? [] : others.successorsOf(old);
-  const gaining = others.gaining(
-    old.lines.filter((line) => inFile.links.get(line)?.method !== "diff"),
-  );
+  const gaining = unique([
+    ...others.gaining(old.lines.filter((line) => inFile.links.get(line)?.method !== "diff")),
+    ...others.gainingShapeOf(
+      old.lines.filter((line) => (inFile.links.get(line)?.score ?? 0) < LOOSE),
+    ),
+  ]);
   const traces = new Map([["", inFile]]);
   const traceInto = (files: FileChange[]) => {
     const [renamedTo, ...ties] = successors.filter((file) => files.includes(file));

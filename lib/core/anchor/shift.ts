@@ -1,9 +1,9 @@
 import { commonEnds } from "./diff.ts";
 
-/** This far from a file's first and last change, no reading of the diff can touch a line. */
+/** How many lines from a file's changes a note needs no diff. A cut slides by one repeated block, and few are longer. */
 const CLEARANCE = 20;
 
-/** For lines that are clear of every change, how far they moved. This is most notes, and needs no diff. */
+/** Gives how far lines moved that are clear of every change, else null. This is most notes, and needs no diff. */
 export function plainShifts(
   before: readonly string[],
   after: readonly string[],

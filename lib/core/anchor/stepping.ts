@@ -1,6 +1,8 @@
 import { type Anchor, placed, type Placement } from "./anchor.ts";
-import { EDIT_SIMILARITY } from "./match/edits.ts";
 import { compare } from "./outcome.ts";
+
+/** How like the original the text at a stepped place must be: more of it is the same than is not. */
+const LEAST_SIMILARITY = 0.5;
 
 /**
  * Chooses between the placement worked out from the original anchor and that from its last known place.
@@ -19,6 +21,6 @@ export function preferred(
       ? { method: "rename", score: 1 }
       : compare(anchor.text, text, "text");
   const toBeat = direct.current ? direct.evidence.score : 0;
-  const isBetter = evidence.score >= EDIT_SIMILARITY && evidence.score > toBeat;
+  const isBetter = evidence.score >= LEAST_SIMILARITY && evidence.score > toBeat;
   return isBetter ? placed(anchor, stepped.current, text !== anchor.text, evidence) : direct;
 }

@@ -105,3 +105,15 @@ export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => numbe
   for (const item of items) total += amount(item);
   return total;
 }
+
+/** Computes once for each line, and keeps the result no longer than the line. */
+export function perLine<Value extends object>(
+  compute: (line: Line) => Value,
+): (line: Line) => Value {
+  const known = new WeakMap<Line, Value>();
+  return (line) => {
+    let value = known.get(line);
+    if (!value) known.set(line, (value = compute(line)));
+    return value;
+  };
+}

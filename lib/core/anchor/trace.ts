@@ -28,10 +28,13 @@ export class Trace {
   readonly owners = new Map<Line, Line>();
   /** New lines that are still to be had. A line that continues other code is a twin, and never here. */
   readonly free = new Set<Line>();
-  /** Lines of either side whose very words stand on the other side, though they are not linked. */
-  readonly echoed = new Set<Line>();
+  /** For an old line, the places that have its very words but could not be linked by those alone. */
+  readonly copies = new Map<Line, Span[]>();
+  /** For the first line of each such place, the old lines that it is a copy of. */
+  readonly copyOf = new Map<Line, Line[]>();
   /** For each old line in a hunk of the diff, that hunk's new lines. */
   readonly homes = new Map<Line, readonly Line[]>();
+  /** Whether `old` is its whole file, and not only some quoted lines. */
   readonly isWhole: boolean;
   readonly #repeated: ReadonlySet<number>;
 
@@ -43,6 +46,9 @@ export class Trace {
   }
 
   readonly isLost = (line: Line): boolean => !this.links.has(line);
+  /** Whether an old line may still be linked. One that the diff paired in doubt has no hunk, and may not. */
+  readonly isOpen = (line: Line): boolean =>
+    this.isLost(line) && (this.homes.size === 0 || this.homes.has(line));
   readonly isFree = (line: Line): boolean => this.free.has(line);
 
   /** Whether an old line had no twin in its file. */
@@ -57,14 +63,40 @@ export class Trace {
     return home[line.at - (home[0]?.at ?? 0)] === line;
   }
 
+  /** Whether old lines all stand unchanged and in a row. That counts for more than any reading of their indentation. */
+  isVerbatim({ first, last }: Span): boolean {
+    const start = this.links.get(first)?.first;
+    const isInRow = (line: Line) => {
+      const now = this.links.get(line)?.first;
+      return now?.key === line.key && now === start?.file.lines[start.at + line.at - first.at];
+    };
+    return isInRow(last) && linesIn({ first, last }).every(isInRow);
+  }
+
   offer(lines: Iterable<Line>): void {
     for (const line of lines) this.free.add(line);
   }
 
+  addCopy(old: Line, span: Span): void {
+    this.copies.set(old, [...(this.copies.get(old) ?? []), span]);
+    if (!this.copyOf.get(span.first)?.push(old)) this.copyOf.set(span.first, [old]);
+  }
+
+  unlink(old: Line): void {
+    const link = this.links.get(old);
+    this.links.delete(old);
+    for (const line of link ? linesIn(link) : []) {
+      if (this.owners.get(line) !== old) continue;
+      this.owners.delete(line);
+      this.free.add(line);
+    }
+  }
+
   link(old: Line, { first, last }: Span, method: Link["method"], score = 1): void {
+    if (method !== "diff") this.unlink(old);
     this.links.set(old, { first, last, method, score });
     this.ties.delete(old);
-    for (const line of first.file.lines.slice(first.at, last.at + 1)) {
+    for (const line of linesIn({ first, last })) {
       this.free.delete(line);
       this.owners.set(line, old);
     }
@@ -73,4 +105,8 @@ export class Trace {
 
 export function spanOf(line: Line): Span {
   return { first: line, last: line };
+}
+
+export function linesIn({ first, last }: Span): readonly Line[] {
+  return first.file.lines.slice(first.at, last.at + 1);
 }

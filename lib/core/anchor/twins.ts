@@ -10,8 +10,9 @@ import { hasLetters, keyOf, sumOf, type Text } from "./text.ts";
  */
 const MOST_TWIN_FILES = 16;
 
-/** For a few anchors of a few lines it is quicker to scan the files than to index them. */
+/** How many anchors are served by a scan of the files. For more, one index of them is quicker. */
 const MOST_SCANS = 8;
+/** The most quoted lines that one scan looks for. Its pattern grows with each. */
 const MOST_PROBES = 100;
 
 type Files = ReadonlyMap<string, readonly string[]>;

@@ -41,6 +41,7 @@ export async function changedTexts(
   const removedSizes = changes
     .flatMap((change) => (change.new ? [] : sizeOf(committed(change))))
     .filter(Number.isFinite);
+  // A new file may be a large one renamed. Half of it must be the old one, so it is twice that size at most.
   const renamedBytes = removedSizes.reduce(
     (most, size) => Math.max(most, 2 * size),
     SEARCHED_BYTES,

@@ -32,7 +32,10 @@ export class AnchorSearch {
     this.#files = files;
   }
 
-  /** @param now the content at each anchor's own path */
+  /**
+   * Places each anchor, tracing each version of a file once for all its anchors.
+   * @param now the content at each anchor's own path
+   */
   async find<Item extends AnchorToFind>(
     all: readonly Item[],
     now: ReadonlyMap<string, FileContent>,
@@ -75,6 +78,7 @@ export class AnchorSearch {
     this.#files instanceof Snapshot ? this.#files.changesSince(before) : Promise.resolve([]),
   );
 
+  /** The files that changed since an anchor was made, less those that an earlier search ruled out. */
   readonly #changes = memoize(async ({ files, searched }: WrittenOn) => {
     const [changes, recent] = await Promise.all([
       this.#since(files),

@@ -4,8 +4,9 @@ import { Snapshot } from "../../io/git/snapshot.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
 import { sizer } from "./changed-texts.ts";
 
-/** Limits on how much of the change is searched for twins, so that adding a note stays quick. */
+/** The most files that are searched for twins. Few reviews change more, and adding a note must stay quick. */
 const MOST_FILES = 64;
+/** The most bytes of them, for the same reason: that many files of ordinary size. */
 const MOST_BYTES = 512 * 1024;
 
 /** The other changed files in which noted lines may have twins, those of the same kind first. */

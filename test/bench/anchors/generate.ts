@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { splitLines } from "../../../lib/core/changeset/content.ts";
+import { PROJECT } from "../../support/needs.ts";
 import type { Case } from "./cases.ts";
 import { EDITS, type Row } from "./edits.ts";
 
@@ -10,6 +11,14 @@ interface Paragraph {
   was: Row[];
   is: Row[];
 }
+
+/** Other people's code, at the versions that the lock file names. */
+export const SOURCES = [
+  "highlight.js/lib/languages",
+  "zod/src/v4/core",
+  "uvu",
+  "proper-lockfile/lib",
+].map((folder) => join(PROJECT, "node_modules", folder));
 
 const SOURCE = /\.(m?js|ts|py|rb|go|rs|java|cs|c|cc|cpp|h|php|swift|kt)$/;
 const isTelling = ({ text }: Row) => text.replace(/\W/g, "").length >= 20;
@@ -26,13 +35,19 @@ export function sourceTexts(folders: string[]): string[] {
     .filter((text) => text.length < 80_000 && text.split(/\n\s*\n/).length >= 20);
 }
 
-/** Cases whose labels are true by construction: one edit to every third paragraph of a real file, at most. */
-export function generate(seed: string, count: number, texts: string[]): Case[] {
-  if (texts.length < 3) throw new Error("the source folders need three files of 20 paragraphs");
+/** Seeded choices: a number below a limit, and an item taken out of a list. */
+export function drawing(seed: string) {
   let draws = 0;
   const below = (limit: number) =>
     createHash("sha256").update(`${seed} ${draws++}`).digest().readUInt32BE() % limit;
   const draw = <Item>(items: Item[]) => items.splice(below(items.length), 1)[0] as Item;
+  return { below, draw };
+}
+
+/** Cases whose labels are true by construction: one edit to every third paragraph of a real file, at most. */
+export function generate(seed: string, count: number, texts: string[]): Case[] {
+  if (texts.length < 3) throw new Error("the source folders need three files of 20 paragraphs");
+  const { below, draw } = drawing(seed);
   return Array.from({ length: count }, () => {
     const pool = [...texts];
     const [main, side, donor] = [

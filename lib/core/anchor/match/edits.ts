@@ -1,112 +1,154 @@
-import { groupBy } from "../../collections.ts";
-import { equalPairs } from "../diff.ts";
-import { lineSimilarity, piecesOf } from "../similarity.ts";
-import { hasLetters, type Line, saysSomething } from "../text.ts";
-import { type Hunk, spanOf, type Trace } from "../trace.ts";
-import { bestPairs } from "./align.ts";
-
-/** Below this, two lines in one hunk are different code, not an edit. */
-export const EDIT_SIMILARITY = 0.5;
-/** Less will do for the one line that replaced one line, but position alone is no evidence. */
-const SOLE_SIMILARITY = 0.4;
-/** What a line needs to outweigh its very words standing somewhere else. */
-const CLOSE_SIMILARITY = 0.8;
-/** Fewer letters than this start many a line. */
-const LEAST_STEM = 5;
-/** A hunk with more pairs of lines is first cut into smaller ones. */
-const MOST_PAIRS = 10_000;
+import { memoize } from "../../memoize.ts";
+import { neighbour, parentOf } from "../outline.ts";
+import { type Line, saysSomething } from "../text.ts";
+import { linesIn, type Span, type Trace } from "../trace.ts";
+import { Candidates, type Pair, type Targets } from "./candidates.ts";
+import { Doubts } from "./doubts.ts";
+import { likenessAmong } from "./likeness.ts";
+import { linkWords } from "./rewrapped.ts";
+import { REACH, type Support, Surroundings } from "./surroundings.ts";
 
 /**
- * Step 4: within a hunk, pairs the lines that are still open with their edited selves, in order.
- * @param atEdge the similarity needed, if only one end of the hunk is known
+ * The score that makes a pair the same line: its likeness plus what its surroundings add. With no help that is
+ * four words in five, beside one neighbour about half, and between two a third.
  */
-export function matchEdits(trace: Trace, hunk: Hunk, atEdge?: number): void {
-  const open = openLines(trace, hunk);
-  const isSole = hunk.old.length === 1 && hunk.new.length === 1 && !atEdge;
-  const least = atEdge ?? EDIT_SIMILARITY;
-  for (const part of isSmall(open) ? [open] : cut(trace, open, least))
-    if (isSmall(part)) align(trace, part, isSole ? SOLE_SIMILARITY : least);
-  if (!atEdge && hunk.old.length === hunk.new.length) matchTrimmed(trace, hunk);
+const ENOUGH = 0.8;
+/** More is needed to join a line that is spoken for, as that is rarer than an edit. */
+const ENOUGH_TO_MERGE = 0.95;
+/**
+ * The scores that are linked in turn, so that sure pairs are neighbours by the time that doubtful ones are
+ * weighed. The last is repeated for lines whose rival has found another place meanwhile.
+ */
+const ROUNDS = [1.3, 1.1, 0.95, ENOUGH, ENOUGH];
+/** The lead that a pair needs over any other for the same line. Less is one short word, which is chance. */
+const LEAD = 0.06;
+/** The lead of one unchanged copy over another: more than an enclosing line gives, less than a neighbour. */
+const COPY_LEAD = 0.15;
+/** Added for the very same words, so that they lead the closest look-alike. */
+const UNCHANGED = 0.08;
+
+interface Scored {
+  pair: Pair;
+  support: Support;
+  score: number;
 }
 
-/** Where lines were replaced one for one, a line that only lost or gained an ending is still that line. */
-function matchTrimmed(trace: Trace, hunk: Hunk): void {
-  hunk.old.forEach((old, at) => {
-    const line = hunk.new[at] as Line;
-    if (!trace.isLost(old) || !trace.isFree(line) || trace.ties.has(old) || trace.echoed.has(old))
-      return;
-    const [short, long] = old.key.length < line.key.length ? [old, line] : [line, old];
-    const isTrimmed = short.letters.length >= LEAST_STEM && long.key.startsWith(short.key);
-    const isOnlyOne = () =>
-      [...hunk.old, ...hunk.new].filter(({ key }) => key.startsWith(short.key)).length === 2;
-    if (isTrimmed && isSmall(hunk) && isOnlyOne()) link(trace, old, line, SOLE_SIMILARITY);
-  });
+/**
+ * Step 5: the lines that are left, edited or moved or both. Each pair is scored by its own text and by what
+ * became of the lines around it, and the surest are linked first. Each link is evidence for its neighbours.
+ * @param targets by default, the new lines that continue no old one
+ */
+export function matchEdits(trace: Trace, targets?: Targets): void {
+  const lost = trace.old.lines.filter((line) => saysSomething(line) && trace.isOpen(line));
+  targets ??= { lines: [...trace.free].filter(saysSomething), isOpen: trace.isFree };
+  if (lost.length === 0 || targets.lines.length === 0) return;
+  const pairing = new Pairing(trace, lost, targets);
+  for (const least of ROUNDS) pairing.link(Math.max(least, targets.merges ? ENOUGH_TO_MERGE : 0));
+  if (!targets.merges) pairing.recordTies();
 }
 
-export function openLines(trace: Trace, hunk: Hunk): Hunk {
-  return {
-    old: hunk.old.filter((line) => saysSomething(line) && trace.isLost(line)),
-    new: hunk.new.filter((line) => saysSomething(line) && trace.isFree(line)),
-  };
-}
+class Pairing {
+  readonly #trace: Trace;
+  readonly #lost: readonly Line[];
+  readonly #merges: Targets["merges"];
+  readonly #candidates: Candidates;
+  readonly #surroundings: Surroundings;
+  readonly #doubts: Doubts;
+  /** For each new line, the pairs that want it. */
+  readonly #rivals = memoize<Line, Set<Pair>>(() => new Set());
+  /** An old line's best score, until a line near it is linked. It saves weighing the line in every round. */
+  readonly #best = new Map<Line | undefined, number>();
 
-function isSmall(hunk: Hunk): boolean {
-  return hunk.old.length * hunk.new.length <= MOST_PAIRS;
-}
-
-function scoreOf({ echoed, ties }: Trace, old: Line, line: Line, least: number): number {
-  if (old.letters === line.letters)
-    return Math.max(CLOSE_SIMILARITY, lineSimilarity(old, line, least));
-  if (ties.has(old) || (echoed.has(old) && echoed.has(line))) return 0;
-  return lineSimilarity(old, line, echoed.has(old) || echoed.has(line) ? CLOSE_SIMILARITY : least);
-}
-
-function align(trace: Trace, hunk: Hunk, least: number): void {
-  const scores = hunk.old.map((old) => hunk.new.map((line) => scoreOf(trace, old, line, least)));
-  const pairs = bestPairs(scores).map(({ row, column, score }) => ({
-    old: hunk.old[row] as Line,
-    line: hunk.new[column] as Line,
-    score,
-  }));
-  const suitors = groupBy(pairs, ({ line }) => line);
-  for (const [old, [only, ...others]] of groupBy(pairs, (pair) => pair.old)) {
-    if (!only) continue;
-    if (others.length > 0)
-      trace.ties.set(
-        old,
-        [only, ...others].map(({ line }) => spanOf(line)),
-      );
-    else if (suitors.get(only.line)?.length === 1) link(trace, old, only.line, only.score);
+  constructor(trace: Trace, lost: readonly Line[], targets: Targets) {
+    const measure = likenessAmong(lost, targets.lines);
+    this.#trace = trace;
+    this.#lost = lost;
+    this.#merges = targets.merges;
+    this.#candidates = new Candidates(trace, targets, measure);
+    this.#surroundings = new Surroundings(trace, measure, targets.isOpen);
+    this.#doubts = new Doubts(trace, measure, this.#surroundings);
+    if (!targets.merges) for (const old of lost) this.#pairsOf(old);
   }
-}
 
-function link(trace: Trace, old: Line, line: Line, score: number): void {
-  trace.link(old, spanOf(line), old.key === line.key ? "text" : "similarity", score);
-}
+  /** Links every line whose best place scores `least`, has a clear lead, and is no other line's just as much. */
+  link(least: number): void {
+    const queue = new Set(this.#lost);
+    for (const old of queue) {
+      queue.delete(old);
+      const [best, tied] = this.#leaders(old, least);
+      if (!best || tied || this.#isContested(best)) continue;
+      const { old: before, now, text } = best.pair;
+      if (before.first !== before.last) linkWords(this.#trace, before, now, text);
+      else this.#trace.link(old, now, text === 1 ? "text" : "similarity", text);
+      for (let steps = -REACH; steps <= REACH; steps++) this.#best.delete(neighbour(old, steps));
+      for (const next of [neighbour(old, -1), neighbour(before.last, 1), parentOf(old)])
+        if (next && this.#trace.isOpen(next)) queue.add(next);
+    }
+  }
 
-/** Links the lines that are equal but for words that only one side has, as after a wide rename. */
-function cut(trace: Trace, hunk: Hunk, least: number): Hunk[] {
-  const keys = (lines: readonly Line[], others: readonly Line[]) => {
-    const shared = new Set(others.flatMap((line) => piecesOf(line).list.filter(hasLetters)));
-    return lines.map((line) =>
-      piecesOf(line)
-        .list.filter((piece) => shared.has(piece))
-        .join(" "),
+  recordTies(): void {
+    for (const old of this.#lost) {
+      const places = this.#leaders(old, ENOUGH).map(({ pair }) => pair.now);
+      if (places.length > 1) this.#trace.ties.set(old, places);
+    }
+  }
+
+  #pairsOf(old: Line): Pair[] {
+    const pairs = this.#candidates.of(old);
+    if (!this.#merges)
+      for (const pair of pairs) for (const line of linesIn(pair.now)) this.#rivals(line).add(pair);
+    return pairs;
+  }
+
+  #weigh(pair: Pair): Scored {
+    const support = this.#surroundings.support(pair.old, pair.now);
+    const score = pair.text + (pair.text === 1 ? UNCHANGED : 0) + support.linked + support.alike;
+    return { pair, support, score };
+  }
+
+  #isCredible({ pair, support }: Scored): boolean {
+    if (this.#merges?.(pair, support.touching + support.alikeSides > 0) === false) return false;
+    return !this.#doubts.about(pair, support, this.#merges !== undefined);
+  }
+
+  /** The best place for a line that is still lost, if it scores `least`, and then any that are nearly as good. */
+  #leaders(old: Line, least: number): Scored[] {
+    if (!this.#trace.isLost(old) || (this.#best.get(old) ?? least) < least) return [];
+    const all = this.#pairsOf(old).map((pair) => this.#weigh(pair));
+    // A wrapped statement that stands nearby in full beats a longer one that starts like it, as an overload does.
+    const whole = all.filter(({ pair }) => pair.text === 1 && pair.old.first !== pair.old.last);
+    const ranked = (whole.some(({ support }) => support.isNear) ? whole : all).sort(
+      (a, b) => b.score - a.score,
     );
-  };
-  const [before, after] = [keys(hunk.old, hunk.new), keys(hunk.new, hunk.old)];
-  const [inOld, inNew] = [groupBy(before, (key) => key), groupBy(after, (key) => key)];
-  const parts: Hunk[] = [];
-  let [i0, j0] = [0, 0];
-  for (const [i, j] of equalPairs(before, after)) {
-    const [old, line, key = ""] = [hunk.old[i] as Line, hunk.new[j] as Line, before[i]];
-    // Order tells equal lines apart only if none came or went.
-    const score =
-      inOld.get(key)?.length === inNew.get(key)?.length ? scoreOf(trace, old, line, least) : 0;
-    if (score === 0) continue;
-    link(trace, old, line, score);
-    parts.push({ old: hunk.old.slice(i0, i), new: hunk.new.slice(j0, j) });
-    [i0, j0] = [i + 1, j + 1];
+    const best = ranked.find((it) => it.score >= least && this.#isCredible(it));
+    this.#best.set(old, best?.score ?? ranked.find(({ score }) => score < least)?.score ?? 0);
+    if (!best) return [];
+    const leaders = [best];
+    for (const other of ranked) {
+      const isKnown = () => leaders.some(({ pair }) => overlap(pair.now, other.pair.now));
+      if (isClose(other, best) && !isKnown() && this.#isCredible(other)) leaders.push(other);
+    }
+    return leaders;
   }
-  return [...parts, { old: hunk.old.slice(i0), new: hunk.new.slice(j0) }];
+
+  #isContested(best: Scored): boolean {
+    const isRival = (pair: Pair) => {
+      if (overlap(pair.old, best.pair.old) || !this.#candidates.isOpen(pair)) return false;
+      const rival = this.#weigh(pair);
+      return rival.score > best.score - LEAD && this.#isCredible(rival);
+    };
+    return linesIn(best.pair.now).some((line) => [...this.#rivals(line)].some(isRival));
+  }
+}
+
+/** Whether a place is nearly as good as the best. Only linked lines can tell two unchanged copies apart. */
+function isClose(other: Scored, best: Scored): boolean {
+  const sure = ({ support }: Scored) => Math.max(0, support.linked);
+  return other.pair.isCopy && best.pair.text === 1
+    ? sure(other) > sure(best) - COPY_LEAD
+    : other.score > best.score - LEAD;
+}
+
+function overlap(a: Span, b: Span): boolean {
+  return a.first.file === b.first.file && a.first.at <= b.last.at && b.first.at <= a.last.at;
 }

@@ -1,15 +1,16 @@
+import { indentOf } from "../outline.ts";
 import { keptShare } from "../similarity.ts";
 import { beside, type Line, saysSomething } from "../text.ts";
 import { type Hunk, spanOf, type Trace } from "../trace.ts";
 
-/** The share of a line that must live on in the unfolded block, or in the folded line. */
+/** The share of a line that must live on in the unfolded block, or in the folded line: clearly most. */
 const KEPT_SHARE = 0.6;
-/** A longer block is no longer one statement. */
+/** The most lines of an unfolded block. A longer one was never one line. */
 const MOST_LINES = 30;
-/** In a larger hunk, blocks that open and close alike are too common. */
+/** The most pairs of old and new lines in a hunk. In a larger one, blocks that open and close alike are common. */
 const MOST_PAIRS = 400;
 
-/** Step 3, too: a line that was unfolded into an indented block, or such a block folded into a line, edits and all. */
+/** Step 4: a line that was unfolded into an indented block, or such a block folded into a line, edits and all. */
 export function matchFolds(trace: Trace, hunk: Hunk): void {
   const [lost, free] = [hunk.old.filter(trace.isLost), hunk.new.filter(trace.isFree)];
   if (lost.length * free.length > MOST_PAIRS) return;
@@ -41,11 +42,10 @@ function blockFor(
   );
   if (!opening || ties.length > 0 || !isOpen(opening) || opening.key === whole.key) return [];
   if (peers.some((peer) => peer !== whole && peer.key.startsWith(opening.key))) return [];
-  const indent = ({ text }: Line) => text.search(/\S/);
   const body = beside(
     opening,
     1,
-    (line) => isOpen(line) && indent(line) > indent(opening),
+    (line) => isOpen(line) && indentOf(line) > indentOf(opening),
     MOST_LINES,
   );
   const closing = opening.file.lines[opening.at + body.length + 1];

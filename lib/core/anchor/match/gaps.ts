@@ -19,15 +19,3 @@ export function closedHunks(trace: Trace): Hunk[] {
     isClosed ? { old: lost, new: next } : [],
   );
 }
-
-/** Hunks of up to `reach` lines at the edges of code that moved. */
-export function edgeHunks(trace: Trace, reach: number): Hunk[] {
-  return gaps(trace).flatMap(({ lost, next, previous, isClosed }) =>
-    isClosed
-      ? []
-      : [
-          { old: lost.slice(0, reach), new: next.slice(0, reach) },
-          { old: lost.slice(-reach), new: previous.slice(0, reach).reverse() },
-        ],
-  );
-}

@@ -2,9 +2,9 @@ import { groupBy } from "../../collections.ts";
 import { adjacent, type Line, saysSomething, stretches } from "../text.ts";
 import type { Span } from "../trace.ts";
 
-/** Wrapped lines are looked up by this many of their first letters. */
+/** How many first letters a wrapped line is looked up by: two or three words, which few lines share. */
 const OPENING = 12;
-/** Text that turns up more often than this is not followed everywhere. */
+/** The most places that are tried for one line, the nearest first, so that repetitive text is not quadratic. */
 const MOST_RUNS = 16;
 
 /** Old lines whose letters and digits stand in the same order in the new, however they are wrapped. */
@@ -57,6 +57,7 @@ function chain(lines: readonly Line[]): Node[] {
   });
 }
 
+/** The first letters from a node on, across line breaks. */
 function opening(start: Node): string {
   let letters = "";
   for (let node: Node | undefined = start; node && letters.length < OPENING; node = node.next)
@@ -64,7 +65,7 @@ function opening(start: Node): string {
   return letters;
 }
 
-/** The nodes are in order, and those of the home file come first. */
+/** Up to `MOST_RUNS` nodes from `home` on. They must be in order, those of its file first. */
 function nearest(nodes: readonly Node[], home: Line | undefined): readonly Node[] {
   if (nodes.length <= MOST_RUNS) return nodes;
   let [low, high] = [0, nodes.length];
@@ -78,6 +79,7 @@ function nearest(nodes: readonly Node[], home: Line | undefined): readonly Node[
   return nodes.slice(from, from + MOST_RUNS);
 }
 
+/** Follows two chains for as long as their letters agree, up to the last line break that both have. */
 function walk(from: Node, to: Node): Run {
   const run: Run = new Map();
   const pending: [Line, Span][] = [];

@@ -44,7 +44,10 @@ function bestOffsets(from: number, to: number, cost: (offset: number) => number)
   return best;
 }
 
-/** In any language a unit starts least indented, next to a blank line, and with a word. In that order. */
+/**
+ * How little a block looks like a unit. In any language a unit starts least indented, next to a blank line,
+ * and with a word; the weights rank these in that order.
+ */
 function awkwardness(lines: readonly Line[], start: number, size: number): number {
   const isBlank = (line: Line | undefined) => line?.text.trim() === "";
   const opening = lines.slice(start, start + Math.min(size, 4)).find((line) => !isBlank(line));
