@@ -70,6 +70,7 @@ test("what commands print over the life of a review fits their schemas", () => {
     "show",
     "viewed a.ts",
     "request-changes -m No",
+    "overrule author -m Gone --author 'Reviewer <reviewer@example.com>'",
     "approve",
     "diff",
     "diff --since 1",
