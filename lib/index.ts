@@ -54,6 +54,9 @@ export {
 export { type LoggedEvent, type LoggedVersion, type ReviewLog, reviewLog } from "./actions/log.ts";
 export { type Inbox, type InboxOptions, type InboxReview, readInbox } from "./actions/inbox.ts";
 export { type RequestOptions, requestReview, type ReviewRequested } from "./actions/request.ts";
+export { type BlameOptions, blameThreads } from "./actions/blame.ts";
+export { type Searched, type SearchOptions, searchThreads } from "./actions/search.ts";
+export type { PastThread, PastThreads } from "./core/team/past.ts";
 export { moveNote } from "./actions/move.ts";
 export { overrule, type Overruled, type OverruleOptions } from "./actions/overrule.ts";
 export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";

@@ -7,6 +7,8 @@ import { findNote } from "../core/review/find-note.ts";
 import { lastPlace, type NoteView } from "../core/review/view.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
+import { countPastThreads } from "../engine/memory/blame.ts";
+import { inReviewOf } from "../engine/memory/by-note.ts";
 import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { warnOfMissingCode } from "../engine/open/view.ts";
@@ -114,6 +116,10 @@ export async function readCode(options: CodeOptions): Promise<CodeContext> {
 /** The work to do: the open threads, each with its replies and its code where that is now. */
 export async function readThreads(options: ThreadOptions): Promise<ThreadContext> {
   options = checkOptions({ ...MANIFEST_OPTIONS, notes: Texts, context: Count }, options);
+  return inReviewOf(options.notes ?? [], options, readChosenThreads);
+}
+
+function readChosenThreads(options: ThreadOptions): Promise<ThreadContext> {
   return readContext(options, async (open, paths) => {
     const all = open.review?.notes ?? [];
     if (open.review) warnOfMissingCode(open, options);
@@ -194,7 +200,7 @@ async function readAbout(
 ): Promise<About | undefined> {
   if (paths?.length || offset) return undefined;
   const { repo, review, code, inCommit } = open;
-  const [commits, verdicts] = await Promise.all([
+  const [commits, verdicts, past] = await Promise.all([
     // One too many shows that some were left out.
     inCommit
       ? [inCommit.commit.view].map(({ id, message }) => ({ id, message }))
@@ -202,6 +208,7 @@ async function readAbout(
         ? commitMessages(repo, code.base, code.head, MOST_COMMITS + 1)
         : [],
     readVerdicts({ ...open, code: inCommit?.whole ?? code, inCommit: undefined }),
+    countPastThreads(open),
   ]);
   return {
     title: review?.title ?? null,
@@ -210,6 +217,7 @@ async function readAbout(
     verdicts: verdicts.map(({ verdict, state, author, provenance, body }) => {
       return { verdict, state, author, provenance, body };
     }),
+    ...(past.size > 0 && { pastThreads: [...past].map(([path, count]) => ({ path, count })) }),
   };
 }
 

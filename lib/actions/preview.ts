@@ -3,6 +3,7 @@ import type { Anchor } from "../core/anchor/anchor.ts";
 import { findComment, type FoundComment } from "../core/review/find-note.ts";
 import { LocationInput } from "../core/review/note-input.ts";
 import type { AnchorView } from "../core/review/view.ts";
+import { inReviewOf } from "../engine/memory/by-note.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
@@ -41,9 +42,9 @@ export async function readComment(
 ): Promise<FoundComment & { anchor: AnchorView | null }> {
   checkArgument("prefix", z.string(), prefix);
   options = checkOptions(READ_OPTIONS, options);
-  return readReview(options, async (open) => {
+  return inReviewOf([prefix], options, (chosen) => readReview(chosen, async (open) => {
     const found = findComment(requireReview(open), prefix);
     const [view] = await placeNotes(open, [found.note]);
     return { ...found, anchor: view?.anchor ?? null };
-  });
+  }));
 }

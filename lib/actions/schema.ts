@@ -4,6 +4,7 @@ import { FindingsChecked, FindingsPosted, Posted, Pulled } from "../core/forge/r
 import { Decision, Verdict } from "../core/review/event.ts";
 import { Batch } from "../core/review/note-input.ts";
 import { NotesWritten, SCHEMA, Shown } from "../core/review/view.ts";
+import { PastThreads } from "../core/team/past.ts";
 import { CodeContext } from "../formats/context/code.ts";
 import { Failure } from "../formats/context/failure.ts";
 import { Manifest } from "../formats/context/manifest.ts";
@@ -26,6 +27,7 @@ import { ReviewLog } from "./log.ts";
 import { Overruled } from "./overrule.ts";
 import { Refreshed } from "./refresh.ts";
 import { ReviewRequested } from "./request.ts";
+import { Searched } from "./search.ts";
 import { SetUp } from "./setup.ts";
 import { Skill } from "./skill.ts";
 import { Started } from "./start.ts";
@@ -77,6 +79,8 @@ export const SCHEMAS = new Map([
   ...outputOf(["list"], ReviewList),
   ...outputOf(["inbox"], Inbox),
   ...outputOf(["request"], ReviewRequested),
+  ...outputOf(["blame"], PastThreads),
+  ...outputOf(["search"], Searched),
   ...outputOf(["log"], ReviewLog),
   ...outputOf(["start"], Started),
   ...outputOf(["refresh"], Refreshed),

@@ -10,6 +10,7 @@ import { MESSAGE_PATH } from "../core/series/commit.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { notesWithProofs } from "../engine/gate/proofs.ts";
+import { inReviewOf } from "../engine/memory/by-note.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
@@ -39,6 +40,10 @@ export async function showReview(options: ShowOptions = {}): Promise<Shown> {
     },
     options,
   );
+  return inReviewOf(options.only ?? [], options, showChosen);
+}
+
+function showChosen(options: ShowOptions): Promise<Shown> {
   const { only = [], state } = options;
   return readReview(options, async (whole) => {
     const open = await onCommit(whole, options.commit);

@@ -6,6 +6,7 @@ import { mayWithdraw } from "../core/review/permissions.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
+import { inReviewOf } from "../engine/memory/by-note.ts";
 import { readReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import type { WriteOptions } from "../engine/options.ts";
@@ -41,6 +42,10 @@ export async function withdrawComments(
 ): Promise<Withdrawn> {
   checkArgument("comments", Texts.check(z.minLength(1)), comments);
   options = checkOptions(WRITE_OPTIONS, options);
+  return inReviewOf(comments, options, (chosen) => withdrawIn(chosen, comments));
+}
+
+async function withdrawIn(options: WriteOptions, comments: readonly string[]): Promise<Withdrawn> {
   // The remotes are asked first, so that no other writer waits for the network.
   const elsewhere = await readReview(options, async (open) => {
     const found = findAll(open, comments);

@@ -177,7 +177,11 @@ export const EventData = z.discriminatedUnion("type", [
     people: z.array(Author),
     remove: z.optional(z.literal(true)),
   }),
-  event(z.literal("close"), { body: text }),
+  event(z.literal("close"), {
+    body: text,
+    /** The commit with which the change had landed. */
+    landed: z.optional(ObjectId),
+  }),
   event(z.literal("receipt"), {
     forge: z.string(),
     /** Its web address. */

@@ -43,11 +43,14 @@ function changeForTarget(
   };
 }
 
-/** The ids of those that were merged, squashed or rebased into their target. It takes up to three git processes. */
+/**
+ * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. It
+ * takes up to three git processes.
+ */
 export async function findLanded(
   repo: Repository,
   reviews: readonly Summary[],
-): Promise<Set<string>> {
+): Promise<Map<string, string>> {
   const branches = tipsByBranch(repo);
   const all = reviews.map(changeForTarget(repo, branches)).filter((change) => change !== null);
   return landedAmong(repo, branches, all);
@@ -74,7 +77,7 @@ async function landedAmong(
   repo: Repository,
   branches: Map<string, string[]>,
   all: readonly ChangeForTarget[],
-): Promise<Set<string>> {
+): Promise<Map<string, string>> {
   const byTarget = groupBy(all, ({ target }) => target);
 
   const tipsOf = (target: string) => branches.get(target) ?? [];
@@ -85,7 +88,7 @@ async function landedAmong(
     [],
     MOST_COMMITS + COMMITS_PER_REVIEW * all.length,
   );
-  const merged: string[] = [];
+  const merged: [string, string][] = [];
   const searches: SquashSearch[] = [];
   for (const [target, group] of byTarget) {
     const history = reachable(graph, tipsOf(target));
@@ -93,12 +96,12 @@ async function landedAmong(
       const head = heads.find((oid) => graph.has(oid));
       if (head === undefined) return [];
       if (!history.has(head)) return { id, head, commits: reachable(graph, [head], history) };
-      if (committed) merged.push(id);
+      if (committed) merged.push([id, head]);
       return [];
     });
     for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
   }
-  return new Set([...merged, ...(await findSquashed(repo, graph, searches))]);
+  return new Map([...merged, ...(await findSquashed(repo, graph, searches))]);
 }
 
 /** Each branch's tip here and then on remotes, in one pass however many branches are asked for. */

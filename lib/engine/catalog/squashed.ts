@@ -16,6 +16,8 @@ interface Run {
   range: Range;
   /** The position of the commit that it starts from. */
   from: number;
+  /** Its last commit. */
+  end: string;
 }
 
 /** A work's change as a whole, and the position of the commit that it forks from. */
@@ -33,20 +35,20 @@ interface Candidates {
 
 /**
  * The ids of the works that were squashed into one commit of the tip's line, or rebased into a run of
- * them. Patches are the dearest evidence, and are read only where paths and blob ids leave it open.
+ * them, each with the last such commit. Patches are the dearest evidence, and are read only where paths and blob ids leave it open.
  */
 export async function findSquashed(
   repo: Repository,
   graph: RecentCommits,
   searches: readonly SquashSearch[],
-): Promise<string[]> {
+): Promise<[string, string][]> {
   const lines = searches.map((search) => firstParentLine(graph, search));
   const outlineOf = await outlinesOfRanges(
     repo,
     lines.flatMap(({ steps, works }) => [...steps, ...works.flatMap((it) => [it.whole, it.last])]),
   );
   const candidates = lines.flatMap((line) => candidatesOn(line, (range) => outlineOf(range).paths));
-  const identical = new Set(
+  const identical = new Map(
     candidates.flatMap((it) => matches(it, (range) => outlineOf(range).files)),
   );
   const open = candidates
@@ -86,12 +88,13 @@ function candidatesOn(
 }
 
 /** The ids of the works that have the key of a run after their fork. An empty key matches nothing. */
-function matches({ works, runs }: Candidates, keyOf: (range: Range) => string): string[] {
+function matches({ works, runs }: Candidates, keyOf: (range: Range) => string): [string, string][] {
   const byKey = groupBy(runs, ({ range }) => keyOf(range));
   byKey.delete("");
-  return works
-    .filter(({ whole, fork }) => byKey.get(keyOf(whole))?.some(({ from }) => from <= fork))
-    .map(({ id }) => id);
+  return works.flatMap(({ id, whole, fork }) => {
+    const first = byKey.get(keyOf(whole))?.findLast(({ from }) => from <= fork);
+    return first ? [[id, first.end]] : [];
+  });
 }
 
 /** Each work with the position where it forks from the line, and the line's commits since the earliest. */
@@ -106,6 +109,7 @@ function firstParentLine(graph: RecentCommits, { tip, works }: SquashSearch) {
   const run = (at: number, length: number): Run => ({
     range: range(line[at + length], line[at]),
     from: at + length,
+    end: line[at] ?? "",
   });
   const forked = works.flatMap(({ id, head, commits }) => {
     const parents = [...commits].flatMap((oid) => graph.get(oid)?.parents ?? []);

@@ -84,7 +84,7 @@ export async function codeBetween(repo: Repository, old: Snapshot, files: Snapsh
 }
 
 /** A hash of content alone: the whole old side, as notes may be on unchanged files, and what differs from it. */
-function fingerprintOf(
+export function fingerprintOf(
   tree: string | null,
   { overlay }: Snapshot,
   changes: readonly Change[],

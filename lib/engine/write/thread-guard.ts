@@ -6,6 +6,7 @@ import type { Note } from "../../core/review/review.ts";
 import { type NotesWritten, SCHEMA } from "../../core/review/view.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
+import { inReviewOf } from "../memory/by-note.ts";
 import { requireReview } from "../open/open.ts";
 import type { WriteOptions } from "../options.ts";
 import type { Transaction } from "./transaction.ts";
@@ -41,7 +42,7 @@ export async function writeThreads(
   plan: (transaction: Transaction) => Planned | Promise<Planned>,
 ): Promise<NotesWritten> {
   const { threadRevision } = options;
-  const { review, result } = await writeReview(options, intent, async (transaction) => {
+  const guarded = async (transaction: Transaction): Promise<Planned> => {
     if (threadRevision === undefined) return plan(transaction);
     const notes = names.map((name) => findNote(requireReview(transaction.open), name));
     if (new Set(notes).size > 1) {
@@ -51,7 +52,8 @@ export async function writeThreads(
     }
     for (const note of notes) checkThread(note, threadRevision);
     return { ...(await plan(transaction)), threadRevisions: threadRevisions(transaction, notes) };
-  });
+  };
+  const { review, result } = await inReviewOf(names, options, (chosen) => writeReview(chosen, intent, guarded));
   return { schema: SCHEMA, review, ...result };
 }
 

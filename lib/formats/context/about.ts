@@ -33,6 +33,9 @@ export const About = z.object({
       }),
     )
     .check(z.describe("Each reviewer's latest, with their reason.")),
+  pastThreads: z
+    .optional(z.array(z.object({ path: z.string(), count: z.int() })))
+    .check(z.describe("Other reviews' threads on the lines that the change replaces or removes.")),
   isCut: z
     .optional(z.literal(true))
     .check(z.describe("Texts were shortened, or commits left out.")),
@@ -51,6 +54,7 @@ export function aboutWithin(about: About, bytes: number): About | undefined {
         .slice(Math.max(0, about.commits.length - commits))
         .map(({ id, message }) => ({ id, message: shorten(message, messageLength) })),
       verdicts: about.verdicts.map((it) => ({ ...it, body: short(it.body) })),
+      ...(about.pastThreads && { pastThreads: about.pastThreads }),
     };
     return JSON.stringify(form) === whole ? form : { ...form, isCut: true };
   }).find((form) => printedBytes({ about: form }) <= bytes);

@@ -70,7 +70,7 @@ export function threadsAnswer(
   };
 }
 
-function thread(note: NoteView): Thread {
+export function thread(note: NoteView): Thread {
   const { key, revision, status, proposed, severity, kind, suggestion, anchor, replies, events } =
     note;
   return {

@@ -4,6 +4,7 @@ import { Waited, waitForReview } from "../../actions/wait.ts";
 import { CodeContext } from "../../formats/context/code.ts";
 import { Manifest } from "../../formats/context/manifest.ts";
 import { ThreadContext } from "../../formats/context/threads.ts";
+import { MEMORY_TOOLS } from "./memory.ts";
 import { Count, DEFAULT_BYTES, described, MAX_BYTES, optional, REVIEW, tool } from "./tool.ts";
 
 /** Just under the minute after which many clients give up on a call. */
@@ -82,4 +83,4 @@ const waitForEvents = tool({
   ) => waitForReview(revision, { ...call, for: awaited, timeout, maxBytes }),
 });
 
-export const READING_TOOLS = [getContext, getCode, getThreads, waitForEvents];
+export const READING_TOOLS = [getContext, getCode, getThreads, waitForEvents, ...MEMORY_TOOLS];

@@ -1,0 +1,48 @@
+// Enough of every review to tell which are worth reading for a text, a file or an id.
+import { compareText, unique } from "../../core/collections.ts";
+import { lastRecorded } from "../../core/review/placements.ts";
+import type { Note, Review } from "../../core/review/review.ts";
+import { sayingsOf } from "../../core/team/past.ts";
+import { trigramFilter } from "../../core/text/trigrams.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { type IndexOptions, indexReviews } from "../catalog/index-reviews.ts";
+import { loadReview } from "../catalog/load.ts";
+import { summarise } from "../catalog/summaries.ts";
+
+export interface IndexedReview {
+  id: string;
+  time: number;
+  /** Of its notes and replies. */
+  ids: string[];
+  /** The files that its notes were on. */
+  paths: string[];
+  /** A filter of what was said. The cache holds no text, so that what is erased leaves none behind. */
+  said: string;
+}
+
+/** The most recently active first. */
+export async function indexThreads(repo: Repository, options: IndexOptions) {
+  const digest = (review: Review): IndexedReview => ({
+    id: review.id,
+    time: Date.parse(summarise(review).updatedAt),
+    ids: review.notes.flatMap((note) => [note, ...note.replies]).map(({ id }) => id),
+    paths: unique(review.notes.flatMap(pathsOf(review))),
+    said: trigramFilter(review.notes.flatMap(sayingsOf).map(({ text }) => text).join("\n")),
+  });
+  const all = await indexReviews(repo, "threads", digest, options);
+  return all.sort((a, b) => b.time - a.time || compareText(a.id, b.id));
+}
+
+/** Gives the files where a note was written, was put, and was last recorded. */
+export function pathsOf({ events }: Review): (note: Note) => string[] {
+  const lastRecord = lastRecorded(events, null);
+  return ({ origin, followed }) => {
+    const last = followed && lastRecord(followed)?.known?.placement.current;
+    return unique([origin, followed?.anchor, last].flatMap((place) => place?.path ?? []));
+  };
+}
+
+export async function loadAll(repo: Repository, some: readonly IndexedReview[]): Promise<Review[]> {
+  const loaded = await Promise.all(some.map(({ id }) => loadReview({ ...repo, held: undefined }, id)));
+  return loaded.flatMap(({ review }) => review ?? []);
+}
