@@ -57,6 +57,8 @@ export { type RequestOptions, requestReview, type ReviewRequested } from "./acti
 export { type BlameOptions, blameThreads } from "./actions/blame.ts";
 export { type Searched, type SearchOptions, searchThreads } from "./actions/search.ts";
 export type { PastThread, PastThreads } from "./core/team/past.ts";
+export { type CheckedOut, type CheckoutOptions, checkoutReview } from "./actions/checkout.ts";
+export { closeLanded, type LandedClosed } from "./actions/close-landed.ts";
 export { moveNote } from "./actions/move.ts";
 export { overrule, type Overruled, type OverruleOptions } from "./actions/overrule.ts";
 export { postFindings, type PostFindingsOptions } from "./actions/post-findings.ts";

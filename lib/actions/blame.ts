@@ -22,7 +22,10 @@ export interface BlameOptions extends IndexOptions {
 }
 
 /** The threads of all reviews that are about a file on disk, or its lines: `PATH[:LINE[-END]]`. */
-export async function blameThreads(location: string, options: BlameOptions = {}): Promise<PastThreads> {
+export async function blameThreads(
+  location: string,
+  options: BlameOptions = {},
+): Promise<PastThreads> {
   checkArgument("location", z.string(), location);
   options = checkOptions({ ...INDEX_OPTIONS, fromRoot: Flag }, options);
   return withRepository(options, async (repo) => {
@@ -42,9 +45,14 @@ export async function blameThreads(location: string, options: BlameOptions = {})
         hint: "leave out the line for the threads on the whole file",
       });
     }
-    const [file, index] = await Promise.all([traceFile(repo, today, path), indexThreads(repo, options)]);
+    const [file, index] = await Promise.all([
+      traceFile(repo, today, path),
+      indexThreads(repo, options),
+    ]);
     const { notes, unplaced } = await threadsOn(repo, index, today, [file]);
-    const wanted = notes.filter(({ anchor }) => !start || !end || overlaps(anchor?.current, start, end));
+    const wanted = notes.filter(
+      ({ anchor }) => !start || !end || overlaps(anchor?.current, start, end),
+    );
     return { schema: SCHEMA, notes: wanted, unplaced, ...howToGetReviews(repo) };
   });
 }

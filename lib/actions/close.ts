@@ -4,6 +4,7 @@ import { ReviewError } from "../core/error.ts";
 import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
+import { findLandings } from "../engine/catalog/landings.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
@@ -33,7 +34,7 @@ interface Summary {
   author: Author;
 }
 
-/** Ends a review, and sums it up in a git note on its head. The branch's next note starts a new one. */
+/** Ends a review, and sums it up in a git note on the commit that landed, else on its head. The branch's next note starts a new one. */
 export async function closeReview(options: DecideOptions = {}): Promise<Closed> {
   options = checkOptions(DECIDE_OPTIONS, options);
   const { body } = options;
@@ -43,8 +44,9 @@ export async function closeReview(options: DecideOptions = {}): Promise<Closed> 
     const review = requireReview(open);
     const openNotes = review.notes.filter(({ status }) => status === "open").length;
     if (review.state !== "open") return { openNotes };
-    transaction.append({ type: "close", body });
-    const commit = await reviewedHead(open);
+    const landed = (await findLandings(open.repo, [review])).get(review.id);
+    transaction.append({ type: "close", body, landed });
+    const commit = landed ?? (await reviewedHead(open));
     if (commit === null) return { openNotes };
     const lines = closingNote(review, await readVerdicts(open), stamp);
     return { openNotes, summary: { commit, lines, author: stamp.author } };

@@ -42,9 +42,11 @@ export async function readComment(
 ): Promise<FoundComment & { anchor: AnchorView | null }> {
   checkArgument("prefix", z.string(), prefix);
   options = checkOptions(READ_OPTIONS, options);
-  return inReviewOf([prefix], options, (chosen) => readReview(chosen, async (open) => {
-    const found = findComment(requireReview(open), prefix);
-    const [view] = await placeNotes(open, [found.note]);
-    return { ...found, anchor: view?.anchor ?? null };
-  }));
+  return inReviewOf([prefix], options, (chosen) =>
+    readReview(chosen, async (open) => {
+      const found = findComment(requireReview(open), prefix);
+      const [view] = await placeNotes(open, [found.note]);
+      return { ...found, anchor: view?.anchor ?? null };
+    }),
+  );
 }

@@ -13,6 +13,8 @@ import { toJsonSchema } from "../formats/text/json-schema.ts";
 import { Answer, Answers } from "./answer.ts";
 import { Applied } from "./apply.ts";
 import { Checked } from "./check.ts";
+import { CheckedOut } from "./checkout.ts";
+import { LandedClosed } from "./close-landed.ts";
 import { Closed } from "./close.ts";
 import { CommitList } from "./commits.ts";
 import { Deleted } from "./delete.ts";
@@ -85,6 +87,8 @@ export const SCHEMAS = new Map([
   ...outputOf(["start"], Started),
   ...outputOf(["refresh"], Refreshed),
   ...outputOf(["close"], Closed),
+  entry("close-landed", "What `close --landed --json` prints", LandedClosed),
+  ...outputOf(["checkout"], CheckedOut),
   ...outputOf(["delete"], Deleted),
   ...outputOf(["setup"], SetUp),
   ...outputOf(["sync"], Synced),

@@ -9,7 +9,14 @@ import { findMatches, placeMatches, type Query } from "../engine/memory/search.t
 import { readWorkspace } from "../engine/open/workspace.ts";
 import { fromRoot } from "../engine/typed-path.ts";
 import { withRepository } from "../io/git/repository.ts";
-import { checkArgument, checkOptions, Count, FILTER_OPTIONS, Flag, INDEX_OPTIONS } from "./arguments.ts";
+import {
+  checkArgument,
+  checkOptions,
+  Count,
+  FILTER_OPTIONS,
+  Flag,
+  INDEX_OPTIONS,
+} from "./arguments.ts";
 
 export interface SearchOptions extends IndexOptions, Omit<Query, "text"> {
   /** Takes `path` from the repository's root, not from `cwd`. */

@@ -5,6 +5,7 @@ import { phrase } from "../core/text/phrase.ts";
 import { chosenReviewId } from "../engine/open/chosen-id.ts";
 import { warn } from "../engine/options.ts";
 import { Clone } from "../engine/sync/clone.ts";
+import { NotesShared, shareGitNotes } from "../engine/sync/git-notes.ts";
 import { HeldBack } from "../engine/sync/outgoing.ts";
 import { followRemotes } from "../engine/sync/renamed-remotes.ts";
 import { type SendOptions, SyncRun } from "../engine/sync/run.ts";
@@ -35,6 +36,8 @@ export const Synced = z.object({
   received: z.array(Traffic),
   sent: z.array(Traffic),
   heldBack: z.array(HeldBack),
+  /** Set if the git notes of closed reviews went either way, with `remote`. */
+  gitNotes: z.optional(NotesShared),
 });
 export type Synced = z.infer<typeof Synced>;
 
@@ -71,8 +74,22 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
     }
     checkFailures(run, options);
     const { received, sent, heldBack } = run;
+    const theirs = run.reached.get(remote.name)?.gitNotes;
+    const there = sent.filter((it) => it.remote === remote.name).map(({ id }) => id);
+    const gitNotes =
+      review === undefined &&
+      (await shareGitNotes(clone.repo, { remote, theirs, sent: there }, options));
     const remotes = [...run.reached.keys()];
-    return { schema: SCHEMA, remote: remote.name, remotes, dryRun, received, sent, heldBack };
+    return {
+      schema: SCHEMA,
+      remote: remote.name,
+      remotes,
+      dryRun,
+      received,
+      sent,
+      heldBack,
+      ...(gitNotes && { gitNotes }),
+    };
   });
 }
 

@@ -9,7 +9,10 @@ import { note, sync } from "../support/sharing.ts";
 const on = (start) => ({ path: "a.ts", start });
 const blame = async (repo, location) =>
   (await review.blameThreads(location, repo.options)).notes
-    .map(({ body, outcome, anchor }) => `${body} ${outcome} ${anchor.current.path}:${anchor.current.start}`)
+    .map(
+      ({ body, outcome, anchor }) =>
+        `${body} ${outcome} ${anchor.current.path}:${anchor.current.start}`,
+    )
     .sort();
 const search = async (repo, text, options = {}) =>
   (await review.searchThreads(text, { ...repo.options, ...options })).notes.map(({ body }) => body);
@@ -27,15 +30,24 @@ test("blame finds threads after a squash, a rename and gc, in a fresh clone", as
   await sync(repo);
   repo.sh("git switch -q main");
   repo.write("other.txt", "other\n").commit();
-  const squash = repo.sh("git merge -q --squash topic >/dev/null 2>&1; git commit -qm Squash; git rev-parse HEAD");
+  const squash = repo.sh(
+    "git merge -q --squash topic >/dev/null 2>&1; git commit -qm Squash; git rev-parse HEAD",
+  );
   repo.sh("git mv a.ts b.ts");
   repo.prepend("b.ts", 2).commit().sh("git push -q; git -C ../origin.git gc -q --prune=now");
   const fresh = repo.clone("Reviewer", "");
   await sync(fresh);
-  assert.equal(await blame(fresh, "b.ts"), ["file landed b.ts:null", "fixed landed b.ts:22", "kept landed b.ts:12"]);
+  assert.equal(await blame(fresh, "b.ts"), [
+    "file landed b.ts:null",
+    "fixed landed b.ts:22",
+    "kept landed b.ts:12",
+  ]);
   const { notes, unplaced } = await review.blameThreads("b.ts:12", fresh.options);
   assert.equal([notes.map((it) => it.landedCommit), unplaced], [[squash.trim()], 1]);
-  assert.match(fresh.sh("git review blame b.ts:12"), /landed in \w{8}\n\nb.ts:12 .* moved from a.ts:10/);
+  assert.match(
+    fresh.sh("git review blame b.ts:12"),
+    /landed in \w{8}\n\nb.ts:12 .* moved from a.ts:10/,
+  );
   assert.equal(await search(fresh, "GONE", { path: "b.ts" }), ["gone"]);
 
   fresh.sh("git switch -qc next");
@@ -59,9 +71,13 @@ test("a thread on code that never went in is not laid on a line that looks like 
 
 test("search filters, pages, and gives back nothing that was withdrawn or edited away", async () => {
   const repo = topicRepo();
-  const idOf = async (...args: [string, object?, object?]) => (await note(repo, ...args)).notes[0].id;
+  const idOf = async (...args: [string, object?, object?]) =>
+    (await note(repo, ...args)).notes[0].id;
   const reviewer = { author: { name: "Reviewer", email: "reviewer@example.com" } };
-  const [first, secret] = [await idOf("A Race\nhere", {}, on(3)), await idOf("a secret race", {}, on(4))];
+  const [first, secret] = [
+    await idOf("A Race\nhere", {}, on(3)),
+    await idOf("a secret race", {}, on(4)),
+  ];
   const edited = await idOf("old race");
   await review.replyToNote(secret, "Oh", { ...repo.options, ...reviewer });
   repo.sh("git switch -q main");
@@ -69,7 +85,10 @@ test("search filters, pages, and gives back nothing that was withdrawn or edited
   await review.withdrawComments([secret.slice(0, 8)], repo.options);
   await review.editNote(edited, { body: "new race" }, repo.options);
   await review.decideNotes("dismiss", [first], { ...repo.options, ...reviewer, body: "locked" });
-  assert.is((await review.showReview({ ...repo.options, only: [first] })).notes[0].status, "dismissed");
+  assert.is(
+    (await review.showReview({ ...repo.options, only: [first] })).notes[0].status,
+    "dismissed",
+  );
 
   assert.equal(await search(repo, "race here"), ["A Race\nhere"]);
   assert.equal(await search(repo, "race", { status: ["open"] }), ["new race"]);

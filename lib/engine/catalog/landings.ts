@@ -24,7 +24,7 @@ export async function findLandings(
   reviews: readonly Review[],
 ): Promise<Map<string, string>> {
   const landings = new Map<string, string>();
-  for (const { id, events } of reviews) {
+  for (const { id, events } of reviews.filter(({ state }) => state === "closed")) {
     const recorded = eventsOf(events, "close").findLast(({ landed }) => landed)?.landed;
     if (recorded) landings.set(id, recorded);
   }
@@ -41,7 +41,10 @@ export function outcomeOf({ id, title, state }: Review, landings: Map<string, st
 }
 
 /** For reviews whose head this clone lacks: the commit that made exactly the files of their last version. */
-async function byContent(repo: Repository, reviews: readonly Review[]): Promise<[string, string][]> {
+async function byContent(
+  repo: Repository,
+  reviews: readonly Review[],
+): Promise<[string, string][]> {
   const wanted: { id: string; version: EventOf<"version">; base: string; tree: string }[] = [];
   for (const { id, events } of reviews) {
     const version = eventsOf(events, "version").at(-1);

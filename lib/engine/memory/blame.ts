@@ -21,7 +21,11 @@ export interface TracedFile {
   history: LoggedChange[];
 }
 
-export async function traceFile(repo: Repository, today: Snapshot, path: string): Promise<TracedFile> {
+export async function traceFile(
+  repo: Repository,
+  today: Snapshot,
+  path: string,
+): Promise<TracedFile> {
   const history = today.commit === null ? [] : await fileHistory(repo, today.commit, path);
   const former = history.flatMap(({ status, oldPath }) => (status === "R" ? oldPath : []));
   return { path, names: unique([path, ...former]), history };
@@ -94,7 +98,9 @@ async function placeIn(
 /** A note on a whole file quotes no code, so the file must be known to descend from the noted one. */
 function isAboutFile({ anchor }: NoteView, { history }: TracedFile, landed: string | null) {
   if (anchor?.current?.start !== null) return true;
-  return history.some(({ commit, entry }) => commit === landed || entry?.oid === anchor.origin.blob);
+  return history.some(
+    ({ commit, entry }) => commit === landed || entry?.oid === anchor.origin.blob,
+  );
 }
 
 export function overlaps(place: Place | null | undefined, start: number, end: number): boolean {
@@ -131,5 +137,7 @@ export async function countPastThreads(open: OpenReview): Promise<Map<string, nu
 }
 
 function removedLines({ hunks }: ChangedFile): number[] {
-  return hunks.flatMap(({ lines }) => lines.flatMap((it) => (it.kind === "removed" && it.old) || []));
+  return hunks.flatMap(({ lines }) =>
+    lines.flatMap((it) => (it.kind === "removed" && it.old) || []),
+  );
 }

@@ -27,7 +27,12 @@ export async function indexThreads(repo: Repository, options: IndexOptions) {
     time: Date.parse(summarise(review).updatedAt),
     ids: review.notes.flatMap((note) => [note, ...note.replies]).map(({ id }) => id),
     paths: unique(review.notes.flatMap(pathsOf(review))),
-    said: trigramFilter(review.notes.flatMap(sayingsOf).map(({ text }) => text).join("\n")),
+    said: trigramFilter(
+      review.notes
+        .flatMap(sayingsOf)
+        .map(({ text }) => text)
+        .join("\n"),
+    ),
   });
   const all = await indexReviews(repo, "threads", digest, options);
   return all.sort((a, b) => b.time - a.time || compareText(a.id, b.id));
@@ -42,7 +47,12 @@ export function pathsOf({ events }: Review): (note: Note) => string[] {
   };
 }
 
-export async function loadAll(repo: Repository, some: readonly IndexedReview[]): Promise<Review[]> {
-  const loaded = await Promise.all(some.map(({ id }) => loadReview({ ...repo, held: undefined }, id)));
+export async function loadAll(
+  repo: Repository,
+  some: readonly { id: string }[],
+): Promise<Review[]> {
+  const loaded = await Promise.all(
+    some.map(({ id }) => loadReview({ ...repo, held: undefined }, id)),
+  );
   return loaded.flatMap(({ review }) => review ?? []);
 }

@@ -24,8 +24,16 @@ export async function placeToday(
 ): Promise<NoteView[]> {
   if (notes.length === 0) return [];
   // No recorded placement is about this pair of sides, so it has no fingerprint.
-  const code = { ...(await codeBetween(repo, today, today)), old: files, new: files, fingerprint: null };
-  const views = await placeNotes({ repo, id: review.id, review, source: review.source, code }, notes);
+  const code = {
+    ...(await codeBetween(repo, today, today)),
+    old: files,
+    new: files,
+    fingerprint: null,
+  };
+  const views = await placeNotes(
+    { repo, id: review.id, review, source: review.source, code },
+    notes,
+  );
   return views.map((view) => {
     const { anchor } = view;
     if (!anchor?.current) return view;
@@ -43,7 +51,9 @@ export async function reviewsBehind(
   if (commit === null) return new Set();
   const ends = reviews.flatMap(({ id, versions }) => {
     const { base, head } = versions.at(-1) ?? {};
-    return [landings.get(id), head === base ? null : head].flatMap((oid) => (oid ? { id, oid } : []));
+    return [landings.get(id), head === base ? null : head].flatMap((oid) =>
+      oid ? { id, oid } : [],
+    );
   });
   const oids = ends.map(({ oid }) => oid);
   const [present, ahead] = await Promise.all([
@@ -66,5 +76,8 @@ export function isSure({ anchor }: NoteView, isBehind: boolean): boolean {
 export function unlessSure(note: NoteView, isBehind: boolean): NoteView {
   const { anchor } = note;
   if (!anchor?.current || isSure(note, isBehind)) return note;
-  return { ...note, anchor: { ...anchor, state: "stale", edited: false, current: null, code: null } };
+  return {
+    ...note,
+    anchor: { ...anchor, state: "stale", edited: false, current: null, code: null },
+  };
 }

@@ -17,6 +17,7 @@ import {
   tipsOf,
 } from "../../io/store/tips.ts";
 import { skippedWarning } from "../catalog/load.ts";
+import { NOTES_REF } from "../../io/git/append-note.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
 import type { Clone } from "./clone.ts";
 import { keepTips, releaseKeptTips, removeRefs } from "./prune.ts";
@@ -36,6 +37,8 @@ export interface Received {
   traffic: Traffic[];
   /** The names of the remote's branches. */
   branches: Set<string>;
+  /** The commit of its git notes on reviews. */
+  gitNotes: string | undefined;
 }
 
 /** Makes the fetched refs of a remote what it has now, and says what is new. */
@@ -50,6 +53,7 @@ export async function receive(
     remote.remote,
     remotePrefix(before.config, remote.name),
     "refs/heads/",
+    NOTES_REF,
   );
   if ("failure" in listed) return listed;
   const failure = await mirror(clone, remote, listed, options);
@@ -69,6 +73,7 @@ export async function receive(
   const heads = [...listed.keys()].filter((ref) => ref.startsWith("refs/heads/"));
   return {
     traffic: traffic.filter(({ events }) => events > 0),
+    gitNotes: listed.get(NOTES_REF),
     branches: new Set(heads.map((ref) => ref.slice("refs/heads/".length))),
   };
 }

@@ -17,7 +17,7 @@ import {
   vanishedFrom,
 } from "./outgoing.ts";
 import { adoptReview, mendOwnTips, ownReviews } from "./own-tips.ts";
-import { ATTEMPTS, pause, receive, type TransferOptions } from "./receive.ts";
+import { ATTEMPTS, pause, receive, type Received, type TransferOptions } from "./receive.ts";
 import type { Traffic } from "./traffic.ts";
 import { ownTips } from "./unsent.ts";
 
@@ -40,7 +40,7 @@ export class SyncRun {
   readonly heldBack: HeldBack[] = [];
   readonly failures: ReviewError[] = [];
   /** The remotes that answered, with their branches, by name. */
-  readonly reached = new Map<string, { remote: Remote; branches: Set<string> }>();
+  readonly reached = new Map<string, Received & { remote: Remote }>();
   readonly #tried = new Set<string>();
   readonly #confirmed = new Set<string>();
   readonly #clone: Clone;
@@ -60,7 +60,7 @@ export class SyncRun {
       return false;
     }
     this.received.push(...outcome.traffic);
-    this.reached.set(remote.name, { remote, branches: outcome.branches });
+    this.reached.set(remote.name, { remote, ...outcome });
     return true;
   }
 

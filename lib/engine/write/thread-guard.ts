@@ -53,7 +53,9 @@ export async function writeThreads(
     for (const note of notes) checkThread(note, threadRevision);
     return { ...(await plan(transaction)), threadRevisions: threadRevisions(transaction, notes) };
   };
-  const { review, result } = await inReviewOf(names, options, (chosen) => writeReview(chosen, intent, guarded));
+  const { review, result } = await inReviewOf(names, options, (chosen) =>
+    writeReview(chosen, intent, guarded),
+  );
   return { schema: SCHEMA, review, ...result };
 }
 

@@ -34,5 +34,11 @@ export function pastPage(
   const count = mostThatFit(rows.length, maxBytes, page);
   if (count > 0 || rows.length === 0) return page(count);
   const hint = phrase`raise ${option("maxBytes")}, or skip it with ${option("offset", `${offset + 1}`)}`;
-  throw new ContextTooLarge("the first thread of this page", printedBytes(page(1)), hint, [], maxBytes);
+  throw new ContextTooLarge(
+    "the first thread of this page",
+    printedBytes(page(1)),
+    hint,
+    [],
+    maxBytes,
+  );
 }

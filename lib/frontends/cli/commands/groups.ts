@@ -33,6 +33,7 @@ import { show } from "./show.ts";
 import { start } from "./start.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync.ts";
+import { checkout } from "./team/checkout.ts";
 import { inbox } from "./team/inbox.ts";
 import { blame, search } from "./team/memory.ts";
 import { request } from "./team/request.ts";
@@ -48,7 +49,7 @@ export const GROUPS: CommandGroup[] = [
   },
   { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
   { title: "Rounds", commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui] },
-  { title: "A team", commands: [inbox, request, blame, search] },
+  { title: "A team", commands: [inbox, request, checkout, blame, search] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];

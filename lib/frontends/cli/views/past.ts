@@ -4,7 +4,13 @@ import type { PastThread, PastThreads } from "../../../core/team/past.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
 import type { Look } from "../../terminal/look.ts";
-import { drawConversation, drawHeading, firstLine, indent, narrowed } from "../../terminal/thread.ts";
+import {
+  drawConversation,
+  drawHeading,
+  firstLine,
+  indent,
+  narrowed,
+} from "../../terminal/thread.ts";
 import { drawHint } from "./review.ts";
 
 export function* drawBlamed({ notes, unplaced = 0, hint }: PastThreads, look: Look) {
@@ -12,7 +18,9 @@ export function* drawBlamed({ notes, unplaced = 0, hint }: PastThreads, look: Lo
   yield* drawThreads(look, notes);
   if (unplaced > 0) {
     const others = plural(unplaced, "other thread has", "other threads have");
-    yield look.paint.faint(`\n${others} no sure place in this file now (git review search --path PATH)`);
+    yield look.paint.faint(
+      `\n${others} no sure place in this file now (git review search --path PATH)`,
+    );
   }
   yield* drawHint(look, hint);
 }
@@ -36,7 +44,10 @@ function* drawThreads(look: Look, notes: readonly PastThread[]): Generator<strin
   }
 }
 
-function drawOutcome({ paint }: Look, { review, title, outcome, landedCommit }: PastThread): string {
+function drawOutcome(
+  { paint }: Look,
+  { review, title, outcome, landedCommit }: PastThread,
+): string {
   const end = landedCommit ? `landed in ${paint.id(shortId(landedCommit))}` : outcome;
   return `${paint.strong(`Review ${review}`)}, ${end}${title ? `: ${firstLine(title, 60)}` : ""}`;
 }

@@ -5,7 +5,15 @@ import { safeLine } from "../../terminal/text.ts";
 
 const MOST_FILES_NAMED = 5;
 
-export function drawSync({ received, sent, heldBack, remotes, dryRun }: Synced): string[] {
+export function drawSync({
+  received,
+  sent,
+  heldBack,
+  remote,
+  remotes,
+  dryRun,
+  gitNotes,
+}: Synced): string[] {
   const [came, went] = dryRun ? ["Would receive", "Would send"] : ["Received", "Sent"];
   const lines = [
     ...received.map(
@@ -15,6 +23,8 @@ export function drawSync({ received, sent, heldBack, remotes, dryRun }: Synced):
       `${went} ${eventsLabel(it.types)} to ${it.remote} in review ${it.id}`,
       ...(it.unpushed ? [`  ${disclosure(it)}`] : []),
     ]),
+    ...(gitNotes?.received ? [`${came} the git notes of closed reviews from ${remote}`] : []),
+    ...(gitNotes?.sent ? [`${went} the git notes of closed reviews to ${remote}`] : []),
   ];
   if (lines.length > 0) return lines.map(safeLine);
   if (heldBack.length > 0) return [dryRun ? "Nothing would be sent" : "Nothing was sent"];

@@ -31,7 +31,13 @@ export const search = command({
     by: { type: "string", value: "PERSON", describe: "Only what this person said" },
     path: { type: "string", value: "PATH", describe: "Only threads on this file or folder" },
     ...FILTERING,
-    limit: { type: "string", alias: "n", value: "N", coerce: wholeNumber("limit"), describe: "At most this many threads" },
+    limit: {
+      type: "string",
+      alias: "n",
+      value: "N",
+      coerce: wholeNumber("limit"),
+      describe: "At most this many threads",
+    },
   },
   async run({ operands, by, path, status, severity, limit }, console) {
     const [{ searchThreads }, { drawSearched }] = await Promise.all([
