@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { manual } from "../lib/frontends/cli/manual.ts";
 import { packageVersion } from "../lib/io/package-files.ts";
 import { bundle } from "./bundle.ts";
+import { bundlePage } from "./web.ts";
 
 function runTool(name: string, command: string, args: string[], input = ""): string {
   const { bin } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
@@ -28,6 +29,6 @@ function writeManPages(): void {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await bundle();
+await Promise.all([bundle(), bundlePage()]);
 runTool("typescript", "tsc", []);
 writeManPages();

@@ -109,6 +109,7 @@ export type { Manifest } from "./formats/context/manifest.ts";
 export type { ThreadContext } from "./formats/context/threads.ts";
 export type { ExportFormat, FileFormat } from "./formats/names.ts";
 
+export { serveWeb, type WebOptions, type WebServer } from "./frontends/web/library.ts";
 export { openLiveReview } from "./actions/live.ts";
 export { browseFile, type Browsed, type BrowseOptions, browseReview } from "./actions/browse.ts";
 export { type DraftSent, openDrafts, sendDraft } from "./actions/drafts.ts";

@@ -38,6 +38,7 @@ import { Synced } from "./sync.ts";
 import { VerdictGiven } from "./verdict.ts";
 import { Viewed } from "./viewed.ts";
 import { Waited } from "./wait.ts";
+import { WebAddress } from "./web.ts";
 import { Withdrawn } from "./withdraw.ts";
 
 export const SchemaList = z.object({
@@ -114,6 +115,7 @@ export const SCHEMAS = new Map([
   entry("post-validate", "What `post --validate` prints", FindingsChecked),
   ...outputOf(["pull"], Pulled),
   ...outputOf(["wait"], Waited),
+  entry("web", "Each line that `web --json` prints", WebAddress),
   ...outputOf(["skill"], Skill),
   ...outputOf(["schema"], SchemaList),
 ]);

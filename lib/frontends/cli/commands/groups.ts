@@ -38,6 +38,7 @@ import { inbox } from "./team/inbox.ts";
 import { blame, search } from "./team/memory.ts";
 import { request } from "./team/request.ts";
 import { ui } from "./ui.ts";
+import { web } from "./web.ts";
 import { withdraw } from "./withdraw.ts";
 
 /** Every command, in the order of the help and the manual. */
@@ -48,7 +49,10 @@ export const GROUPS: CommandGroup[] = [
     commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
   },
   { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
-  { title: "Rounds", commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui] },
+  {
+    title: "Rounds",
+    commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui, web],
+  },
   { title: "A team", commands: [inbox, request, checkout, blame, search] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },

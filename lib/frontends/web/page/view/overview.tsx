@@ -1,0 +1,116 @@
+// The top of the page: what the review is, and where it stands.
+import type { VerdictView } from "../../../../core/review/verdicts.ts";
+import { DISCOUNT_LABELS, LABELS } from "../../../../core/text/labels.ts";
+import { capitalised, plural } from "../../../../core/text/wording.ts";
+import { visibleLine } from "../../../../formats/text/visible.ts";
+import { hrefOf } from "../state/address.ts";
+import { commentOnFile } from "../state/compose.ts";
+import { describeFailure } from "../state/notices.ts";
+import type { Part } from "../state/parts.ts";
+import type { ReviewPage } from "../state/review-page.ts";
+import { Banner, Empty, Icon, Pill, Speaker, Time } from "./bits.tsx";
+import { CommitBar } from "./commits.tsx";
+import { Markdown } from "./markdown.tsx";
+
+export function Overview({ page, part }: { page: ReviewPage; part: Part }) {
+  const { shown, standing, warnings, scope } = page;
+  const elsewhere =
+    (shown.commit ? (standing?.threads ?? 0) : shown.notes.length) -
+    page.parts.reduce((sum, it) => sum + it.section.notes.length, 0);
+  return (
+    <div class="stacked">
+      {[...new Set([...(shown.missing ? [shown.missing] : []), ...warnings])].map((warning) => (
+        <Banner tone="caution">{visibleLine(capitalised(warning))}</Banner>
+      ))}
+      {shown.commit && <CommitBar page={page} commit={shown.commit} />}
+      <div class="box">
+        {shown.review?.summary && (
+          <div class="box-row">
+            <Markdown text={shown.review.summary} />
+          </div>
+        )}
+        {standing?.verdicts.map((verdict) => (
+          <Verdict key={verdict.id} verdict={verdict} />
+        ))}
+        <div class="box-row actions">
+          <Check page={page} />
+          <button onClick={() => commentOnFile(page, part)}>
+            <Icon name="comment" /> Comment on the whole {shown.commit ? "commit" : "review"}
+          </button>
+        </div>
+      </div>
+      {elsewhere > 0 && (
+        <Banner tone="accent">
+          <span>
+            This diff leaves out{" "}
+            <a href={hrefOf({ scope: { review: scope.review }, tab: "threads" })}>
+              {plural(elsewhere, "thread")}
+            </a>
+            .
+          </span>
+        </Banner>
+      )}
+      {shown.files.length === 0 && !shown.missing && (
+        <Empty
+          icon="check-circle"
+          title={
+            scope.since === "viewed"
+              ? "Nothing has changed since your last look"
+              : "There are no changes"
+          }
+        />
+      )}
+    </div>
+  );
+}
+
+function Verdict({ verdict }: { verdict: VerdictView }) {
+  const counts = verdict.state !== "lapsed" && !verdict.discounted;
+  const [icon, tone] =
+    verdict.verdict === "approve" ? (["check", "good"] as const) : (["diff", "bad"] as const);
+  return (
+    <div class="box-row">
+      <div class="byline">
+        <Icon name={icon} tone={counts ? tone : "plain"} />
+        <Speaker of={verdict} /> {LABELS[verdict.verdict].done} <Time at={verdict.at} />
+        {verdict.state !== "standing" && (
+          <Pill tone="caution">{verdict.state === "lapsed" ? "lapsed" : "may have lapsed"}</Pill>
+        )}
+        {verdict.discounted && <Pill tone="caution">{DISCOUNT_LABELS[verdict.discounted]}</Pill>}
+      </div>
+      {verdict.body && <Markdown text={verdict.body} />}
+    </div>
+  );
+}
+
+/** What `git review check` says. */
+function Check({ page: { standing, shown, scope } }: { page: ReviewPage }) {
+  if (!standing) return <span class="grow muted">Checking…</span>;
+  const { check } = standing;
+  if (!("ok" in check))
+    return (
+      <span class="grow caution">
+        The check could not run. {visibleLine(describeFailure(check))}
+      </span>
+    );
+  return (
+    <div class="grow check">
+      <Icon
+        name={check.ok ? "check-circle-fill" : "x-circle-fill"}
+        tone={check.ok ? "good" : "bad"}
+      />
+      <div>
+        <b>{check.ok ? "The check passes" : "The check does not pass"}</b>
+        {check.reasons.map(({ message, ids }) => {
+          const thread = ids.find((id) => shown.notes.some((note) => note.id === id));
+          const words = visibleLine(capitalised(message));
+          return (
+            <div class="muted">
+              {thread ? <a href={hrefOf({ scope, spot: { thread } })}>{words}</a> : words}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

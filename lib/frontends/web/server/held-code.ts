@@ -1,0 +1,86 @@
+import { type Browsed, browseReview } from "../../../actions/browse.ts";
+import { diffReview } from "../../../actions/diff.ts";
+import { countLines } from "../../../core/changeset/diff-lines.ts";
+import { digestOf } from "../../../core/digest.ts";
+import { ReviewError } from "../../../core/error.ts";
+import { once } from "../../../core/memoize.ts";
+import type { ReaderOptions } from "../../../engine/options.ts";
+import { fileFacts } from "../../terminal/diff-heading.ts";
+import { sourceLabel } from "../../terminal/look.ts";
+import type { FileOutline, ReviewOutline, Scope } from "../protocol.ts";
+
+const MOST_HELD = 6;
+
+/** The files of one diff, as a page was told of them. */
+export interface Held extends Pick<Browsed, "files" | "fingerprint"> {
+  outlines: () => FileOutline[];
+}
+
+/** The diffs that pages show. A page fetches hunks as it scrolls, and must not get those of newer code. */
+export class HeldCode {
+  /** The least recently used first. */
+  readonly #held = new Map<string, Held>();
+
+  /** Reads the review as it is now, and holds its diff. */
+  async outline(scope: Scope, options: ReaderOptions): Promise<ReviewOutline> {
+    const { files, viewed, lapsed, ...rest } = await browse(scope, options);
+    const { fingerprint } = rest;
+    const blobs = files.map(({ path, oldBlob, newBlob }) => [path, oldBlob, newBlob]);
+    const codeKey = digestOf(scope, fingerprint, rest.commit?.id, blobs);
+    const held = this.#held.get(codeKey) ?? {
+      files,
+      fingerprint,
+      outlines: once(() => files.map(outlineOf)),
+    };
+    this.#keep(codeKey, held);
+    return {
+      ...rest,
+      codeKey,
+      subject: sourceLabel(rest.source),
+      files: held.outlines(),
+      viewed: [...viewed],
+      lapsed: [...lapsed],
+    };
+  }
+
+  /** The diff with this key. One that is no longer held, as after a restart, is read again if it still stands. */
+  async find(scope: Scope, codeKey: string, options: ReaderOptions): Promise<Held> {
+    if (!this.#held.has(codeKey)) await this.outline(scope, options);
+    const held = this.#held.get(codeKey);
+    if (!held)
+      throw new ReviewError("revision_conflict", "the code has changed since it was shown");
+    this.#keep(codeKey, held);
+    return held;
+  }
+
+  #keep(key: string, held: Held): void {
+    this.#held.delete(key);
+    this.#held.set(key, held);
+    const [oldest = ""] = this.#held.keys();
+    if (this.#held.size > MOST_HELD) this.#held.delete(oldest);
+  }
+}
+
+/** `browseReview` is the faster, and works without the code. `diffReview` has the other comparisons. */
+async function browse({ review, ...compared }: Scope, reader: ReaderOptions): Promise<Browsed> {
+  const { since, until, commit, ignoreSpace } = compared;
+  const options = { ...reader, review };
+  if (typeof since !== "number" && until === undefined && !ignoreSpace)
+    return browseReview({ ...options, commit, since: since === "viewed", quick: true });
+  const [browsed, diff] = await Promise.all([
+    browseReview({ ...options, commit: until === undefined ? commit : undefined, quick: true }),
+    diffReview({ ...options, ...compared }),
+  ]);
+  const { files, message, notes, fingerprint } = diff;
+  const shown = { files: message ? [message, ...files] : files, notes, fingerprint };
+  return { ...browsed, ...shown, commit: diff.commit, since: since !== undefined };
+}
+
+function outlineOf(file: Browsed["files"][number]): FileOutline {
+  const { hunks, ...rest } = file;
+  return {
+    ...rest,
+    counts: { ...countLines([file]), hunks: hunks.length },
+    facts: fileFacts(file),
+  };
+}

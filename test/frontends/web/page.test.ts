@@ -1,0 +1,285 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import axe from "axe-core";
+import {
+  addNote,
+  addNotes,
+  decideNotes,
+  markViewed,
+  serveWeb,
+  showReview,
+  waitForReview,
+} from "../../../lib/index.ts";
+import { button, closeBrowser, testInBrowser, withPage } from "../../support/browser.ts";
+import { source, topicRepo } from "../../support/sandbox.ts";
+
+const notesOf = async (repo) => (await showReview(repo.options)).notes;
+const line = (page, name) => button(page, `Comment on ${name}`).first();
+const thread = (page, text) => page.locator("article", { hasText: text });
+const press = async (page, ...keys) => {
+  for (const key of keys) await page.keyboard.press(key);
+};
+const topOf = async (locator) => (await locator.boundingBox()).y;
+
+async function write(page, text) {
+  await page.locator("textarea:focus").fill(text);
+  await press(page, "Control+Enter");
+  await page.locator("textarea").waitFor({ state: "detached" });
+}
+
+async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  const serious = violations.filter(({ impact }) => /serious|critical/.test(impact));
+  assert.equal(
+    serious.map(({ id, nodes: [{ html, failureSummary }] }) => `${id}: ${html} ${failureSummary}`),
+    [],
+  );
+}
+
+test.after(closeBrowser);
+
+testInBrowser(
+  "a reviewer drags, suggests, replies, edits, withdraws, applies and finishes",
+  async () => {
+    const repo = topicRepo().publish();
+    await withPage(repo, async (page) => {
+      await line(page, "added line 3").dragTo(line(page, "added line 5"));
+      await page.getByLabel("Severity").selectOption("high");
+      await page.locator("textarea").fill("Is this **safe**?");
+      await button(page, "Suggest a change").click();
+      await button(page, "Preview").click();
+      await page.locator(".preview strong").waitFor();
+      await button(page, "Write").click();
+      await write(page, "Is this **safe**?\n\n```suggestion\nconst safe = 1;\n```");
+      const [note] = await notesOf(repo);
+      assert.equal(
+        [repo.places(), note.severity, note.suggestion],
+        [["exact a.ts:3-5"], "high", "const safe = 1;"],
+      );
+      await page.getByText("1 open note of severity high").waitFor();
+
+      await button(page, "Reply…").click();
+      await write(page, "Frist");
+      await button(page, "Edit").last().click();
+      await write(page, "First");
+      assert.is((await notesOf(repo))[0].replies[0].body, "First");
+      await button(page, "Withdraw").last().click();
+      await button(page.getByRole("dialog"), "Withdraw").click();
+      await page.getByText("Withdrawn and erased").waitFor();
+
+      await button(page, "Apply suggestion").click();
+      await button(page, "Apply").click();
+      await page.locator(".line", { hasText: "const safe = 1;" }).waitFor();
+      assert.is(repo.read("a.ts").split("\n")[2], "const safe = 1;");
+
+      const { review } = await showReview(repo.options);
+      const woken = waitForReview(review.revision, { ...repo.options, for: "verdict" });
+      await button(page, "Finish review").click();
+      await page.getByText(/\d+ unsent events/).waitFor();
+      await page.getByLabel("Your message").fill("Good now");
+      await page.getByRole("radio", { name: "Approve" }).check();
+      await page.getByLabel("Sync this review").check();
+      await assertAccessible(page);
+      await button(page, "Submit review").click();
+      await page.getByText(/Sent .*1 approval.* to origin/).waitFor();
+      await woken;
+      assert.equal(
+        repo.json("status").verdicts.map((it) => [it.verdict, it.body]),
+        [["approve", "Good now"]],
+      );
+    });
+  },
+);
+
+testInBrowser(
+  "keys alone comment, confirm a proposal, place a lost note, search and mark files",
+  async () => {
+    const repo = topicRepo().write("gone.ts", source(5, 3)).commit();
+    const { notes } = await addNotes(
+      {
+        notes: [
+          { path: "a.ts", start: 30, body: "Proposed" },
+          { path: "gone.ts", start: 2, body: "Lost" },
+        ],
+      },
+      repo.options,
+    );
+    await decideNotes("resolve", [notes[0].id], { ...repo.options, provenance: "agent" });
+    repo.sh("git rm -q gone.ts; git commit -qm Remove");
+    await withPage(repo, async (page) => {
+      await line(page, "added line 1").waitFor();
+      await press(page, "]", "v", "j", "c");
+      await write(page, "By keys");
+      await press(page, "t", "y");
+      await page.getByText("The thread is now resolved").waitFor();
+      await press(page, "t", "p", "/");
+      await page.locator("#search:focus").fill("20);");
+      await press(page, "Enter");
+      await page.locator(".cursor .match").first().waitFor();
+      await press(page, "p");
+      await page.getByText("Placed on a.ts:20").waitFor();
+      assert.equal(
+        repo.places().sort(),
+        ["exact a.ts:1-2", "exact a.ts:30", "moved edited a.ts:20"].sort(),
+      );
+      await press(page, "m");
+      await page.getByRole("img", { name: "viewed" }).waitFor();
+      await press(page, "?");
+      await page.getByText("Confirm an agent's proposal").waitFor();
+    });
+  },
+);
+
+testInBrowser(
+  "news moves nothing, code is only offered, and typed text outlasts every mishap",
+  async () => {
+    const repo = topicRepo().write("a.ts", source(400)).commit();
+    await withPage(repo, async (page, server) => {
+      await line(page, "added line 1").waitFor();
+      await page.goto(new URL("?file=a.ts&line=200", server.url).href);
+      await line(page, "added line 200").click();
+      await page.locator("textarea:focus").fill("Half a");
+      const before = await topOf(page.locator("textarea"));
+      await addNotes(
+        { notes: [2, 197].map((start) => ({ path: "a.ts", start, body: "News" })) },
+        repo.options,
+      );
+      await thread(page, "News").waitFor();
+      assert.ok(Math.abs((await topOf(page.locator("textarea"))) - before) <= 1);
+
+      await page.locator(".scroller").evaluate((it) => (it.scrollTop = 0));
+      await page.locator("textarea").waitFor({ state: "detached" });
+      await press(page, "x");
+      assert.is(await page.locator("textarea:focus").inputValue(), "Half ax");
+
+      await server.close();
+      await page.getByText("The server has stopped").waitFor();
+      await page.locator("textarea").fill("Half a sentence");
+      await press(page, "Control+Enter");
+      await page.getByText("Your text is kept").waitFor();
+      const again = await serveWeb(repo.options);
+      try {
+        await page.getByText("The server has stopped").waitFor({ state: "detached" });
+        await page.reload();
+        assert.is(await page.locator("textarea").inputValue(), "Half a sentence");
+
+        repo.prepend("a.ts", 3);
+        await page.getByText("The code has changed").waitFor();
+        assert.match(await page.locator(".line.selected").innerText(), /200[^]*200\);/);
+        await button(page, "Comment").click();
+        await page.getByText("a.ts is no longer as it is shown").waitFor();
+        await button(page, "Show the new code").click();
+        await page.getByText("The code has changed").waitFor({ state: "detached" });
+        await page.locator(".scroller").evaluate((it) => (it.scrollTop = 0));
+        await button(page, "Place on lines…").click();
+        await line(page, "added line 2").click();
+        await press(page, "Control+Enter");
+        await thread(page, "Half a sentence").waitFor();
+        assert.ok(repo.places().includes("exact a.ts:2"));
+      } finally {
+        await again.close();
+      }
+    });
+  },
+);
+
+testInBrowser(
+  "hostile text stays text, and every kind of file is accessible, wide and narrow, light and dark",
+  async () => {
+    const pixel = Buffer.from("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==", "base64");
+    const repo = topicRepo()
+      .write("a.ts", 'const a = "x\u202ey\u200bz"; // <img src=x>\n')
+      .edit("base.txt", (text) => text.replace("1010);", "1011);"))
+      .write("a.gif", pixel)
+      .write("a.lock", "generated\n")
+      .write(".git/info/attributes", "*.lock linguist-generated\n")
+      .commit();
+    const body =
+      "<b id=raw>b</b> ![i](https://example.com/i.png) [j](javascript:alert(1)) &#x202e;\n\n|a|\n|-:|\n|1|";
+    await addNote(
+      { path: "a.ts", start: 1, body, severity: "high", suggestion: "x" },
+      repo.options,
+    );
+    await withPage(repo, async (page) => {
+      await page.getByText("x<U+202E>y<U+200B>z").first().waitFor();
+      await page.getByAltText("After: a.gif").waitFor();
+      await button(page, "Show a.lock").waitFor();
+      assert.is(await page.locator("#raw, .prose img, .line img, [href^=javascript]").count(), 0);
+      assert.not.match(await page.locator("body").innerText(), "\u202e");
+      await button(page, "Split").click();
+      await button(page, "Show 6 hidden lines").click();
+      await page.getByText("1001);").first().waitFor();
+      await assertAccessible(page);
+      await page.emulateMedia({ colorScheme: "dark" });
+      await page.setViewportSize({ width: 400, height: 800 });
+      await button(page, "Comment on the whole review").click();
+      await assertAccessible(page);
+      assert.is(await page.evaluate("document.documentElement.scrollWidth"), 400);
+    });
+  },
+);
+
+testInBrowser(
+  "a large change has few elements, addresses reach into it, and back returns",
+  async () => {
+    const repo = topicRepo();
+    for (let file = 100; file < 300; file++) repo.write(`lib/f${file}.ts`, source(60, file));
+    repo.commit();
+    const { notes } = await addNote(
+      { path: "lib/f280.ts", start: 50, body: "Far down" },
+      repo.options,
+    );
+    await markViewed(["lib"], repo.options);
+    repo.edit("lib/f200.ts", (text) => `${text}// second round\n`).commit();
+    await withPage(repo, async (page) => {
+      await page.getByRole("link", { name: /^Threads/ }).click();
+      await page.getByRole("link", { name: "Far down" }).click();
+      await thread(page, "Far down").waitFor();
+      assert.match(page.url(), `?thread=${notes[0].id}`);
+      assert.ok((await page.locator("*").count()) < 3000);
+      const before = await topOf(thread(page, "Far down"));
+      await page.getByRole("button", { name: "Since I last looked" }).click();
+      await page.getByRole("link", { name: "Changes 2" }).waitFor();
+      await page.goBack();
+      await thread(page, "Far down").waitFor();
+      assert.ok(Math.abs((await topOf(thread(page, "Far down"))) - before) <= 1);
+      await page.getByRole("link", { name: "Inbox" }).click();
+      await page.getByRole("link", { name: "topic", exact: true }).waitFor();
+      await assertAccessible(page);
+    });
+  },
+);
+
+testInBrowser(
+  "a commit's message takes a note, and versions compare with or without white space",
+  async () => {
+    const repo = topicRepo();
+    await addNote({ body: "First round" }, repo.options);
+    repo
+      .edit("a.ts", (text) => `  ${text}`)
+      .write("b.ts", "second\n")
+      .commit("Add b");
+    await addNote({ body: "Second round" }, repo.options);
+    repo.write("c.ts", "third\n").commit("Add c");
+    await withPage(repo, async (page) => {
+      const files = (count) => page.getByRole("link", { name: `Changes ${count}` }).waitFor();
+      await page.getByLabel("Compare from").selectOption("1");
+      await page.getByLabel("Compare to").selectOption("2");
+      await files(2);
+      await button(page, "Ignore white space").click();
+      await line(page, "removed line 1").waitFor({ state: "detached" });
+      await page.getByRole("link", { name: "Commits" }).click();
+      await page.getByRole("link", { name: "Add b" }).click();
+      await page.getByRole("link", { name: "Commit message" }).waitFor();
+      await line(page, "line 1").click();
+      await write(page, "Say why");
+      await thread(page, "Say why").waitFor();
+      const note = (await notesOf(repo)).at(-1);
+      assert.equal([note.commit.subject, note.message.origin.text], ["Add b", "Add b"]);
+      await assertAccessible(page);
+    });
+  },
+);
+
+test.run();
