@@ -67,6 +67,8 @@ export const Started = z.object({
   changed: z.boolean(),
   /** Whether commands here mean this review without `--review`. */
   isDefault: z.boolean(),
+  /** With `apart`, the shared review that the branch's notes were copied from. */
+  copiedFrom: z.optional(z.string()),
 });
 export type Started = z.infer<typeof Started>;
 
@@ -115,7 +117,7 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
 
 async function startApart(options: StartOptions): Promise<Started> {
   let target = options.target;
-  const { id, base } = await partReview(options, async (workspace) => {
+  const { id, from, base } = await partReview(options, async (workspace) => {
     const open = await openStart(workspace, { ...options, base: undefined }, undefined);
     target ??= open.branch ? typedName(open.branch) : undefined;
     return open;
@@ -129,7 +131,7 @@ async function startApart(options: StartOptions): Promise<Started> {
     revision: undefined,
     fingerprint: undefined,
   });
-  return { ...started, created: true, changed: true };
+  return { ...started, created: true, changed: true, copiedFrom: from };
 }
 
 function checkCombination({

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../core/collections.ts";
-import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
+import { reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";
@@ -17,6 +17,8 @@ interface ChangeForTarget {
   heads: string[];
   /** False if only uncommitted work was recorded. Then a tip in the target's history proves nothing. */
   committed: boolean;
+  /** The commits that the review recorded, the latest last. */
+  reviewed: readonly string[];
 }
 
 /**
@@ -39,7 +41,9 @@ function changeForTarget(
     const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
     const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
     const heads = [...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)];
-    return heads.length === 0 ? null : { id, target, heads, committed: reviewed.length > 0 };
+    return heads.length === 0
+      ? null
+      : { id, target, heads, committed: reviewed.length > 0, reviewed };
   };
 }
 
@@ -64,7 +68,7 @@ export async function hasLanded(
 ): Promise<boolean> {
   const branches = tipsByBranch(repo);
   const tips = branches.get(branch) ?? [];
-  const changes = tips.map((id) => ({ id, target, heads: [id], committed: true }));
+  const changes = tips.map((id) => ({ id, target, heads: [id], committed: true, reviewed: [] }));
   return (await landedAmong(repo, branches, changes)).size > 0;
 }
 
@@ -92,16 +96,38 @@ async function landedAmong(
   const searches: SquashSearch[] = [];
   for (const [target, group] of byTarget) {
     const history = reachable(graph, tipsOf(target));
-    const unmerged = group.flatMap(({ id, heads, committed }) => {
-      const head = heads.find((oid) => graph.has(oid));
-      if (head === undefined) return [];
-      if (!history.has(head)) return { id, head, commits: reachable(graph, [head], history) };
-      if (committed) merged.push([id, head]);
-      return [];
-    });
+    const unmerged = group.flatMap((change) =>
+      headsToJudge(graph, history, change).flatMap((head) => {
+        const { id, committed } = change;
+        if (!history.has(head)) return { id, head, commits: reachable(graph, [head], history) };
+        if (committed) merged.push([id, head]);
+        return [];
+      }),
+    );
     for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
   }
   return new Map([...merged, ...(await findSquashed(repo, graph, searches))]);
+}
+
+/**
+ * The branch's tip, and also the last reviewed commit if the name may have gone on to other work: the branch
+ * has none of the review's commits as its own, and forks from the target elsewhere.
+ */
+function headsToJudge(
+  graph: RecentCommits,
+  history: ReadonlySet<string>,
+  { heads, reviewed }: ChangeForTarget,
+): string[] {
+  const [head, last] = [heads.find((oid) => graph.has(oid)), reviewed.at(-1)];
+  if (head === undefined) return [];
+  if (last === undefined || last === head || !graph.has(last) || history.has(head)) return [head];
+  const ownOf = (tip: string) => [...reachable(graph, [tip], history)];
+  const forksOf = (commits: string[]) =>
+    commits.flatMap((oid) => graph.get(oid)?.parents ?? []).filter((oid) => history.has(oid));
+  const [own, before] = [ownOf(head), forksOf(ownOf(last))];
+  const goesOn =
+    own.some((oid) => reviewed.includes(oid)) || forksOf(own).every((oid) => before.includes(oid));
+  return goesOn ? [head] : [head, last];
 }
 
 /** Each branch's tip here and then on remotes, in one pass however many branches are asked for. */

@@ -1,7 +1,7 @@
 import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
-import { branchTip, localBranches } from "../../io/git/head.ts";
+import { localBranches } from "../../io/git/head.ts";
 import {
   firstParent,
   hasCommit,
@@ -12,7 +12,7 @@ import {
 import type { Repository } from "../../io/git/repository.ts";
 import { hasLanded } from "../catalog/landed.ts";
 import { latestReviewOf } from "../catalog/load.ts";
-import { type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
+import { allTips, type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
 import type { Base } from "./code.ts";
 
 export interface BaseQuestion {
@@ -146,10 +146,6 @@ export async function namedTarget(repo: Repository, text: string): Promise<Targe
   if (tips.length > 0) return { name: text, tips };
   const commit = repo.refs.oids.get(`refs/remotes/${text}`) ?? (await resolveCommit(repo, text));
   return commit === null ? null : { name: withoutRemote(repo, text) ?? text, tips: [commit] };
-}
-
-function allTips(repo: Repository, name: string): string[] {
-  return [branchTip(repo, name) ?? [], remoteTips(repo, name)].flat();
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Repository } from "../../io/git/repository.ts";
 
 const USUAL_DEFAULTS = ["main", "master", "trunk"];
 /** Branches that work is cut from, so that one which tracks them is never theirs under another name. */
-const USUAL_BASES = ["develop", "development", "dev"];
+const LONG_LIVED = ["develop", "development", "dev"];
 
 /** A branch as this clone has it. */
 export interface Branch {
@@ -33,6 +33,11 @@ function remotes(repo: Repository): string[] {
 /** The tips that remotes have for a branch. */
 export function remoteTips(repo: Repository, name: string): string[] {
   return remoteRefs(repo, { name }).flatMap((ref) => repo.refs.oids.get(ref) ?? []);
+}
+
+/** A branch's tips here and on each remote. */
+export function allTips(repo: Repository, name: string): string[] {
+  return [branchTip(repo, name) ?? [], remoteTips(repo, name)].flat();
 }
 
 /** A branch's remote-tracking refs that exist: that of its own remote if it has one, else every remote's. */
@@ -83,7 +88,7 @@ export async function localBranch(repo: Repository, local: string, base?: string
   if (name === own.name) return remote === "." ? own : { ...own, remote };
   const isNamed = (it: string | undefined) => it === name || it === `${remote}/${name}`;
   if (usualBases(repo).some(isNamed)) return own;
-  const bases = [base, repo.config.get("gitflow.branch.develop"), ...USUAL_BASES];
+  const bases = [base, ...longLivedNames(repo)];
   const isOwn = remote === "." || bases.some(isNamed) || remoteTips(repo, own.name).length > 0;
   const relation = isOwn ? "cut" : await relationTo(repo, local, upstream);
   if (relation === "cut") return { ...own, cutFrom: name };
@@ -124,17 +129,6 @@ export function tipOf(repo: Repository, branch: Branch): string | null {
   return here ?? repo.refs.oids.get(remoteRefs(repo, branch)[0] ?? "") ?? null;
 }
 
-/** The base for a branch's new review, if not the usual one. `push -u` replaces the upstream, but not the reflog. */
-export async function baseOfNewReview(
-  repo: Repository,
-  { name, local, cutFrom }: Branch,
-): Promise<string | undefined> {
-  if (local === null || name === defaultBranch(repo)?.name) return undefined;
-  const base = cutFrom ?? (await createdFrom(repo, local));
-  if (base === null || base === name || usualBases(repo).includes(base)) return undefined;
-  return (branchTip(repo, base) ?? remoteTips(repo, base)[0]) ? base : undefined;
-}
-
 /** The remote branch that a local one was created from. Null if it was another, or was renamed since. */
 export async function createdFrom(repo: Repository, local: string): Promise<string | null> {
   return creationIn(repo, await readReflog(repo, `refs/heads/${local}`));
@@ -153,7 +147,7 @@ function wasCalled(moves: readonly ReflogEntry[], name: string): boolean {
 }
 
 /** Whether a move was to a commit that was made on the branch, rather than taken from another. */
-function isOwnCommit({ commit, message }: ReflogEntry): boolean {
+export function isOwnCommit({ commit, message }: ReflogEntry): boolean {
   return !/^(branch|reset|clone|fetch)|: fast-forward/i.test(message) && !message.includes(commit);
 }
 
@@ -181,7 +175,13 @@ async function relationTo(
   return follows ? "mirror" : "cut";
 }
 
-function usualBases(repo: Repository): string[] {
+/** The names that a branch such as `develop` may have, whether or not there is one. */
+export function longLivedNames({ config }: Repository): string[] {
+  return unique([config.get("gitflow.branch.develop") ?? [], LONG_LIVED].flat());
+}
+
+/** What a review is based on if it names nothing: `review.base`, and the default branch. */
+export function usualBases(repo: Repository): string[] {
   const chosen = repo.config.get("review.base");
   const names = [chosen, chosen && withoutRemote(repo, chosen), defaultBranch(repo)?.name];
   return names.flatMap((name) => name ?? []);

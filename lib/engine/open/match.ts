@@ -8,7 +8,9 @@ import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts
 import type { Repository } from "../../io/git/repository.ts";
 import { HeldVersions } from "../../io/store/held-versions.ts";
 import type { StoredReview } from "../../io/store/read.ts";
+import { recordedWorkLanded } from "../catalog/landed.ts";
 import type { Loaded } from "../catalog/load.ts";
+import { summarise } from "../catalog/summaries.ts";
 import {
   boundReview,
   type Branch,
@@ -107,7 +109,8 @@ export async function onItsBranch(
     const match = await matchReview(workspace, stored, whole, branch);
     if (match) return withOthersNotes(accept(workspace, match), whole);
   }
-  if (usual && tipOf(repo, usual) !== null && whole.state === "open")
+  const isPassedOver = usual && tipOf(repo, usual) !== null && whole.state === "open";
+  if (isPassedOver && !(await recordedWorkLanded(repo, summarise(whole))))
     workspace.warn(
       phrase`the branch ${source.branch} has other work by now, so lines are those of the review's last version; if it is the same work, run ${action("start", source.branch, option("review", whole.id))}`,
     );

@@ -7,14 +7,17 @@ import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts
 import { type Repository, whileUnchanged, withRepository } from "../../io/git/repository.ts";
 import { emptyStoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
+import { recordedWorkLanded } from "../catalog/landed.ts";
 import { latestReviewOf, loadReview, noReviewsHint, skippedWarning } from "../catalog/load.ts";
+import { summarise } from "../catalog/summaries.ts";
 import {
-  baseOfNewReview,
   boundReview,
   type Branch,
+  defaultBranch,
   localBranch,
   typedName,
 } from "../code/branches.ts";
+import { baseOfNewReview, heldBranch } from "../code/long-lived.ts";
 import type { ReadOptions } from "../options.ts";
 import { chooseTarget, reviewsRenamedTo } from "./choose.ts";
 import { accept, type Match, matchReview, onItsBranch, withCode } from "./match.ts";
@@ -65,7 +68,21 @@ async function findAndOpen(workspace: Workspace, intent: Intent): Promise<OpenRe
     "id" in target
       ? await openById(workspace, target.id)
       : await openBranch(workspace, target, intent);
+  await warnOfHeldBranch(workspace, open);
   return checkOpened(workspace, open, intent);
+}
+
+/** Warns if a change that runs from the default branch takes in commits of a branch such as `develop`. */
+async function warnOfHeldBranch(workspace: Workspace, open: OpenReview): Promise<void> {
+  const { repo, review, source, branch } = open;
+  if (!branch || source.kind !== "branch" || source.base !== undefined) return;
+  if (review?.state === "closed" || source.branch !== branch.name) return;
+  const [held, usual] = [await heldBranch(repo, branch), defaultBranch(repo)];
+  if (!held || !usual) return;
+  const from = (base: string) => action("start", typedName(branch), option("base", base));
+  workspace.warn(
+    phrase`the change runs from ${usual.name}, and so includes commits of ${held.name}; ${from(held.name)} leaves them out, and ${from(usual.name)} keeps them`,
+  );
 }
 
 /** Warns of what could not be read, and refuses a review of another repository's history. */
@@ -126,7 +143,8 @@ export async function openBranch(
     const match = await matchReview(workspace, stored, review, branch, starts);
     if (match?.open.review?.state === "open") return accept(workspace, match);
     if (match && !starts) closed ??= match;
-    if (!match && review.state === "open") passedOver ??= id;
+    if (match || review.state !== "open" || passedOver !== undefined) continue;
+    if (!(await recordedWorkLanded(repo, summarise(review)))) passedOver = id;
   }
   if (closed) return accept(workspace, closed);
   if (passedOver !== undefined)

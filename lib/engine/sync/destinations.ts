@@ -30,11 +30,22 @@ export function chooseDestinations({ seen, pushedTo, otherwise }: DestinationFac
   return otherwise ? [otherwise] : [];
 }
 
-/** The names of the remotes that each review is sent to. No review is read for it. */
+/** Where one review is sent, by the names of remotes. */
+export interface Destination {
+  remotes: string[];
+  /** Where it would go if no one else had written to it. */
+  home: string[];
+  /** Where this clone's part of it has been. */
+  sentTo: string[];
+  /** Its local branch. */
+  branch: string | undefined;
+}
+
+/** Where each review is sent. No review is read for it. */
 export async function destinationsOf(
   clone: Clone,
   ids: readonly string[],
-): Promise<Map<string, string[]>> {
+): Promise<Map<string, Destination>> {
   const { repo } = clone;
   const { config } = repo;
   const records = config.remotes.map(
@@ -57,7 +68,11 @@ export async function destinationsOf(
       if (record) seen.set(remote, record);
     }
     const pushedTo = local === undefined ? undefined : pushRemote(config, local);
-    return [id, chooseDestinations({ seen, pushedTo, otherwise: withBranch ?? usual })] as const;
+    const facts = { seen, pushedTo, otherwise: withBranch ?? usual };
+    const sentTo = [...seen].flatMap(([remote, { own }]) => (own === null ? [] : remote));
+    const alone = new Map(sentTo.map((remote) => [remote, { own: null, others: false }]));
+    const home = chooseDestinations({ ...facts, seen: alone });
+    return [id, { remotes: chooseDestinations(facts), home, sentTo, branch: local }] as const;
   };
   return new Map(await Promise.all(ids.map(choose)));
 }

@@ -16,11 +16,14 @@ import type { Clone } from "./clone.ts";
 import { type Traffic, trafficOf } from "./traffic.ts";
 import { ownTips, unsentEvents } from "./unsent.ts";
 
-/** A review that was not sent: it has `vanished` from the remote, or its branch is `unpushed` and the user said no. */
+/**
+ * A review that was not sent: it has `vanished` from the remote, its branch is `unpushed` and the user said no,
+ * or the remote has its id only for a `namesake` of its branch.
+ */
 export const HeldBack = z.object({
   id: z.string(),
   remote: z.string(),
-  reason: z.enum(["vanished", "unpushed"]),
+  reason: z.enum(["vanished", "unpushed", "namesake"]),
 });
 export type HeldBack = z.infer<typeof HeldBack>;
 
@@ -60,13 +63,14 @@ export async function vanishedFrom(clone: Clone, remote: Remote): Promise<string
 export async function hasUnsentWords(repo: Repository, id: string): Promise<boolean> {
   if (ownTips(repo, tipsOf(repo, id)).length === 0) return false;
   const stored = await tryStoredReview(repo, id);
-  return stored !== null && !(await unsentEvents(repo, stored)).every(isAutomatic);
+  return stored !== null && !(await unsentEvents(repo, stored)).every(saysNothing);
 }
 
-/** The hook and `sync` record new code and new branch names unasked, which must not bring a review back. */
-function isAutomatic({ event }: Entry): boolean {
+/** What the hook and `sync` record unasked, what keeps track, and what takes words back bring no review back. */
+function saysNothing({ event }: Entry): boolean {
   if (event?.type === "describe") return event.title === undefined && event.summary === undefined;
-  return event?.type === "version";
+  if (event?.type === "close") return event.body === undefined;
+  return ["version", "withdraw", "signature", "viewed", "receipt"].includes(event?.type ?? "");
 }
 
 /** What a remote lacks of this clone's tip of a review. Null if it has that very tip. */

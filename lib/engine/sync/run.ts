@@ -7,7 +7,8 @@ import { fetchedPrefix, remotePrefix, tipsOf } from "../../io/store/tips.ts";
 import { findWriter } from "../../io/store/writer.ts";
 import { warn } from "../options.ts";
 import type { Clone } from "./clone.ts";
-import { destinationsOf } from "./destinations.ts";
+import { type Destination, destinationsOf } from "./destinations.ts";
+import { explainNamesake, hasOnlyNamesake } from "./namesakes.ts";
 import {
   explainHeldBack,
   hasUnsentWords,
@@ -71,26 +72,38 @@ export class SyncRun {
    */
   async send(only: string | undefined, named: Remote | undefined): Promise<void> {
     const ids = only === undefined ? ownReviews(this.#clone.repo) : [only];
-    const destinations = named
-      ? new Map(ids.map((id) => [id, [named.name]]))
-      : await this.#reachDestinations(ids, only !== undefined);
+    const destinations = named ? null : await this.#reachDestinations(ids, only !== undefined);
     await this.#clone.change(mendOwnTips);
     for (const { remote } of [...this.reached.values()]) {
-      const due = ids.filter((id) => destinations.get(id)?.includes(remote.name));
+      const due = destinations ? await this.#dueAt(remote, destinations) : ids;
       if (only === undefined) await this.#push(remote, await this.#withoutVanished(remote, due));
       else if (due.length > 0) await this.#pushChosen(remote, only);
     }
   }
 
+  /** The reviews that go to a remote. A namesake's review there is no reason to send one. */
+  async #dueAt(remote: Remote, destinations: Map<string, Destination>): Promise<string[]> {
+    const due: string[] = [];
+    for (const [id, to] of destinations) {
+      if (!to.remotes.includes(remote.name)) continue;
+      if (to.home.includes(remote.name) || !(await hasOnlyNamesake(this.#clone, id, remote)))
+        due.push(id);
+      else this.#holdBack(id, remote, "namesake", explainNamesake(id, remote, to));
+    }
+    return due;
+  }
+
   /** Also fetches from each further remote that is due something, as a push needs its latest refs. */
-  async #reachDestinations(ids: string[], always: boolean): Promise<Map<string, string[]>> {
+  async #reachDestinations(ids: string[], always: boolean): Promise<Map<string, Destination>> {
     const clone = this.#clone;
     const destinations = await destinationsOf(clone, ids);
-    const further = unique([...destinations.values()].flat()).filter((it) => !this.#tried.has(it));
+    const further = unique([...destinations.values()].flatMap((it) => it.remotes)).filter(
+      (it) => !this.#tried.has(it),
+    );
     for (const remote of further.map(configuredRemote)) {
       const seen = clone.seenAt(remote);
       const isDue = (id: string) =>
-        destinations.get(id)?.includes(remote.name) &&
+        destinations.get(id)?.remotes.includes(remote.name) &&
         ownTips(clone.repo, tipsOf(clone.repo, id)).some(({ oid }) => oid !== seen.get(id)?.own);
       if (always || ids.some(isDue)) await this.receiveFrom(remote);
     }
@@ -209,10 +222,10 @@ export class SyncRun {
     this.sent.push(...taken.map(({ traffic }) => traffic).filter(({ events }) => events > 0));
   }
 
-  #holdBack(id: string, remote: Remote, reason: HeldBack["reason"]): void {
+  #holdBack(id: string, remote: Remote, reason: HeldBack["reason"], why?: Sentence): void {
     const held = { id, remote: remote.name, reason };
     this.heldBack.push(held);
-    warn(this.#options, explainHeldBack(held, remote));
+    warn(this.#options, why ?? explainHeldBack(held, remote));
   }
 
   #fail(message: Sentence, hint: Sentence | undefined): void {

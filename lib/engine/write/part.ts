@@ -10,7 +10,8 @@ import { decodeEvent, type StoredEntry } from "../../formats/store/stored-review
 import { pastTips } from "../../io/git/reflog.ts";
 import { readStoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { baseOfNewReview, type Branch } from "../code/branches.ts";
+import type { Branch } from "../code/branches.ts";
+import { baseOfNewReview } from "../code/long-lived.ts";
 import { stampFor } from "../identity.ts";
 import { isMisnamed, withCode } from "../open/match.ts";
 import { branchReviewName, requireReview } from "../open/open.ts";
@@ -26,6 +27,8 @@ const SPREAD = 16;
 
 export interface Parted {
   id: string;
+  /** The shared review. */
+  from: string;
   /** What the branch is based on, if not the usual base. */
   base: string | undefined;
 }
@@ -63,7 +66,7 @@ export function partReview(
       blobs: quoted.filter((blob) => stored.blobs.has(blob)),
     };
     const { author } = await stampFor(repo, options);
-    return { result: { id: to, base }, author, additions: [addition] };
+    return { result: { id: to, from, base }, author, additions: [addition] };
   });
 }
 

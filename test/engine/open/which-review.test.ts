@@ -7,7 +7,9 @@ import {
   decideNotes,
   diagnose,
   giveVerdict,
+  listReviews,
   replyToNote,
+  reviewStatus,
   showReview,
   startReview,
   syncReviews,
@@ -248,5 +250,68 @@ test("a review that was named for the branches' parent opens whole, and doctor t
   }
   assert.equal((await seen(repo, { review: "develop-eefe1b" })).bodies, ["On fa", "On fb"]);
 });
+
+/** A repository whose `develop` is ahead of `main`, on a pushed branch that was cut from `from`. */
+function gitFlow(from = "origin/develop") {
+  const repo = topicRepo();
+  repo.sh("git branch -m develop");
+  repo.publish().sh(`git switch -qc fix ${from}`);
+  repo.write("b.ts", source(5, 1)).commit("Fix").sh("git push -qu origin fix");
+  return repo;
+}
+
+test("a reviewer who writes first bases the review on develop, if the branch was cut from it", async () => {
+  for (const [from, base] of [
+    ["origin/develop", "develop"],
+    ["main", undefined],
+  ]) {
+    const author = gitFlow(from);
+    // A fix that develop has merged in part is still not cut from it.
+    if (!base)
+      author.sh(
+        "git switch -q develop; git merge -q --no-ff -m Merge fix; git push -q origin develop; git switch -q fix",
+      );
+    author.write("c.ts", "c\n").commit().sh("git push -q");
+    const reviewer = author.clone("Reviewer", "");
+    reviewer.sh("git switch -q fix");
+    await note(reviewer, "first");
+    await sync(reviewer, author);
+    for (const { review, warnings } of [await seen(reviewer), await seen(author)])
+      assert.equal([review.source.base, review.base, warnings], [base, tip(author, from), ""]);
+  }
+});
+
+test("a review that takes in develop's commits warns until it names a base", async () => {
+  const repo = gitFlow("origin/main");
+  await note(repo, "first");
+  repo.sh("git rebase -q develop");
+  assert.match((await seen(repo)).warnings, "`git review start fix --base develop`");
+  for (const base of ["main", "develop"]) {
+    await startReview({ ...repo.options, base });
+    const { review, warnings } = await seen(repo);
+    assert.equal([review.base, warnings], [tip(repo, base), ""]);
+  }
+});
+
+for (const [how, landed] of [
+  ["--squash", true],
+  ["--no-ff", true],
+  ["", false],
+] as const)
+  test(`a name that is used again leaves its review ${landed ? `landed by ${how}` : "unlanded"}`, async () => {
+    const repo = gitFlow();
+    const { id } = (await note(repo, "old")).review;
+    repo.sh(`git switch -q develop; ${how && `git merge -q --no-commit ${how} fix 2>&1`}`);
+    repo.write(how ? "b.ts" : "d.ts", source(5, how ? 1 : 3)).commit("Land");
+    repo.sh(
+      "git push -q origin develop :fix; git branch -qD fix; git switch -qc fix origin/develop",
+    );
+    repo.write("c.ts", source(5, 2)).commit("Other");
+    const { reviews } = await listReviews(repo.options);
+    const status = await reviewStatus({ ...repo.options, review: id });
+    assert.equal([reviews[0].landed, status.landed], [landed, landed]);
+    for (const options of [{}, { review: id }])
+      assert.is((await seen(repo, options)).warnings.includes("other work"), !landed);
+  });
 
 test.run();

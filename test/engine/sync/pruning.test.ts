@@ -95,4 +95,14 @@ test("one's own ref, overwritten by code, is named with its cure and stops no ot
   assert.is(server.sh(`git rev-parse ${ref}`), author.sh(`git rev-parse ${ref}`));
 });
 
+test("an unsent withdrawal or close brings no deleted review back", async () => {
+  const { author, reviewer, id } = await sharedReview();
+  const [second] = (await note(reviewer, "second")).notes;
+  await sync(reviewer);
+  reviewer.sh(`git review withdraw ${second.id}; git review close`);
+  await deleteReview({ ...author.options, remote: "origin" });
+  const { heldBack } = await sync(reviewer);
+  assert.equal([heldBack, reviewsOn(author)], [[{ id, remote: "origin", reason: "vanished" }], []]);
+});
+
 test.run();

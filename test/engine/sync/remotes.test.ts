@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import { chooseDestinations } from "../../../lib/engine/sync/destinations.ts";
 import { deleteReview, diagnose, reviewStatus, setUp } from "../../../lib/index.ts";
 import { topicRepo } from "../../support/sandbox.ts";
-import { bodies, note, reviewsOn, sharedReview, sync } from "../../support/sharing.ts";
+import { bodies, follow, note, reviewsOn, sharedReview, sync } from "../../support/sharing.ts";
 
 const unsent = async (repo) => (await reviewStatus(repo.options)).unsent;
 const addFork = (repo) =>
@@ -169,6 +169,30 @@ test("delete names what is unsent, and leaves no setting for the next review", a
   author.sh(`git config review.${id}.pullrequest example.com/a/b#1`);
   assert.match(author.sh("git review delete --yes"), "with what is unsent: 1 note");
   assert.not.match(author.read(".git/config"), id);
+});
+
+test("a namesake's review on the upstream draws no notes there", async () => {
+  const author = topicRepo().publish();
+  const other = author.clone("Contributor", "");
+  addFork(other);
+  other.sh("git config remote.pushDefault fork; git switch -qc patch-1 origin/main");
+  author.sh("git switch -qc patch-1 main");
+  const { id } = (await note(author.write("b.ts", "theirs\n").commit("B"), "theirs")).review;
+  await note(other.write("c.ts", "mine\n").commit("C"), "mine");
+  for (const repo of [other, author]) await sync(repo);
+  for (const options of [{ dryRun: true }, { review: id }, {}]) {
+    const { sent, heldBack } = await sync(other, options);
+    assert.equal([sent, heldBack], [[], [{ id, remote: "origin", reason: "namesake" }]]);
+  }
+  const { warnings } = await sync(other);
+  const apart = /`(.*?--apart)`/.exec(warnings)![1];
+  assert.match(other.sh(apart), `Copied this branch's notes and verdicts from review ${id}`);
+  follow(other, warnings.replace("--remote fork", "$& --yes"), /delete/);
+  await sync(other);
+  await note(other, "reply", { review: id });
+  assert.equal([(await sync(other)).heldBack, await bodies(other)], [[], ["mine"]]);
+  await sync(author);
+  assert.equal(await bodies(author, { review: id }), ["reply", "theirs"]);
 });
 
 test.run();

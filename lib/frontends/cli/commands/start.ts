@@ -73,9 +73,14 @@ export const start = command({
       return startPullRequest({ ...options, summary, pr, repo });
     };
     console.print(await withGivenText(args, begin), (started, { paint }) => {
-      const { review, created, changed, isDefault } = started;
+      const { review, created, changed, isDefault, copiedFrom } = started;
       return [
         `${created ? "Started" : changed ? "Updated" : "Continuing"} review ${paint.strong(review.id)} of ${sourceLabel(review.source)}`,
+        ...(copiedFrom
+          ? [
+              `Copied this branch's notes and verdicts from review ${copiedFrom}, which keeps them too`,
+            ]
+          : []),
         `Add a note: git review add ${isDefault ? "" : `--review ${review.id} `}PATH:LINE -m TEXT`,
       ];
     });
