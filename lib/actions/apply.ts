@@ -13,9 +13,12 @@ import { warn } from "../engine/options.ts";
 import { placeSuggestions } from "../engine/rounds/apply.ts";
 import { type Plan, planAll } from "../engine/rounds/apply-all.ts";
 import { planRewrites } from "../engine/rounds/rewrite.ts";
+import { type Aimed, Fixup, FixupBranch } from "../engine/series/fixup.ts";
 import { checkGuards } from "../engine/write/guards.ts";
 import { checkThread } from "../engine/write/thread-guard.ts";
 import { patchAsText } from "../formats/patch/text.ts";
+import { withBranchMoved } from "../io/git/fixup.ts";
+import { isAncestor } from "../io/git/history.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { isCheckout } from "../io/git/without-untracked.ts";
 import { withRewrittenFiles } from "../io/git/work-files.ts";
@@ -25,6 +28,8 @@ import { DECIDE_OPTIONS, decideNotes, type DecideOptions } from "./decide.ts";
 export interface ApplyOptions extends DecideOptions {
   /** Takes every open suggestion that fits, in place of named ones. */
   all?: boolean | undefined;
+  /** Commits them too, as a `fixup!` for each commit that their lines belong to. */
+  fixup?: boolean | undefined;
   /** Writes nothing. */
   dryRun?: boolean | undefined;
   /** Hears the patch byte for byte, which the result cannot hold for a file that is not UTF-8. */
@@ -47,6 +52,8 @@ export const Applied = z.object({
     }),
   ),
   patch: z.string(),
+  /** With `fixup`: the commits that were made. */
+  fixups: z.optional(z.array(Fixup)),
   /** With `all`: the open suggestions that were not applied. */
   skipped: z.optional(z.array(z.object({ id: Id, reason: z.string() }))),
 });
@@ -59,7 +66,7 @@ export async function applySuggestions(
 ): Promise<Applied> {
   checkArgument("notes", Texts, notes);
   options = checkOptions(
-    { ...DECIDE_OPTIONS, all: Flag, dryRun: Flag, onPatch: Callback },
+    { ...DECIDE_OPTIONS, all: Flag, fixup: Flag, dryRun: Flag, onPatch: Callback },
     options,
   );
   const { dryRun = false, body = "Applied the suggestion." } = options;
@@ -73,18 +80,21 @@ export async function applySuggestions(
     const workspace = await readWorkspace(repo, onDisk);
     const open = await openReview(workspace);
     checkGuards(open, options);
-    const onFiles = await overWorkTree(workspace, open);
+    const onFiles = await overWorkTree(workspace, open, options.fixup);
     if (options.threadRevision !== undefined)
       for (const name of notes)
         checkThread(findNote(requireReview(open), name), options.threadRevision);
+    const plan = await (options.all ? planAll(onFiles) : planNamed(onFiles, notes));
     return {
-      workTree: repo.cwd,
+      repo,
       wasClean: !open.code.uncommitted,
       review: { id: open.id, revision: open.stored.entries.length },
-      ...(await (options.all ? planAll(onFiles) : planNamed(onFiles, notes))),
+      ...(options.fixup
+        ? await planFixups(workspace, onFiles, plan, options)
+        : { ...plan, commits: null }),
     };
   });
-  const { workTree, review, suggestions, rewrites, skipped, wasClean } = planned;
+  const { repo, commits, review, suggestions, rewrites, skipped, wasClean } = planned;
   for (const { id, status } of suggestions)
     if (status === "dismissed" || status === "accepted-risk")
       warn(
@@ -105,7 +115,11 @@ export async function applySuggestions(
       body,
     });
   const isIdle = dryRun || (options.all && ids.length === 0);
-  const resolved = isIdle ? undefined : await withRewrittenFiles(workTree, rewrites, resolve);
+  const resolved = isIdle
+    ? undefined
+    : await withRewrittenFiles(repo.cwd, rewrites, () =>
+        commits ? withBranchMoved(repo, commits.from, commits.to, resolve) : resolve(),
+      );
   return {
     schema: SCHEMA,
     review: resolved?.review ?? review,
@@ -115,8 +129,33 @@ export async function applySuggestions(
       return { id, path, start, end, changed, ...(proposal && { proposal }) };
     }),
     patch: patchAsText(patch),
+    ...(commits && { fixups: commits.fixups }),
     ...(options.all && { skipped }),
   };
+}
+
+/** The plan with its commits. With `all`, a suggestion that belongs to no commit is left out. */
+async function planFixups(
+  workspace: Workspace,
+  open: OpenReview,
+  plan: Plan,
+  { all, dryRun = false }: ApplyOptions,
+) {
+  const branch = await FixupBranch.read(workspace, open);
+  const aimed: Aimed[] = [];
+  const suggestions: Plan["suggestions"] = [];
+  const skipped = [...plan.skipped];
+  for (const suggestion of plan.suggestions) {
+    try {
+      aimed.push(await branch.aim(suggestion.comment));
+      suggestions.push(suggestion);
+    } catch (error) {
+      if (!all || !(error instanceof ReviewError) || error.code === "git_failed") throw error;
+      skipped.push({ id: suggestion.id, reason: error.message });
+    }
+  }
+  const rewrites = await planRewrites(open, suggestions);
+  return { suggestions, rewrites, skipped, commits: await branch.commit(aimed, dryRun) };
 }
 
 async function planNamed(open: OpenReview, notes: readonly string[]): Promise<Plan> {
@@ -126,13 +165,19 @@ async function planNamed(open: OpenReview, notes: readonly string[]): Promise<Pl
 
 /**
  * The review on the files on disk. A branch must be checked out; the notes of a range, a commit or a patch
- * go wherever their code is.
+ * go wherever their code is. So do the fixups of a branch below the one that is checked out.
  */
-async function overWorkTree(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
+async function overWorkTree(
+  workspace: Workspace,
+  open: OpenReview,
+  fixup = false,
+): Promise<OpenReview> {
   const { repo, code, source, branch } = open;
   const files = repo.workTree === null ? null : await workspace.checkout();
   if (files && isCheckout(code.new, files)) return open;
-  if (files && source.kind !== "branch")
+  const isBelow =
+    fixup && files?.commit && code.head && (await isAncestor(repo, code.head, files.commit));
+  if (files && (isBelow || source.kind !== "branch"))
     return { ...open, code: { ...code, new: files, fingerprint: null } };
   throw new ReviewError("invalid_input", `the code of review ${open.id} is not checked out here`, {
     hint:

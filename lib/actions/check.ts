@@ -1,11 +1,13 @@
 import * as z from "zod/mini";
 import { ObjectId } from "../core/changeset/changeset.ts";
+import { unique } from "../core/collections.ts";
 import { Severity } from "../core/review/event.ts";
 import { Reason } from "../core/review/gate.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
+import type { Summary } from "../engine/catalog/summaries.ts";
 import { check, type Ends } from "../engine/gate/check.ts";
 import { readGate } from "../engine/gate/gate.ts";
 import { withProofs } from "../engine/gate/proofs.ts";
@@ -13,14 +15,18 @@ import { missingCodeWarning, reviewView } from "../engine/open/view.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { tipOfReview } from "../engine/series/parents.ts";
+import { readStack } from "../engine/series/stack.ts";
 import { withStoredHistory } from "../io/git/changes.ts";
-import { checkOptions, Count, READ_OPTIONS } from "./arguments.ts";
+import { checkOptions, Count, Flag, READ_OPTIONS } from "./arguments.ts";
 
 export interface CheckOptions extends ReadOptions, Ends {
   /** An open note of this severity or more blocks. Defaults to `high`. It can only tighten a policy. */
   severity?: Severity | undefined;
   /** How many people's approvals must stand. Defaults to 0. It can only tighten a policy. */
   approvals?: number | undefined;
+  /** Passes only if each review below this one does too. */
+  stack?: boolean | undefined;
 }
 
 const Commits = z.object({ base: z.nullable(ObjectId), head: z.nullable(ObjectId) });
@@ -44,6 +50,8 @@ export const Checked = z.object({
   verdicts: z.array(VerdictView),
   /** Those that block. */
   notes: z.array(NoteView),
+  /** With `stack`: the reviews below, the lowest first. Their reasons and notes are among those above. */
+  stack: z.optional(z.array(z.extend(Commits, { review: z.string(), ok: z.boolean() }))),
   hint: z.optional(z.string()),
 });
 export type Checked = z.infer<typeof Checked>;
@@ -53,9 +61,14 @@ export const ENDS_OPTIONS = { head: z.string(), base: z.string() };
 /** Whether the change may go in, and if not, every reason. */
 export async function checkReview(options: CheckOptions = {}): Promise<Checked> {
   options = checkOptions(
-    { ...READ_OPTIONS, ...ENDS_OPTIONS, severity: Severity, approvals: Count },
+    { ...READ_OPTIONS, ...ENDS_OPTIONS, severity: Severity, approvals: Count, stack: Flag },
     options,
   );
+  const { checked, below } = await checkOne(options);
+  return below ? withThoseBelow(checked, below, options) : checked;
+}
+
+function checkOne(options: CheckOptions) {
   return withStoredHistory(options, async (repo) => {
     const [workspace, gate] = await Promise.all([
       readWorkspace(repo, options),
@@ -74,7 +87,7 @@ export async function checkReview(options: CheckOptions = {}): Promise<Checked> 
     if (missing) workspace.warn(phrase`cannot tell whether every verdict stands: ${missing}`);
     const { target, rules, strict } = gate;
     const [owners, signers] = [rules.ownersOf !== null, rules.signers !== null];
-    return {
+    const checked: Checked = {
       schema: SCHEMA,
       ok: reasons.length === 0,
       reasons,
@@ -95,5 +108,37 @@ export async function checkReview(options: CheckOptions = {}): Promise<Checked> 
       notes: notes.flat(),
       ...howToGetReviews(repo),
     };
+    if (!options.stack) return { checked, below: undefined };
+    // A detached HEAD is what a check judges, unless it is told another commit.
+    const headOf = (it: Summary) =>
+      workspace.head.kind === "detached"
+        ? (tipOfReview(repo, it) ?? it.reviewed.at(-1))
+        : undefined;
+    const below = (await readStack(open)).below.map((it) => ({ review: it.id, head: headOf(it) }));
+    return { checked, below };
   });
+}
+
+async function withThoseBelow(
+  top: Checked,
+  below: { review: string; head: string | undefined }[],
+  options: CheckOptions,
+): Promise<Checked> {
+  const all = { ...top, stack: [] as NonNullable<Checked["stack"]> };
+  for (const { review, head } of below) {
+    const { checked } = await checkOne({ ...options, review, head, stack: false });
+    const { ok, judged, reasons, notes, weighed } = checked;
+    all.ok &&= ok;
+    all.stack.push({ review, ok, ...judged });
+    all.reasons.push(
+      ...reasons.map((it) => ({
+        ...it,
+        review: it.review ?? review,
+        message: `below, in ${review}: ${it.message}`,
+      })),
+    );
+    all.notes.push(...notes.filter(({ id }) => !all.notes.some((it) => it.id === id)));
+    all.weighed = unique([...all.weighed, ...weighed]);
+  }
+  return all;
 }

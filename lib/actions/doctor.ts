@@ -9,6 +9,7 @@ import { checkSharedReviews } from "../engine/open/shared-reviews.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
 import { outdatedRefspecs } from "../engine/sync/renamed-remotes.ts";
 import { inspectHook } from "../io/git/hook.ts";
+import { isJjWorkspace } from "../io/git/jj.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { findProgram } from "../io/programs.ts";
 import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
@@ -69,14 +70,21 @@ async function checkHook(repo: Repository): Promise<Outcome> {
   return [`the post-rewrite hook is not installed in ${dirname(path)}`, fix];
 }
 
-function checkRefspecs({ config }: Repository, remote: string): Outcome[] {
+function checkRefspecs(repo: Repository, remote: string): Outcome[] {
+  const { config } = repo;
   const key = `remote.${remote}.fetch`;
   const refspecs = config.all(key);
   const destructive = refspecs.filter((refspec) => refspec.includes(":refs/reviews/"));
+  const brings = refspecs.includes(fetchRefspec(config, remote));
+  const setUp = phrase`run ${action("setup")}`;
+  const forGit: Outcome = brings
+    ? [`a fetch from ${remote} brings its reviews`, null]
+    : [`a fetch from ${remote} does not bring its reviews`, setUp];
+  const forJj: Outcome = brings
+    ? [`jj warns of the refspec for the reviews of ${remote}`, setUp]
+    : [`jj fetches only branches, so the reviews of ${remote} come with a sync`, null];
   return [
-    refspecs.includes(fetchRefspec(config, remote))
-      ? [`a fetch from ${remote} brings its reviews`, null]
-      : [`a fetch from ${remote} does not bring its reviews`, phrase`run ${action("setup")}`],
+    isJjWorkspace(repo) ? forJj : forGit,
     ...outdatedRefspecs(config, remote).map((refspec): Outcome => [
       `the refspec ${refspec} is left from an earlier name or setting of ${remote}`,
       phrase`run ${action("setup")}`,

@@ -6,6 +6,7 @@ import { findLanded } from "../engine/catalog/landed.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summariseReviews, type TeamSummary } from "../engine/catalog/summaries.ts";
 import { warn } from "../engine/options.ts";
+import { findParents } from "../engine/series/parents.ts";
 import {
   authorOf,
   latestFirst,
@@ -29,7 +30,10 @@ export interface ListOptions extends IndexOptions {
   landed?: boolean | undefined;
 }
 
-export const ListedReview = TeamReview;
+export const ListedReview = z.extend(TeamReview, {
+  /** The review that it is stacked on. */
+  parent: z.nullable(z.string()),
+});
 export type ListedReview = z.infer<typeof ListedReview>;
 
 export const ReviewList = z.object({
@@ -49,10 +53,12 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
       warn(options, `${ref} is no review's ref, and was skipped`);
-    const summaries = latestFirst(await summariseReviews(repo, options)).filter(
+    const every = await summariseReviews(repo, options);
+    const summaries = latestFirst(every).filter(
       (it) => (all || it.state === "open") && (reviewer === undefined || isReviewer(it, reviewer)),
     );
-    const [landedIds, authors] = await Promise.all([
+    const [parents, landedIds, authors] = await Promise.all([
+      findParents(repo, every),
       findLanded(repo, summaries),
       Promise.all(summaries.map((it) => authorOf(repo, it))),
     ]);
@@ -64,9 +70,10 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
       }))
       .filter(({ author }) => by === undefined || (author && isCalled(author, by)))
       .filter(({ landed }) => landed === (options.landed ?? landed));
-    const reviews = await mapFew(wanted, async ({ summary, author, landed }) =>
-      teamReview(summary, { landed, author, verdicts: await verdictsIn(repo, summary, landed) }),
-    );
+    const reviews = await mapFew(wanted, async ({ summary, author, landed }) => ({
+      ...teamReview(summary, { landed, author, verdicts: await verdictsIn(repo, summary, landed) }),
+      parent: parents.get(summary.id)?.id ?? null,
+    }));
     return { schema: SCHEMA, reviews, ...howToGetReviews(repo) };
   });
 }

@@ -5,6 +5,7 @@ import { Clone } from "../engine/sync/clone.ts";
 import { followRemotes, outdatedRefspecs } from "../engine/sync/renamed-remotes.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { type Hook, hookLines, inspectHook, installHook, removeHook } from "../io/git/hook.ts";
+import { isJjWorkspace } from "../io/git/jj.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { fetchRefspec } from "../io/store/tips.ts";
 import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
@@ -35,6 +36,8 @@ export const SetUp = z.object({
   schema: z.literal(SCHEMA),
   hook: HookSetup,
   remotes: z.array(z.object({ name: z.string(), changed: z.boolean() })),
+  /** In a jj workspace no fetch brings reviews: only `sync` does. */
+  jj: z.optional(z.literal(true)),
   /** On a server. */
   protected: z.optional(z.array(Protected)),
 });
@@ -57,7 +60,7 @@ export async function setUp(options: SetupOptions = {}): Promise<SetUp> {
       const mended = outdatedRefspecs(repo.config, name).length > 0;
       remotes.push({ name, changed: (await setUpRemote(clone.repo, name, options)) || mended });
     }
-    return { schema: SCHEMA, hook, remotes };
+    return { schema: SCHEMA, hook, remotes, ...(isJjWorkspace(repo) && { jj: true }) };
   });
 }
 
@@ -78,7 +81,9 @@ async function setUpRemote(
   { remove }: SetupOptions,
 ): Promise<boolean> {
   const [key, refspec] = [`remote.${remote}.fetch`, fetchRefspec(repo.config, remote)];
-  if (repo.config.all(key).includes(refspec) !== Boolean(remove)) return false;
+  // `jj git fetch` warns of a refspec that is not for branches, and ignores it.
+  remove ||= isJjWorkspace(repo);
+  if (repo.config.all(key).includes(refspec) !== remove) return false;
   await writeConfig(repo, ...(remove ? ["--fixed-value", "--unset-all"] : ["--add"]), key, refspec);
   return true;
 }

@@ -7,7 +7,7 @@ import { findNote } from "../core/review/find-note.ts";
 import type { Review } from "../core/review/review.ts";
 import { type AnchorView, type NoteView, SCHEMA, type Shown } from "../core/review/view.ts";
 import { MESSAGE_PATH } from "../core/series/commit.ts";
-import { action, phrase } from "../core/text/phrase.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { notesWithProofs } from "../engine/gate/proofs.ts";
 import { inReviewOf } from "../engine/memory/by-note.ts";
@@ -17,15 +17,25 @@ import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { CommitOptions, ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { onCommit } from "../engine/series/on-commit.ts";
+import { readStack } from "../engine/series/stack.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import type { TypedLocation } from "../formats/text/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
-import { checkOptions, CommitOption, FILTER_OPTIONS, READ_OPTIONS, Texts } from "./arguments.ts";
+import {
+  checkOptions,
+  CommitOption,
+  FILTER_OPTIONS,
+  Flag,
+  READ_OPTIONS,
+  Texts,
+} from "./arguments.ts";
 
 export interface ShowOptions extends ReadOptions, NoteFilter, CommitOptions {
   /** Starts of notes' ids, and locations relative to `cwd`. Defaults to every note. */
   only?: readonly string[] | undefined;
   state?: readonly AnchorState[] | undefined;
+  /** Adds the threads of every review in its stack. */
+  stack?: boolean | undefined;
 }
 
 /** The review's threads, each with its code where that is now. */
@@ -35,11 +45,13 @@ export async function showReview(options: ShowOptions = {}): Promise<Shown> {
       ...READ_OPTIONS,
       ...FILTER_OPTIONS,
       commit: CommitOption,
+      stack: Flag,
       only: Texts,
       state: z.array(AnchorState),
     },
     options,
   );
+  if (options.stack) return showStack({ ...options, stack: false });
   return inReviewOf(options.only ?? [], options, showChosen);
 }
 
@@ -67,6 +79,21 @@ function showChosen(options: ShowOptions): Promise<Shown> {
       ...(inCommit && { commit: inCommit.commit.view }),
     };
   });
+}
+
+async function showStack(options: ShowOptions): Promise<Shown> {
+  if (options.only?.length || options.commit !== undefined) {
+    throw new ReviewError("usage", phrase`${option("stack")} takes no notes, paths or commit`, {
+      hint: phrase`name one review with ${option("review")}`,
+    });
+  }
+  const shown = await showReview(options);
+  const { members } = await readReview({ ...options, onWarning: undefined }, readStack);
+  const stack: Shown[] = [];
+  for (const { id } of members)
+    stack.push(id === shown.review?.id ? shown : await showReview({ ...options, review: id }));
+  const all = stack.length > 0 ? stack : [shown];
+  return { ...shown, stack: all.map(({ review, notes }) => ({ review, notes })) };
 }
 
 function looksLikeId(text: string): boolean {

@@ -4,8 +4,9 @@ import { ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { checkTextSize } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
-import { option, phrase, type Sentence } from "../core/text/phrase.ts";
+import { option, phrase, type Sentence, spell } from "../core/text/phrase.ts";
 import { type Branch, findBranch, localBranch, typedName } from "../engine/code/branches.ts";
+import { soleBookmark } from "../engine/open/bookmark.ts";
 import { withCode } from "../engine/open/match.ts";
 import {
   branchReviewName,
@@ -23,11 +24,15 @@ import {
   revisionSource,
   stagedSource,
 } from "../engine/open/source.ts";
-import type { Workspace } from "../engine/open/workspace.ts";
+import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
+import { readStack, stackHint } from "../engine/series/stack.ts";
+import { stackedBranches } from "../engine/series/stacked-branches.ts";
+import { checkGuards } from "../engine/write/guards.ts";
 import { partReview } from "../engine/write/part.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { decodePatch } from "../formats/patch/decode.ts";
+import { withRepository } from "../io/git/repository.ts";
 import { checkOptions, Flag, type OptionSchemas, TextOrBytes, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface StartOptions extends WriteOptions {
@@ -45,6 +50,8 @@ export interface StartOptions extends WriteOptions {
   fresh?: boolean | undefined;
   /** Gives a branch that shares a review with other work one of its own, with the notes on its work. */
   apart?: boolean | undefined;
+  /** Starts a review for each branch from this one down to the base, each on the one below. */
+  stack?: boolean | undefined;
 }
 
 export const START_OPTIONS: OptionSchemas<StartOptions> = {
@@ -57,6 +64,7 @@ export const START_OPTIONS: OptionSchemas<StartOptions> = {
   summary: z.string(),
   fresh: Flag,
   apart: Flag,
+  stack: Flag,
 };
 
 export const Started = z.object({
@@ -69,6 +77,9 @@ export const Started = z.object({
   isDefault: z.boolean(),
   /** With `apart`, the shared review that the branch's notes were copied from. */
   copiedFrom: z.optional(z.string()),
+  /** With `stack`: its reviews, the lowest first. */
+  stack: z.optional(z.array(z.extend(ReviewRevision, { source: Source, created: z.boolean() }))),
+  hint: z.optional(z.string()),
 });
 export type Started = z.infer<typeof Started>;
 
@@ -77,11 +88,16 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
   options = checkOptions(START_OPTIONS, options);
   const { title, summary } = options;
   checkCombination(options);
+  if (options.stack) return startStack({ ...options, stack: false });
   if (options.apart) return startApart(options);
   const patch =
     options.patch && decodePatch(options.patch.content, options.patch.label ?? "the patch");
   for (const warning of patch?.warnings ?? []) options.onWarning?.(warning);
-  const open = (workspace: Workspace) => openStart(workspace, options, patch?.text);
+  let current: string | undefined;
+  const open = (workspace: Workspace) => {
+    current = workspace.head.kind === "branch" ? workspace.head.branch : undefined;
+    return openStart(workspace, options, patch?.text);
+  };
   // Closing first leaves no moment at which two are open. The guard is spent on the review that closes.
   if (options.fresh) {
     await writeReview(options, { open }, (transaction) => {
@@ -89,8 +105,8 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
     });
   }
   const guarded = options.fresh ? { ...options, revision: undefined } : options;
-  const { result, review, changed } = await writeReview(guarded, { open }, (transaction) => {
-    const { review: existing, source, branch, repo, code } = transaction.open;
+  const { result, review, changed } = await writeReview(guarded, { open }, async (transaction) => {
+    const { review: existing, source, branch, code } = transaction.open;
     if (code.missing && (options.base !== undefined || source.kind !== "branch"))
       throw code.missing;
     transaction.heading = { title, summary };
@@ -100,11 +116,10 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
       (title ?? existing?.title) !== existing?.title ||
       (summary ?? existing?.summary) !== existing?.summary;
     if (existing && differs) transaction.append({ type: "describe", title, summary });
-    const isDefault =
-      branch !== null &&
-      branch.local === (repo.refs.current ?? (code.head === null ? branch.local : undefined));
+    const isDefault = branch !== null && branch.local === current;
     transaction.binds = true;
-    return { source, created: !existing, isDefault };
+    const hint = await stackHint(transaction.open, await readStack(transaction.open));
+    return { source, created: !existing, isDefault, hint };
   });
   return {
     schema: SCHEMA,
@@ -112,7 +127,41 @@ export async function startReview(options: StartOptions = {}): Promise<Started> 
     created: result.created,
     changed,
     isDefault: result.isDefault,
+    ...(result.hint && { hint: spell(result.hint, options.spelling) }),
   };
+}
+
+/** The title, the summary and the guards are those of the top review. */
+async function startStack(options: StartOptions): Promise<Started> {
+  const steps = await withRepository(options, async (repo) => {
+    const workspace = await readWorkspace(repo, options);
+    const top = await wantedSource(workspace, options, undefined, undefined);
+    if (!top || "source" in top) {
+      throw new ReviewError("usage", phrase`${option("stack")} goes with a branch`, {
+        hint: "switch to the top branch of the stack, or name it",
+      });
+    }
+    checkGuards(await openBranch(workspace, top, { starts: true }), options);
+    const { base, branches } = await stackedBranches(repo, top, options.base);
+    const { source } = await openBranch(workspace, branches[0] ?? top, { starts: true });
+    // The lowest review needs no base of its own, unless it has one from an earlier stack.
+    const lowest = options.base ?? (source.kind === "branch" && source.base ? base : undefined);
+    const names = branches.map(typedName);
+    return names.map((target, at) => ({ target, base: branches[at - 1]?.name ?? lowest }));
+  });
+  const lower = {
+    ...options,
+    title: undefined,
+    summary: undefined,
+    revision: undefined,
+    fingerprint: undefined,
+  };
+  const below: Started[] = [];
+  for (const step of steps.slice(0, -1)) below.push(await startReview({ ...lower, ...step }));
+  const top = await startReview({ ...options, ...steps.at(-1) });
+  const all = [...below, top];
+  const stack = all.map(({ review, created }) => ({ ...review, created }));
+  return { ...top, changed: all.some(({ changed }) => changed), stack };
 }
 
 async function startApart(options: StartOptions): Promise<Started> {
@@ -144,6 +193,7 @@ function checkCombination({
   review,
   fresh,
   apart,
+  stack,
 }: StartOptions): void {
   const usage = (message: Sentence) =>
     new ReviewError("usage", message, { hint: "leave one of them out" });
@@ -157,6 +207,8 @@ function checkCombination({
     throw usage(phrase`${option("fresh")} does not go with ${option("review")}`);
   if (apart && (fresh || staged || patch || review !== undefined))
     throw usage(phrase`${option("apart")} goes with a branch, and no other choice of review`);
+  if (stack && (apart || fresh || staged || patch || review !== undefined))
+    throw usage(phrase`${option("stack")} goes with a branch, and no other choice of review`);
   if (patch) checkLimit("inputBytes", patch.content.length, "the patch");
   checkTextSize(title ?? "", "the title");
   checkTextSize(summary ?? "", "the summary");
@@ -202,9 +254,9 @@ async function wantedSource(
   if (options.staged) return stagedSource(workspace);
   if (options.target !== undefined)
     return (await findBranch(repo, options.target, base)) ?? revisionSource(repo, options.target);
-  return options.review !== undefined || head.kind === "detached"
-    ? null
-    : localBranch(repo, head.branch, base);
+  if (options.review !== undefined) return null;
+  const here = head.kind === "detached" ? soleBookmark(head.bookmarks) : head.branch;
+  return here === undefined ? null : localBranch(repo, here, base);
 }
 
 /** The same review, about another source or from another base. */

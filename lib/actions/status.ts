@@ -8,6 +8,7 @@ import { newsFor, turnOn, TurnReason } from "../core/review/turn.ts";
 import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { Requested, requestedView, requestsOf } from "../core/team/requests.ts";
+import { spell } from "../core/text/phrase.ts";
 import { findLanded } from "../engine/catalog/landed.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
@@ -20,6 +21,7 @@ import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { describeStack, readStack, StackedReview, stackHint } from "../engine/series/stack.ts";
 import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
 import { filesByState, wroteTheChange } from "../engine/team/reading.ts";
@@ -56,6 +58,8 @@ export const ReviewStatus = z.object({
   toSend: z.record(z.string(), z.int()),
   /** Where there is no review: how many are open elsewhere in this clone. */
   openReviews: z.optional(z.int()),
+  /** The stack that it is in, if any: the lowest review first. */
+  stack: z.optional(z.array(StackedReview)),
   hint: z.optional(z.string()),
 });
 export type ReviewStatus = z.infer<typeof ReviewStatus>;
@@ -81,6 +85,8 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       const reason = turns.get(note.id);
       return reason ? { reason, note } : [];
     });
+    const stack = await readStack(open);
+    const hint = await stackHint(open, stack);
     const unsent = await unsentEvents(repo, stored);
     return {
       schema: SCHEMA,
@@ -111,6 +117,8 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       unsent: unsent.length,
       toSend: countTypes(repo.config.remotes.length > 0 ? unsent : []),
       ...(!review && { openReviews: await countOpenReviews(repo) }),
+      ...(stack.members.length > 0 && { stack: await describeStack(open, stack) }),
+      ...(hint && { hint: spell(hint, options.spelling) }),
       ...howToGetReviews(repo),
     };
   });

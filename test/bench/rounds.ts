@@ -5,6 +5,7 @@ import { printTable, timeRatio } from "./measure.ts";
 import { pathOf, withBatch } from "./repositories.ts";
 
 const FILES = 50;
+const COMMITS = 100;
 const REVIEWS = 1000;
 
 /** A second round: all was viewed and approved, then upstream touched every file and the author one. */
@@ -43,6 +44,34 @@ async function halfLanded() {
   if (landed !== REVIEWS / 2) throw new Error(`${landed} reviews are marked as landed`);
   return repo;
 }
+
+/** A series of 100 commits that was viewed, and then rebased with one of them edited. */
+function longSeries() {
+  const repo = emptyRepo().write("base.ts", source()).commit();
+  const write = (isEdited) => {
+    const commits = Array.from({ length: COMMITS }, (_, at) => {
+      const [text, subject] = [source(isEdited && at === 50 ? 41 : 40, at), `Add part ${at}`];
+      const from = at === 0 ? "from refs/heads/main^0\n" : "";
+      return `commit refs/heads/topic\ncommitter Author <author@example.com> ${1e9 + at} +0000\ndata ${subject.length}\n${subject}\n${from}M 100644 inline ${pathOf(at)}\ndata ${text.length}\n${text}\n`;
+    });
+    repo.sh("git fast-import --quiet --force; git switch -q topic", commits.join(""));
+  };
+  write(false);
+  repo.sh("git review viewed .; git switch -q main");
+  repo.write("upstream.ts", source()).commit();
+  write(true);
+  repo.sh("sleep 1; git update-index -q --refresh");
+  return repo;
+}
+
+const series = longSeries();
+printTable(
+  "A series of 100 commits",
+  ["Command", "Time"],
+  ["commits --since 1", "commits --since viewed", "diff --commit 51 --since viewed"].map(
+    (words) => [`\`${words}\``, timeRatio(series, `git review ${words}`)],
+  ),
+);
 
 const round = await secondRound();
 const commands = [

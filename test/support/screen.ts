@@ -6,6 +6,7 @@ import { drawScreen } from "../../lib/frontends/tui/draw/screen.ts";
 import { decodeInput } from "../../lib/frontends/tui/io/input.ts";
 import { shownReview } from "../../lib/frontends/model/shown-review.ts";
 import { initialState } from "../../lib/frontends/tui/model/state.ts";
+import { editFile } from "../../lib/io/git/editor.ts";
 
 export const [ESC, SEND] = ["\x1b", "\x13"];
 
@@ -19,13 +20,20 @@ export function stateOf(browsed, { columns = 80, rows = 24, colour = false } = {
 /** The interface on a real repository, with no terminal. */
 export async function openScreen(repo, size?, options = {}) {
   const copied: string[] = [];
-  const host = { show() {}, copy: async (text) => void copied.push(text) };
+  const switched: string[] = [];
+  const host = {
+    show() {},
+    copy: async (text) => void copied.push(text),
+    open: (place) => editFile(repo.options, place),
+    switchTo: (review) => void switched.push(review),
+  };
   const all = { ...repo.options, ...options };
   const controller = new Controller(stateOf(await browseReview(all), size), all, host);
   const lines = () => drawScreen(controller.state).lines.map((line) => line.trimEnd());
   return {
     controller,
     copied,
+    switched,
     lines,
     text: () =>
       lines()

@@ -49,6 +49,10 @@ export const Shown = z.object({
   notes: z.array(NoteView),
   /** The commit whose notes and line numbers these are, if one was chosen. */
   commit: z.optional(CommitView),
+  /** With `stack`: each review of the stack with its notes, the lowest first. */
+  stack: z.optional(
+    z.array(z.object({ review: z.nullable(ReviewView), notes: z.array(NoteView) })),
+  ),
   /** How to get reviews, in a clone that has none. */
   hint: z.optional(z.string()),
 });

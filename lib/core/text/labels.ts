@@ -36,7 +36,7 @@ export const PROOF_LABELS: Record<Proof, string> = {
 };
 
 const LOST_COMMIT_LABELS: Record<LostCommit["reason"], string> = {
-  dropped: "was dropped",
+  dropped: "was dropped from the review",
   ambiguous: "cannot be told from others",
   unavailable: "is not in this clone",
 };

@@ -92,21 +92,33 @@ async function inheritedBase(
     (await isAncestor(repo, base, first.head)) &&
     first.base !== base &&
     first.base === usual;
-  return !hadThem && (await hasLanded(repo, name, next.name)) ? base : undefined;
+  for (const target of hadThem ? [] : [next.name, ...(next.landedIn ?? [])])
+    if (await hasLanded(repo, name, target)) return base;
+  return undefined;
 }
 
-/** What a branch is based on: what its review says, passing over branches that are gone, else the usual base. */
-async function targetBelow(repo: Repository, branch: string): Promise<Target | null> {
-  const passed = new Set([branch]);
-  for (const name of passed) {
-    const source = (await latestReviewOf(repo, name))?.source;
-    if (source?.kind !== "branch" || source.base === undefined) break;
-    const target = await namedTarget(repo, source.base);
-    if (target) return target;
-    passed.add(source.base);
+/**
+ * What a branch is based on: what its review says, passing over branches that are gone, else the usual base.
+ * One that has landed itself comes with the tips of those that took it in.
+ */
+async function targetBelow(
+  repo: Repository,
+  branch: string,
+  above: readonly string[] = [],
+): Promise<(Target & { landedIn?: string[] }) | null> {
+  const source = above.includes(branch) ? undefined : (await latestReviewOf(repo, branch))?.source;
+  if (source?.kind !== "branch" || source.base === undefined) {
+    const usual = repo.config.get("review.base");
+    return usual === undefined ? defaultTarget(repo) : namedTarget(repo, usual);
   }
-  const usual = repo.config.get("review.base");
-  return usual === undefined ? defaultTarget(repo) : namedTarget(repo, usual);
+  const target = await namedTarget(repo, source.base);
+  const next = await targetBelow(repo, target?.name ?? source.base, [...above, branch]);
+  if (!target || !next || next.name === target.name) return target ?? next;
+  const landedIn = [next.name, ...(next.landedIn ?? [])];
+  for (const name of landedIn)
+    if (await hasLanded(repo, target.name, name))
+      return { name: target.name, tips: [...target.tips, ...next.tips], landedIn };
+  return target;
 }
 
 const isCommitId = (text: string) => /^[0-9a-f]{40,}$/.test(text);

@@ -23,6 +23,7 @@ import {
   tipOf,
 } from "../code/branches.ts";
 import { detachedAt } from "../code/detached.ts";
+import { soleBookmark } from "./bookmark.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A review by its id, or whichever review a branch has. */
@@ -33,6 +34,8 @@ export async function chooseTarget({ repo, head, options }: Workspace): Promise<
     const isCurrent = head.kind !== "detached" && head.branch === options.review;
     return isCurrent ? localBranch(repo, head.branch) : namedTarget(repo, options.review);
   }
+  const bookmark = head.kind === "detached" && soleBookmark(head.bookmarks);
+  if (bookmark) return localBranch(repo, bookmark);
   return head.kind === "detached"
     ? { id: await reviewAt(repo, head.commit) }
     : localBranch(repo, head.branch);

@@ -17,6 +17,8 @@ import { placeNotes } from "../place/place.ts";
 export interface PlacedSuggestion extends Suggested {
   /** The note's id. */
   id: string;
+  /** That of the note or the reply which suggests it. */
+  comment: string;
   path: string;
   /** The lines that it was made for. */
   replaces: string;
@@ -79,6 +81,7 @@ export function placeSuggestion(note: NoteView, comment: Reply, text: string): P
   const { path, start, end, lines: replaces } = fit;
   return {
     id,
+    comment: comment.id,
     path,
     start,
     end,

@@ -61,6 +61,14 @@ export async function planRewrites(
   return rewrites;
 }
 
+/** A file as git stores it, with suggestions that are known to go together. */
+export function rewriteStored(path: string, bytes: Buffer, given: PlacedSuggestion[]): Buffer {
+  const stored = splitLines(decodeExact(bytes));
+  const { replacements, clashes } = combineSuggestions(path, stored, given);
+  if (clashes[0]) throw new ReviewError("invalid_input", describeClash(path, clashes[0]));
+  return edited(bytes, { path, suggestions: replacements, stored, attributes: undefined });
+}
+
 function edited(bytes: Buffer, { suggestions, stored, attributes }: Target): Buffer {
   const file = decodeExact(bytes);
   const lines = splitLines(file);

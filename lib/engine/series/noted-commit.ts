@@ -9,6 +9,7 @@ import { resolveCommit } from "../../io/git/history.ts";
 import { readCommit, type SeriesCommit } from "../../io/git/series.ts";
 import { workTreeSnapshot } from "../../io/git/work-tree.ts";
 import { isRebaseWarning } from "../code/capture.ts";
+import { laidOver } from "../open/bookmark.ts";
 import { type Intent, openReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import type { Workspace } from "../open/workspace.ts";
@@ -37,7 +38,8 @@ export async function openForNote(
   }
 }
 
-async function onHead({ repo, head, options }: Workspace, open: OpenReview): Promise<OpenReview> {
+async function onHead(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
+  const { repo, head, options } = workspace;
   if (head.kind === "branch" || options.view || open.source.kind !== "branch") return open;
   if (repo.workTree === null) return open;
   const { commits } = await seriesOf(open);
@@ -48,7 +50,12 @@ async function onHead({ repo, head, options }: Workspace, open: OpenReview): Pro
           .find(({ view }) => view.id === head.commit && view.id === open.code.head)
       : head.branch === open.branch?.local && (await stoppedAt(open));
   if (!commit) return open;
-  const code = await codeOfCommit(repo, commit, await workTreeSnapshot(repo, commit.view.id));
+  const { id } = commit.view;
+  // A copy, as the commit's message is added to it.
+  const files = await (head.kind === "detached"
+    ? laidOver(repo, await workspace.checkout(), id)
+    : workTreeSnapshot(repo, id));
+  const code = await codeOfCommit(repo, commit, files);
   return { ...open, code, inCommit: { commit, whole: open.code } };
 }
 

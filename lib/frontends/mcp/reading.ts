@@ -5,7 +5,16 @@ import { CodeContext } from "../../formats/context/code.ts";
 import { Manifest } from "../../formats/context/manifest.ts";
 import { ThreadContext } from "../../formats/context/threads.ts";
 import { MEMORY_TOOLS } from "./memory.ts";
-import { Count, DEFAULT_BYTES, described, MAX_BYTES, optional, REVIEW, tool } from "./tool.ts";
+import {
+  COMMIT,
+  Count,
+  DEFAULT_BYTES,
+  described,
+  MAX_BYTES,
+  optional,
+  REVIEW,
+  tool,
+} from "./tool.ts";
 
 /** Just under the minute after which many clients give up on a call. */
 const DEFAULT_WAIT_SECONDS = 50;
@@ -13,6 +22,7 @@ const DEFAULT_WAIT_SECONDS = 50;
 const PAGED = {
   paths: optional(z.array(z.string()), "Only these files or folders."),
   offset: optional(Count, "The last answer's `next`, for more."),
+  ...COMMIT,
   ...MAX_BYTES,
   ...REVIEW,
 };
@@ -24,8 +34,8 @@ const getContext = tool({
     "Lists the changed files with their hunks and sizes, and the start of every note, without code. For finding your way in a large change.",
   input: z.strictObject(PAGED),
   output: Manifest,
-  run: ({ paths, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
-    readManifest({ ...call, paths, offset, maxBytes }),
+  run: ({ commit, paths, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
+    readManifest({ ...call, commit, paths, offset, maxBytes }),
 });
 
 const getCode = tool({
@@ -39,8 +49,8 @@ const getCode = tool({
     ...PAGED,
   }),
   output: CodeContext,
-  run: ({ paths, hunks, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
-    readCode({ ...call, paths, hunks, context, offset, maxBytes }),
+  run: ({ commit, paths, hunks, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
+    readCode({ ...call, commit, paths, hunks, context, offset, maxBytes }),
 });
 
 const getThreads = tool({
@@ -57,8 +67,8 @@ const getThreads = tool({
     ...PAGED,
   }),
   output: ThreadContext,
-  run: ({ paths, notes, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
-    readThreads({ ...call, paths, notes, context, offset, maxBytes }),
+  run: ({ commit, paths, notes, context, offset = 0, maxBytes = DEFAULT_BYTES }, call) =>
+    readThreads({ ...call, commit, paths, notes, context, offset, maxBytes }),
 });
 
 const waitForEvents = tool({

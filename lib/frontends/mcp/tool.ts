@@ -47,6 +47,10 @@ export const REVIEW = {
   review: optional(z.string(), "An id or a branch, if not the current."),
 };
 
+export const COMMIT = {
+  commit: optional(z.string(), "One commit, by number from 1 or id, with its own line numbers."),
+};
+
 export const MAX_BYTES = {
   maxBytes: optional(
     z.int().check(z.minimum(LEAST_BYTES), z.maximum(MOST_BYTES)),

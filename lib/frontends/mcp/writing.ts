@@ -60,11 +60,15 @@ const add = tool({
       "The review's fingerprint: fails if the code has changed since.",
     ),
     revision: optional(Count, "Fails if the review is no longer at this revision."),
+    commit: optional(
+      z.string(),
+      "The commit whose lines these are. Its message is the path COMMIT_MSG.",
+    ),
     ...REVIEW,
   }),
   output: NotesWritten,
-  run: async ({ notes, revision, fingerprint }, call) =>
-    withinBudget(await addNotes(notes, { ...call, revision, fingerprint })),
+  run: async ({ notes, revision, fingerprint, commit }, call) =>
+    withinBudget(await addNotes(notes, { ...call, revision, fingerprint, commit })),
 });
 
 const answer = tool({

@@ -3,6 +3,7 @@ import { compareText, groupBy } from "../../core/collections.ts";
 import { once } from "../../core/memoize.ts";
 import { isPending } from "../../core/review/status.ts";
 import type { NoteView } from "../../core/review/view.ts";
+import { MESSAGE_PATH } from "../../core/series/commit.ts";
 import { codeRows, type Expansion, type Row } from "./rows.ts";
 import type { ShownReview } from "./shown-review.ts";
 
@@ -48,7 +49,10 @@ export function sectionsOf(shown: ShownReview, display: Display): Section[] {
   const noted = [...byPath].flatMap(([path, notes]) =>
     path && (!shown.since || notes.some(isPending)) ? path : [],
   );
-  const paths = [...new Set([...files.keys(), ...noted])].sort(compareText);
+  const rank = (path: string) => (shown.commit && path === MESSAGE_PATH ? 0 : 1);
+  const paths = [...new Set([...files.keys(), ...noted])].sort(
+    (a, b) => rank(a) - rank(b) || compareText(a, b),
+  );
   const [general = [], unplaced = []] = [byPath.get(""), byPath.get(null)];
   return [
     section("overview", general, () => [...introduction(shown), ...general.map(alone)]),

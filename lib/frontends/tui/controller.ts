@@ -23,6 +23,9 @@ export interface Host {
   repaint(): void;
   copy(text: string): Promise<void>;
   edit(text: string, guidance: string[]): Promise<string>;
+  open(place: { path: string; line: number; text: string }): Promise<void>;
+  /** Leaves this review for another. */
+  switchTo(review: string): void;
 }
 
 /** Holds the state, feeds it input, and carries out what it asks for. */
@@ -89,7 +92,8 @@ export class Controller {
       const [{ path }, seen] = [section, seenIn(asked, section, "new")];
       if (this.#readForGaps.has(`${fingerprint} ${path}`)) continue;
       this.#readForGaps.add(`${fingerprint} ${path}`);
-      const read = () => browseFile("new", path, { ...this.#options, seen });
+      const read = () =>
+        browseFile("new", path, { ...this.#options, seen, commit: asked.shown.commit?.id });
       const lines = wholeText(await this.#inTurn(read).catch(() => undefined));
       const { shown, display } = this.#state;
       if (!lines || shown.fingerprint !== fingerprint || display.expansions.has(path)) continue;
@@ -103,7 +107,10 @@ export class Controller {
     return (this.#refreshing ??= this.#inTurn(() => {
       this.#refreshing = null;
       return this.#attempt(async () => {
-        const fresh = await browseReview(this.#options);
+        const fresh = await browseReview({
+          ...this.#options,
+          commit: this.#state.shown.commit?.number,
+        });
         const look = { ...this.#state.look, now: Date.now() };
         this.change((state) => rearrange({ ...state, look }, withThreads(state.shown, fresh)));
       }, true);
@@ -148,6 +155,19 @@ export class Controller {
         return this.#host.repaint();
       case "load":
         return this.#load(request.since);
+      case "commit": {
+        const { listCommits } = await import("../../actions/commits.ts");
+        const stops = (await listCommits(this.#options)).commits.length + 1;
+        if (stops === 1) return this.change((it) => say(it, "The review has no commits."));
+        // The whole change lies before the first commit, and after the last.
+        const from = Math.min(shown.commit?.number ?? 0, stops);
+        return this.#load(shown.since, (from + request.by + stops) % stops);
+      }
+      case "stack":
+        return this.#stepInStack(request.by);
+      case "open":
+        await this.#host.open(request);
+        return this.refresh();
       case "copy": {
         const { markdownReport } = await import("../../formats/report/markdown.ts");
         const notes = shown.notes.filter(isPending);
@@ -164,7 +184,9 @@ export class Controller {
       }
       case "expand": {
         const { path, seen, spans } = request;
-        const lines = wholeText(await browseFile("new", path, { ...this.#options, seen }));
+        const lines = wholeText(
+          await browseFile("new", path, { ...this.#options, seen, commit: shown.commit?.id }),
+        );
         return this.change((state) =>
           lines
             ? expanded(state, path, lines, spans(lines.length))
@@ -189,9 +211,19 @@ export class Controller {
     }
   }
 
-  async #load(since: boolean): Promise<void> {
+  async #stepInStack(by: 1 | -1): Promise<void> {
+    const { reviewStatus } = await import("../../actions/status.ts");
+    const { stack = [] } = await reviewStatus(this.#options);
+    const at = stack.findIndex(({ id }) => id === this.#state.shown.id);
+    const next = stack[at + by];
+    if (next) return this.#host.switchTo(next.id);
+    this.change((it) => say(it, `No review is ${by > 0 ? "above" : "below"} this one.`));
+  }
+
+  /** @param commit its number, or 0 for the whole change */
+  async #load(since: boolean, commit = this.#state.shown.commit?.number): Promise<void> {
     await this.#inTurn(async () => {
-      const fresh = await browseReview({ ...this.#options, since });
+      const fresh = await browseReview({ ...this.#options, since, commit: commit || undefined });
       this.change((state) => afterLoad(state, fresh));
     });
     await this.highlight();

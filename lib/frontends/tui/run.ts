@@ -6,7 +6,7 @@ import { plural } from "../../core/text/wording.ts";
 import { LiveReview } from "../../engine/live-review.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { noHighlighting } from "../../formats/text/highlight.ts";
-import { editText } from "../../io/git/editor.ts";
+import { editFile, editText } from "../../io/git/editor.ts";
 import { shownReview } from "../model/shown-review.ts";
 import type { Look } from "../terminal/look.ts";
 import { safeLines } from "../terminal/text.ts";
@@ -34,14 +34,14 @@ export async function runInterface(
   settings: InterfaceSettings,
 ): Promise<number> {
   const live = new LiveReview(options);
-  try {
-    return await run(live, settings);
-  } finally {
-    live.close();
-  }
+  const outcome = await run(live, settings).finally(() => live.close());
+  return typeof outcome === "number" ? outcome : runInterface({ ...options, ...outcome }, settings);
 }
 
-async function run(live: LiveReview, settings: InterfaceSettings): Promise<number> {
+/** The exit status, or the review to go on with. */
+type Outcome = number | { review: string };
+
+async function run(live: LiveReview, settings: InterfaceSettings): Promise<Outcome> {
   const { options } = live;
   const warnings: string[] = [];
   const opening = { ...options, onWarning: (it: string) => warnings.push(it) };
@@ -72,6 +72,8 @@ async function run(live: LiveReview, settings: InterfaceSettings): Promise<numbe
       terminal.show(drawScreen(state));
     },
     quit: end,
+    switchTo: (review) => end({ review }),
+    open: (place) => terminal.lend(() => editFile(options, place)),
     suspend: terminal.suspend,
     repaint: () => terminal.repaint(),
     copy: (text) => copyText(terminal, text),
@@ -99,8 +101,8 @@ async function run(live: LiveReview, settings: InterfaceSettings): Promise<numbe
 
 /** Settles on a key, a signal or an error that nothing caught, so that each way out cleans up alike. */
 function ending() {
-  let [end, crash] = [(_status: number) => {}, (_error: unknown) => {}];
-  const settled = new Promise<number>((...settlers) => ([end, crash] = settlers));
+  let [end, crash] = [(_outcome: Outcome) => {}, (_error: unknown) => {}];
+  const settled = new Promise<Outcome>((...settlers) => ([end, crash] = settlers));
   const onSignal = (signal: NodeJS.Signals) => end(128 + constants.signals[signal]);
   for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
   process.on("uncaughtException", crash);

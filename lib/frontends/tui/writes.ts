@@ -3,6 +3,7 @@ import { applySuggestions } from "../../actions/apply.ts";
 import { type DraftSent, sendDraft } from "../../actions/drafts.ts";
 import { moveNote } from "../../actions/move.ts";
 import { markViewed } from "../../actions/viewed.ts";
+import { ReviewError } from "../../core/error.ts";
 import { type Draft, EMPTY_DRAFT, type Target } from "../../core/review/draft.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import { LABELS, STATUS_LABELS } from "../../core/text/labels.ts";
@@ -24,7 +25,9 @@ export async function write(
   shown: ShownReview,
   options: WriteOptions,
 ): Promise<Written> {
-  const [revision, fingerprint] = [shown.review?.revision, shown.fingerprint ?? undefined];
+  const commit = shown.commit?.id;
+  const revision = shown.review?.revision;
+  const fingerprint = (commit ? shown.review?.fingerprint : shown.fingerprint) ?? undefined;
   switch (request.type) {
     case "send":
     case "decide": {
@@ -39,12 +42,17 @@ export async function write(
     }
     case "move": {
       const { note, place, seen } = request;
+      if (commit) {
+        throw new ReviewError("invalid_input", "a note is placed in the whole change", {
+          hint: "> and < lead there",
+        });
+      }
       await moveNote(note, place, { ...options, seen });
       return { said: `Placed ${shortId(note)}`, note };
     }
     case "viewed": {
       const { path, seen, undo } = request;
-      await markViewed([path], { ...options, fromRoot: true, seen, undo });
+      await markViewed([path], { ...options, fromRoot: true, seen, undo, commit });
       return { said: `${undo ? "Unmarked" : "Viewed"} ${path}` };
     }
   }

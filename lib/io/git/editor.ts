@@ -3,12 +3,14 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isatty } from "node:tty";
+import { splitLines } from "../../core/changeset/content.ts";
 import { ReviewError } from "../../core/error.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
 import { decodeExact, encodeExact } from "../../core/text/raw-bytes.ts";
 import { programPath } from "../programs.ts";
 import { tryGit } from "./process.ts";
-import { type RepositoryLocation, withRepository } from "./repository.ts";
+import { type Repository, type RepositoryLocation, withRepository } from "./repository.ts";
+import { isWorkFile, readWorkFile } from "./work-files.ts";
 
 /**
  * Git's scissors line, below which text is dropped. A leading `#` cannot mark a comment here, as it is a
@@ -23,12 +25,7 @@ export function editText(
   guidance: readonly string[],
 ): Promise<string> {
   return withRepository(location, async (repo) => {
-    const chosen =
-      repo.env.GIT_EDITOR ?? repo.config.get("core.editor") ?? repo.env.VISUAL ?? repo.env.EDITOR;
-    const editor =
-      chosen || isatty(0)
-        ? (await tryGit(repo, ["var", "GIT_EDITOR"])).stdout.toString().trim()
-        : "";
+    const editor = await editorOf(repo);
     if (editor === "")
       throw new ReviewError("usage", "no text was given, and there is no editor to ask in", {
         hint: phrase`pass ${option("body", "TEXT")} or ${option("bodyFile", "FILE")}`,
@@ -37,15 +34,7 @@ export function editText(
       (line) => `# ${line}`.trimEnd(),
     );
     const file = keepText(repo.gitDir, [initial, SCISSORS, ...below, ""].join("\n"));
-    const { status } = spawnSync(
-      programPath("sh", repo.env),
-      ["-c", `${editor} "$@"`, editor, file],
-      {
-        stdio: "inherit",
-        env: repo.env,
-      },
-    );
-    if (status !== 0)
+    if (!runEditor(repo, editor, [file]))
       throw new ReviewError("cancelled", `the editor '${editor}' failed`, {
         hint: `anything that it saved is in ${file}`,
       });
@@ -53,6 +42,48 @@ export function editText(
     rmSync(file);
     return text;
   });
+}
+
+/** Opens a file of the work tree at a line, which is found again by its text if the file differs there. */
+export function editFile(
+  location: RepositoryLocation,
+  { path, line, text }: { path: string; line: number; text: string },
+): Promise<void> {
+  return withRepository(location, async (repo) => {
+    const isThere = repo.workTree !== null && isWorkFile(repo.cwd, path);
+    const lines = isThere ? splitLines(decodeExact(readWorkFile(repo.cwd, path))) : [];
+    const matches = lines.flatMap((it, at) => (it === text.replace(/\r$/, "") ? at + 1 : []));
+    const [number, other] = matches.includes(line) ? [line] : matches;
+    if (!number || other) {
+      throw new ReviewError("location_not_found", `the work tree has no such line of ${path}`, {
+        hint: "check out the code that is shown",
+      });
+    }
+    const [editor, file] = [await editorOf(repo), join(repo.cwd, path)];
+    const words = /\b(code|codium|cursor)\b/.test(editor)
+      ? ["--goto", `${file}:${number}`]
+      : /\b(subl|zed|hx)\b/.test(editor)
+        ? [`${file}:${number}`]
+        : [`+${number}`, file];
+    if (editor === "" || !runEditor(repo, editor, words))
+      throw new ReviewError("cancelled", `the editor '${editor}' failed`, {
+        hint: "set core.editor",
+      });
+  });
+}
+
+/** Git's editor, as a command for the shell. Empty if none was chosen and there is no terminal. */
+async function editorOf(repo: Repository): Promise<string> {
+  const chosen =
+    repo.env.GIT_EDITOR ?? repo.config.get("core.editor") ?? repo.env.VISUAL ?? repo.env.EDITOR;
+  return chosen || isatty(0)
+    ? (await tryGit(repo, ["var", "GIT_EDITOR"])).stdout.toString().trim()
+    : "";
+}
+
+function runEditor({ env }: Repository, editor: string, words: string[]): boolean {
+  const args = ["-c", `${editor} "$@"`, editor, ...words];
+  return spawnSync(programPath("sh", env), args, { stdio: "inherit", env }).status === 0;
 }
 
 /** Saves text in a file of its own, in the git directory or, if that refuses, with the temporary files. */

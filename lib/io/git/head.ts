@@ -7,7 +7,8 @@ export type Head =
   | { kind: "branch"; branch: string; commit: string | null }
   /** `branch` still points at its tip from before the rebase. */
   | { kind: "rebasing"; branch: string }
-  | { kind: "detached"; commit: string };
+  /** In a jj workspace, `bookmarks` are the nearest. */
+  | { kind: "detached"; commit: string; bookmarks?: string[] };
 
 export async function readHead(repo: Repository): Promise<Head> {
   const { current } = repo.refs;

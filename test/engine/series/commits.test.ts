@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as review from "../../../lib/index.ts";
-import { source } from "../../support/sandbox.ts";
+import { PROJECT } from "../../support/needs.ts";
+import { emptyRepo, source } from "../../support/sandbox.ts";
 import { amendCommit, rebase, seriesRepo } from "../../support/series.ts";
 
 const add = (repo, commit, location, more = {}) =>
@@ -178,6 +180,14 @@ test("a merge shows only what its author resolved, and white space can be left o
   repo.write("a.ts", "  both\n").commit("Indent\n\nChange-Id: I1234abcd");
   const indented = await review.diffReview({ ...repo.options, commit: "I1234", ignoreSpace: true });
   assert.deepEqual([indented.commit?.number, edits(indented.files)], [5, []]);
+});
+
+test("stored notes and marks on commits, and the hook's report, go on being read", async () => {
+  const repo = emptyRepo();
+  const bundle = join(PROJECT, "test/fixtures/format-1-series.bundle");
+  repo.sh(`git fetch -q --update-head-ok "${bundle}" 'refs/*:refs/*'; git checkout -qf topic`);
+  assert.deepEqual(await homes(repo), ["1 Add a, a.ts:1", "2 Other, COMMIT_MSG:1"]);
+  assert.deepEqual(await changes(repo, "viewed"), ["same Add a", "edited Other"]);
 });
 
 test.run();

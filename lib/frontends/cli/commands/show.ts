@@ -19,6 +19,7 @@ export const show = command({
       describe: "Only notes whose place is",
     },
     all: { type: "boolean", describe: "Unfold settled threads" },
+    stack: { type: "boolean", describe: "Every review of the stack, the lowest first" },
     ...ON_COMMIT,
     ...READING,
   },
@@ -32,6 +33,7 @@ export const show = command({
       severity,
       state,
       commit: args.commit,
+      stack: args.stack,
     });
     if (console.json) return console.printJson(shown);
     const { drawShown } = await import("../views/show.ts");

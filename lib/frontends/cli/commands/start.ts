@@ -4,6 +4,7 @@ import { sourceLabel } from "../../terminal/look.ts";
 import { command } from "../command.ts";
 import { withGivenText } from "../message.ts";
 import { TEXT, writeOptions, WRITING } from "../options.ts";
+import { drawHint } from "../views/review.ts";
 import { PULL_REQUEST } from "./forge/options.ts";
 
 export const start = command({
@@ -30,6 +31,10 @@ export const start = command({
     },
     ...PULL_REQUEST,
     pr: { ...PULL_REQUEST.pr, describe: "Fetch a pull request's head, and review it" },
+    stack: {
+      type: "boolean",
+      describe: "Review each branch from here down to the base, each on the one below",
+    },
     new: { type: "boolean", describe: "Close the open review, and start the next" },
     apart: {
       type: "boolean",
@@ -61,8 +66,11 @@ export const start = command({
       patch,
       fresh: args.new,
       apart: args.apart,
+      stack: args.stack,
     };
     const { pr, repo } = args;
+    if (pr !== undefined && args.stack)
+      throw new ReviewError("usage", "--stack and --pr exclude each other", { hint: "give one" });
     if (pr === undefined && repo !== undefined)
       throw new ReviewError("usage", "--repo goes with --pr", {
         hint: "name the pull request too",
@@ -72,9 +80,15 @@ export const start = command({
       const { startPullRequest } = await import("../../../actions/start-pull-request.ts");
       return startPullRequest({ ...options, summary, pr, repo });
     };
-    console.print(await withGivenText(args, begin), (started, { paint }) => {
+    console.print(await withGivenText(args, begin), (started, look) => {
+      const { paint } = look;
       const { review, created, changed, isDefault, copiedFrom } = started;
+      const below = started.stack?.slice(0, -1) ?? [];
       return [
+        ...below.map(
+          (it) =>
+            `${it.created ? "Started" : "Continuing"} review ${paint.strong(it.id)} of ${sourceLabel(it.source)}`,
+        ),
         `${created ? "Started" : changed ? "Updated" : "Continuing"} review ${paint.strong(review.id)} of ${sourceLabel(review.source)}`,
         ...(copiedFrom
           ? [
@@ -82,6 +96,7 @@ export const start = command({
             ]
           : []),
         `Add a note: git review add ${isDefault ? "" : `--review ${review.id} `}PATH:LINE -m TEXT`,
+        ...drawHint(look, started.hint),
       ];
     });
   },

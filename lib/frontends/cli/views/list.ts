@@ -4,6 +4,7 @@ import {
   standingRequests,
   type VerdictView,
 } from "../../../core/review/verdicts.ts";
+import { inStackOrder } from "../../../core/series/stack-order.ts";
 import { personName } from "../../../core/team/people.ts";
 import { LABELS, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural } from "../../../core/text/wording.ts";
@@ -13,23 +14,29 @@ import { firstLine } from "../../terminal/thread.ts";
 import { relativeTime } from "../../terminal/time.ts";
 import { counted } from "./counts.ts";
 import { drawHint } from "./review.ts";
+import { stackIndent } from "./stack.ts";
 
 export function drawList({ reviews, hint }: ReviewList, look: Look, filtered = false): string[] {
   const { paint, now } = look;
   if (reviews.length === 0)
     return [filtered ? "No reviews match" : "No open reviews", ...drawHint(look, hint)];
   return table(
-    reviews.map(({ id, state, source, notes, updatedAt, title, landed, author, verdicts }) => [
-      paint.strong(id),
-      state === "closed" ? paint.caution(state) : "",
-      landed ? paint.good("landed") : "",
-      sourceLabel(source),
-      author ? safeLine(personName(author)) : "",
-      drawVerdicts(look, verdicts),
-      counted(notes, STATUS_LABELS) || "no notes",
-      paint.faint(relativeTime(updatedAt, now)),
-      firstLine(title ?? "", 60),
-    ]),
+    inStackOrder(reviews).map(
+      ({
+        depth,
+        review: { id, state, source, notes, updatedAt, title, landed, author, verdicts },
+      }) => [
+        stackIndent(depth) + paint.strong(id),
+        state === "closed" ? paint.caution(state) : "",
+        landed ? paint.good("landed") : "",
+        sourceLabel(source),
+        author ? safeLine(personName(author)) : "",
+        drawVerdicts(look, verdicts),
+        counted(notes, STATUS_LABELS) || "no notes",
+        paint.faint(relativeTime(updatedAt, now)),
+        firstLine(title ?? "", 60),
+      ],
+    ),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { LoggedEvent, LoggedVersion, ReviewLog } from "../../../actions/log.ts";
+import type { EventOf } from "../../../core/review/event.ts";
 import { personName } from "../../../core/team/people.ts";
 import { doneLabel, LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
@@ -81,7 +82,7 @@ function describeEvent(look: Look, event: LoggedEvent): string {
     case "version":
       return `recorded a version: ${describeCode(event)}`;
     case "note":
-      return `added ${note} on ${event.anchor ? placeLabel(look, event.anchor) : "the whole review"}`;
+      return `added ${note} on ${notedPlace(look, event)}`;
     case "reply":
       return `replied to ${note}`;
     case "withdraw":
@@ -98,9 +99,10 @@ function describeEvent(look: Look, event: LoggedEvent): string {
       return LABELS[event.verdict].done;
     case "viewed": {
       const [first, second] = event.files;
-      const files =
-        first && !second ? pathLabel(look, first.path) : plural(event.files.length, "file");
-      return first?.changeId === null ? `marked ${files} as unread` : `viewed ${files}`;
+      const { read = [] } = event.commits ?? {};
+      if (!first) return `changed the marks on ${plural(read.length, "commit")}`;
+      const files = !second ? pathLabel(look, first.path) : plural(event.files.length, "file");
+      return first.changeId === null ? `marked ${files} as unread` : `viewed ${files}`;
     }
     case "overrule":
       return `overruled ${event.events.map((id) => look.paint.id(shortId(id))).join(", ")}`;
@@ -115,4 +117,12 @@ function describeEvent(look: Look, event: LoggedEvent): string {
     case "close":
       return "closed the review";
   }
+}
+
+function notedPlace(
+  look: Look,
+  { commit, anchor = commit?.anchor }: Pick<EventOf<"note">, "anchor" | "commit">,
+): string {
+  const places = [anchor && placeLabel(look, anchor), commit && `commit ${shortId(commit.id)}`];
+  return places.filter(Boolean).join(" in ") || "the whole review";
 }

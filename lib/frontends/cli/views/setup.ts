@@ -3,7 +3,12 @@ import type { HookSetup, SetUp } from "../../../actions/setup.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { indent } from "../../terminal/thread.ts";
 
-export function drawSetup({ hook, remotes }: SetUp, removing: boolean): string[] {
+export function drawSetup({ hook, remotes, jj }: SetUp, removing: boolean): string[] {
+  if (jj && !removing)
+    return [
+      ...drawHook(hook, false),
+      "jj fetches only branches: get and send reviews with `git review sync`",
+    ];
   const fetches = remotes.map(({ name, changed }) => {
     const brings = removing
       ? changed

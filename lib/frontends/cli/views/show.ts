@@ -1,7 +1,7 @@
 import { compareText, countBy, groupBy } from "../../../core/collections.ts";
 import { STATUSES } from "../../../core/review/review.ts";
 import { isPending } from "../../../core/review/status.ts";
-import { lastPlace, type NoteView, type Shown } from "../../../core/review/view.ts";
+import { lastPlace, type NoteView, SCHEMA, type Shown } from "../../../core/review/view.ts";
 import { MESSAGE_PATH } from "../../../core/series/commit.ts";
 import { STATUS_LABELS } from "../../../core/text/labels.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
@@ -26,10 +26,17 @@ export interface ShowRequest {
 /** Lines are made as they are written, so that those of a large review are never all in memory. */
 export function* drawShown(
   look: Look,
-  { review, notes, hint, commit }: Shown,
+  { review, notes, hint, commit, stack }: Shown,
   request: ShowRequest,
 ): Generator<string> {
   if (!review) return yield* drawNoReview(look, hint);
+  if (stack) {
+    for (const [at, it] of stack.entries()) {
+      if (at > 0) yield "";
+      yield* drawShown(look, { schema: SCHEMA, ...it }, { ...request, review: it.review?.id });
+    }
+    return;
+  }
   const counts = counted(
     countBy(
       STATUSES,

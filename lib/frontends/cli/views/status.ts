@@ -9,7 +9,8 @@ import { safeLine, table } from "../../terminal/text.ts";
 import { firstLine, notePlace } from "../../terminal/thread.ts";
 import { drawVerdict } from "../../terminal/verdict.ts";
 import { counted } from "./counts.ts";
-import { drawNoReview, drawReviewHeading } from "./review.ts";
+import { drawHint, drawNoReview, drawReviewHeading } from "./review.ts";
+import { drawStack } from "./stack.ts";
 
 /** The most rows in one list. `--json` has them all. */
 const MOST_LISTED = 8;
@@ -42,13 +43,14 @@ export function drawStatus(status: ReviewStatus, look: Look): string[] {
       status.missing?.length === 0
         ? ["met"]
         : (status.missing ?? []).map((it) => safeLine(it.message)),
+    Stack: drawStack(look, status.stack ?? [], review.id),
     Notes: [counted(notes, STATUS_LABELS) || "none"],
     Code: [describeCode(review) + (versions > 1 ? `; ${versions} versions` : "")],
   };
   const rows = Object.entries(sections).flatMap(([label, lines]) =>
     lines.map((line, at) => [at === 0 ? look.paint.faint(label) : "", line]),
   );
-  return [...drawReviewHeading(look, review), "", ...table(rows)];
+  return [...drawReviewHeading(look, review), "", ...table(rows), ...drawHint(look, hint)];
 }
 
 export function describeCode({

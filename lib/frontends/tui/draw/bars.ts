@@ -23,6 +23,7 @@ export function drawHeader({ shown, look: { paint }, size, drafts }: State): str
   const { open, viewed } = tally(shown);
   const approvals = standingApprovals(verdicts).length;
   const facts = [
+    shown.commit && paint.agent(`commit ${shown.commit.number}`),
     shown.since && paint.agent("since your last look"),
     review?.state === "closed" && paint.caution("closed"),
     drafts.length > 0 && paint.caution(plural(drafts.length, "draft")),
@@ -32,7 +33,10 @@ export function drawHeader({ shown, look: { paint }, size, drafts }: State): str
     `${viewed}/${shown.files.length} viewed`,
   ].flatMap((it) => it || []);
   const [right = ""] = flow(facts, size.columns - LEAST_NAME - 3, paint.faint(" · "));
-  const name = [paint.strong(safeLine(review?.title ?? "")), sourceLabel(source)].filter(Boolean);
+  const name = [
+    paint.strong(safeLine(shown.commit?.subject ?? review?.title ?? "")),
+    sourceLabel(source),
+  ].filter(Boolean);
   return `${fit(` ${name.join("  ")}`, size.columns - cells(right) - 2)} ${right} `;
 }
 

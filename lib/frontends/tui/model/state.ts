@@ -42,6 +42,9 @@ export type Request =
   | { type: "copy" }
   | { type: "editor"; draft: Draft }
   | { type: "load"; since: boolean }
+  | { type: "commit"; by: 1 | -1 }
+  | { type: "stack"; by: 1 | -1 }
+  | { type: "open"; path: string; line: number; text: string }
   | { type: "expand"; path: string; seen: Seen; spans: (length: number) => Expansion["spans"] }
   | { type: "send"; draft: Draft }
   | { type: "decide"; note: string; decision: Decision }

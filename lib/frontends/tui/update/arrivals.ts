@@ -16,12 +16,15 @@ import { jumpToSection } from "./viewport.ts";
  * code.
  */
 export function afterLoad(state: State, fresh: Browsed): State {
-  const sameCode = fresh.fingerprint === state.shown.fingerprint;
-  const switched = fresh.since !== state.shown.since;
+  const sameCode =
+    fresh.fingerprint === state.shown.fingerprint && fresh.commit?.id === state.shown.commit?.id;
+  const stepped = fresh.commit?.number !== state.shown.commit?.number;
+  const switched = stepped || fresh.since !== state.shown.since;
   const loaded = rearrange({ ...state, mark: null }, shownReview(fresh), {
     ...(!sameCode && { expansions: new Map(), turns: new Map() }),
     ...(switched && { folds: new Map() }),
   });
+  if (stepped) return jumpToSection({ ...loaded, placing: null }, 0);
   if (!switched || !fresh.since) return loaded;
   const top = jumpToSection(loaded, 0);
   return fresh.viewed.size + fresh.lapsed.size > 0

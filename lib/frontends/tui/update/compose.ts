@@ -75,7 +75,16 @@ function noteOn(state: State, selection: Selection, start?: Partial<Draft>, care
   const [first, last] = selectedRows(state);
   const below = jump(state, { ...state.cursor, row: last });
   const mark = state.mark !== null && place?.start ? first : null;
-  return compose({ ...below, mark }, { type: "note", place, seen }, start, caret);
+  return compose(
+    { ...below, mark },
+    { type: "note", place, seen, ...inCommit(state) },
+    start,
+    caret,
+  );
+}
+
+function inCommit({ shown: { commit } }: State): { commit?: string } {
+  return commit ? { commit: commit.id } : {};
 }
 
 /** Starts a note on the selected lines, or where there are none on the file or the review. */
@@ -129,7 +138,10 @@ function resume(state: State, draft: Draft): State {
   const others = state.drafts.filter((it) => it !== draft);
   const here = selectedLines(state);
   const taken =
-    here && others.some((it) => targetKey(it.target) === targetKey({ type: "note", ...here }));
+    here &&
+    others.some(
+      (it) => targetKey(it.target) === targetKey({ type: "note", ...here, ...inCommit(state) }),
+    );
   const moved = here && !taken ? noteOn({ ...state, drafts: others }, here, draft) : null;
   if (moved?.mode.name === "compose")
     return say(

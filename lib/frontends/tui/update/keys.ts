@@ -9,6 +9,7 @@ import { type Binding, key, pair } from "./binding.ts";
 import { comment, commentOnFile, compose, offerDrafts, suggest } from "./compose.ts";
 import { toEnd, toFile, toHunk, toMatch, toOpenThread } from "./navigate.ts";
 import { expand, rearrange, toggle } from "./rearrange.ts";
+import { SERIES } from "./series-keys.ts";
 import { THREADS } from "./thread-keys.ts";
 import { jumpToSection, scroll, step, turn } from "./viewport.ts";
 
@@ -115,7 +116,7 @@ const ROUNDS: Binding[] = [
 ];
 
 /** In the order of the footer. */
-export const BINDINGS = [...THREADS, ...COMMENTING, ...SEEING, ...ROUNDS, ...MOVING];
+export const BINDINGS = [...THREADS, ...COMMENTING, ...SEEING, ...ROUNDS, ...SERIES, ...MOVING];
 
 export const GROUPS = {
   Move: MOVING,
@@ -123,6 +124,7 @@ export const GROUPS = {
   Comment: COMMENTING,
   "On a thread": THREADS,
   Rounds: ROUNDS,
+  "Go to": SERIES,
 };
 
 export const KEYS = new Map(BINDINGS.flatMap(({ keys }) => Object.entries(keys)));
@@ -143,6 +145,8 @@ function markViewed(state: State): State {
 }
 
 function offerVerdicts(state: State): State {
+  if (state.shown.commit)
+    return say(state, "A verdict is on the whole change, which > and < lead to.");
   const unsent = state.drafts.filter(({ target }) => target.type !== "verdict").length;
   const drafts = {
     key: "d",

@@ -1,6 +1,7 @@
 import { ReviewError } from "../../../../core/error.ts";
 import { shortId } from "../../../../core/text/wording.ts";
 import { placeLabel } from "../../../terminal/look.ts";
+import { safeLine } from "../../../terminal/text.ts";
 import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";
 import { TEXT, THREAD_WRITING, threadOptions } from "../../options.ts";
@@ -10,10 +11,14 @@ export const apply = command({
   operands: "[NOTE...]",
   summary: "Write suggestions into the work tree, and resolve them",
   description:
-    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.\n\n`--all` applies every open suggestion that fits, and names the others. Analyzers' fixes on one line go in together, unless they touch.",
+    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.\n\n`--all` applies every open suggestion that fits, and names the others. Analyzers' fixes on one line go in together, unless they touch.\n\n`--fixup` also commits them, ready for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
   examples: ["git review apply 3f9a 71c2 --dry-run", "git review apply --all"],
   options: {
     all: { type: "boolean", describe: "Every open suggestion that fits" },
+    fixup: {
+      type: "boolean",
+      describe: "Commit each as a fixup! for the commit that its lines belong to",
+    },
     "dry-run": { type: "boolean", alias: "n", describe: "Print the patch, and write nothing" },
     ...TEXT,
     ...THREAD_WRITING,
@@ -28,6 +33,7 @@ export const apply = command({
         ...threadOptions(args, console),
         body,
         all: args.all,
+        fixup: args.fixup,
         dryRun: args["dry-run"],
         onPatch: (bytes) => (patch = bytes),
       }),
@@ -35,13 +41,20 @@ export const apply = command({
     for (const { reason } of applied.skipped ?? []) console.warn(`not applied: ${reason}`);
     if (applied.dryRun && !console.json)
       return (await import("./print-patch.ts")).printPatch(patch, console);
-    console.print(applied, ({ notes }, look) =>
+    console.print(applied, ({ notes, fixups = [] }, look) =>
       notes.length === 0
         ? ["There is no suggestion to apply"]
-        : notes.map(
-            (note) =>
-              `Applied ${look.paint.id(shortId(note.id))} to ${placeLabel(look, note)}${note.proposal ? "; resolving it awaits a person" : ""}`,
-          ),
+        : notes
+            .map(
+              (note) =>
+                `Applied ${look.paint.id(shortId(note.id))} to ${placeLabel(look, note)}${note.proposal ? "; resolving it awaits a person" : ""}`,
+            )
+            .concat(
+              fixups.map(
+                ({ id, subject }) =>
+                  `Committed ${look.paint.id(shortId(id ?? ""))} ${safeLine(subject)}`,
+              ),
+            ),
     );
   },
 });

@@ -32,6 +32,7 @@ export const check = command({
     },
     head: { type: "string", value: "REV", describe: "The commit to judge" },
     base: BASE,
+    stack: { type: "boolean", describe: "Each review below this one must pass too" },
     ...READING,
   },
   async run(args, console) {
@@ -46,6 +47,7 @@ export const check = command({
       approvals,
       head,
       base,
+      stack: args.stack,
     });
     console.print(checked, drawCheck);
     return checked.ok ? 0 : 1;

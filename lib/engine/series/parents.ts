@@ -1,0 +1,69 @@
+// A stack is reviews whose base is another review's branch.
+import { groupBy } from "../../core/collections.ts";
+import { isAncestor, hasCommit } from "../../io/git/history.ts";
+import { branchTip } from "../../io/git/head.ts";
+import type { Repository } from "../../io/git/repository.ts";
+import { findLanded } from "../catalog/landed.ts";
+import type { Summary } from "../catalog/summaries.ts";
+import { defaultBranch, remoteTips, withoutRemote } from "../code/branches.ts";
+
+export function branchOfReview({ source }: Pick<Summary, "source">): string | null {
+  return source.kind === "branch" ? source.branch : null;
+}
+
+/** Where a review's branch is, here or on a remote. Null if it is gone. */
+export function tipOfReview(repo: Repository, review: Pick<Summary, "source">): string | null {
+  const branch = branchOfReview(review);
+  return branch === null ? null : (branchTip(repo, branch) ?? remoteTips(repo, branch)[0] ?? null);
+}
+
+/**
+ * The review that each is stacked on, by id. One that has landed is passed over, and so is one whose branch
+ * is gone, unless its commits are still below.
+ */
+export async function findParents(
+  repo: Repository,
+  all: readonly Summary[],
+): Promise<Map<string, Summary>> {
+  const byBranch = groupBy(all, branchOfReview);
+  const trunk = defaultBranch(repo)?.name;
+  const below = ({ source }: Summary) => {
+    const base = source.kind === "branch" ? source.base : undefined;
+    const name = base && (withoutRemote(repo, base) ?? base.replace(/^refs\/heads\//, ""));
+    const reviews = (name !== trunk && name && byBranch.get(name)) || [];
+    const latest = reviews.toSorted((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+    return latest.find(({ state }) => state === "open") ?? latest[0];
+  };
+  const named = new Set(all.flatMap((review) => below(review) ?? []));
+  const parents = new Map<string, Summary>();
+  // A stack may land in the default branch part by part, while the branches below it stay.
+  const onTrunk = [...named].flatMap((it) =>
+    it.source.kind === "branch" && it.source.base
+      ? { ...it, source: { ...it.source, base: undefined } }
+      : [],
+  );
+  const landed = named.size > 0 ? await findLanded(repo, [...named, ...onTrunk]) : new Set();
+  const isUnder = async (parent: Summary, child: Summary) => {
+    if (landed.has(parent.id)) return false;
+    if (tipOfReview(repo, parent)) return true;
+    const [head, tip] = [parent.reviewed.at(-1), tipOfReview(repo, child)];
+    return head && tip && (await hasCommit(repo, head)) && isAncestor(repo, head, tip);
+  };
+  for (const review of all) {
+    const passed = new Set([review]);
+    for (let next = below(review); next && !passed.has(next); next = below(next)) {
+      passed.add(next);
+      if (!(await isUnder(next, review))) continue;
+      // Bases that name each other make no stack.
+      if (!lineBelow(parents, next.id).includes(review)) parents.set(review.id, next);
+      break;
+    }
+  }
+  return parents;
+}
+
+/** The reviews below one, the lowest first. */
+export function lineBelow(parents: ReadonlyMap<string, Summary>, id: string): Summary[] {
+  const parent = parents.get(id);
+  return parent ? [...lineBelow(parents, parent.id), parent] : [];
+}
