@@ -33,12 +33,23 @@ export function coverageOf(runs: readonly CoveredRun[], directory: string) {
   };
 }
 
+/** A file's language, as far as its name tells: its extension, with those of C and C++ as one. */
+export function languageOf(path: string): string {
+  const extension = /\.([^./\\]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+  return /^([ch](c|h|pp|xx|\+\+)?|mm?|inc|inl|ipp)$/.test(extension) ? "c" : extension;
+}
+
 function reachOf({ run, targets, findings }: CoveredRun, directory: string) {
   const inFiles = findings.filter(({ finding }) => finding.path !== null);
   const isLocal = inFiles.every(({ path }) => path === null || isWithin(path, directory));
   const reaches = (files: readonly string[]) => {
     if (files.length === 0) return targets?.size !== 0;
-    return files.some((path) => targets?.has(path) ?? (!isLocal || isWithin(path, directory)));
+    return files.some(
+      (path) =>
+        targets?.has(path) ??
+        ((!isLocal || isWithin(path, directory)) &&
+          (run.languages?.includes(languageOf(path)) ?? true)),
+    );
   };
   return {
     scope: scopeOf(run),

@@ -66,6 +66,8 @@ export interface Run {
   complete: boolean;
   /** The files that it looked at, if it says. */
   targets?: string[] | undefined;
+  /** The languages of the files that it speaks for, if its name may stand for several tools. */
+  languages?: string[] | undefined;
   /** The text of files as it read them, by path, if it says. */
   sources?: ReadonlyMap<string, string> | undefined;
   /** Its relative paths start at the project's root, and not where the tool ran. */

@@ -128,6 +128,7 @@ const COUNTED: Record<string, [one: string, many?: string]> = {
   version: ["new version"],
   describe: ["new description"],
   close: ["closing"],
+  receipt: ["record of a post", "records of posts"],
 };
 
 /** "2 notes, 1 reply and 1 approval", from counts by type. A start and its version go without saying. */

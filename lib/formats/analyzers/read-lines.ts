@@ -1,6 +1,7 @@
 // What compilers and linters print for people: `PATH:LINE[:COLUMN]: [LEVEL:] TEXT`, among other output.
 import { groupBy, unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
+import { languageOf } from "../../core/import/coverage.ts";
 import type { Finding, Report, Run } from "../../core/import/finding.ts";
 import { keyOf } from "../../core/import/matcher.ts";
 import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
@@ -30,6 +31,10 @@ const SIGNS: [string, RegExp][] = [
 /** A tool's count of what it found. */
 const TALLY =
   /^(Found|✖) [1-9]\d* (error|warning|problem|diagnostic)|^\[\*\] \d+ fixable|^No fixes available/;
+
+/** Words of a program that did not run to its end. */
+const CRASH =
+  /(?<!\b(0|no) )(error|exception)|traceback|fatal|panic|not found|no such file|denied|killed|fault\b|^usage:/im;
 
 const COMPILER = /^(\S*\/)?(\S+-)?(cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(-[\d.]+)? +[^ ]/;
 const SOURCE_FILE = /^[^-].*\.(c|cc|cpp|cxx|c\+\+|m|mm)$/i;
@@ -195,24 +200,26 @@ export function readLines(
   if (failure && !entries.some((it) => it.finding.severity === "high")) entries.push(failure);
   const warnings: Sentence[] = [];
   const isWhole = checkEnd(lines, subject, warnings);
-  if (!producer && tools.size + entries.length === 0)
+  const isBlank = tools.size + entries.length === 0;
+  const hasCrashed = isBlank && CRASH.test(text);
+  if (isBlank && !hasCrashed && !producer)
     warnings.push(
       phrase`${subject} shows no tool, so it counts as a clean run of '${UNNAMED}'; name another with ${option("producer", "NAME")}`,
     );
-
-  if (producer && tools.size + entries.length === 0 && text.trim() !== "")
+  if (isBlank && !hasCrashed && producer && text.trim() !== "")
     warnings.push(`${subject} has text but no finding, and counts as a clean run of ${producer}`);
 
   const seen = new Set([...tools, ...entries.flatMap((it) => it.tool ?? [])]);
   const byTool = groupBy(entries, (it) => producer ?? toolOf(it, seen));
-  for (const tool of producer ? [producer] : tools.size + entries.length > 0 ? tools : [UNNAMED])
+  for (const tool of producer ? [producer] : isBlank ? [UNNAMED] : tools)
     if (!byTool.has(tool)) byTool.set(tool, []);
   const runs = [...byTool].map(([tool, own]): Run => {
     const findings = withoutRepeats(own.map((it) => it.finding));
     return {
       tool,
       category: null,
-      complete: isWhole,
+      complete: isWhole && !hasCrashed,
+      languages: !producer && tool === UNNAMED ? languagesOf(findings) : undefined,
       targets: tool === (producer ?? UNNAMED) ? targetsOf(transcript, findings) : undefined,
       // Only a fix's columns matter, and gcc and clang print those in bytes.
       counting: certainly({ unit: "bytes", countsMark: false }),
@@ -228,9 +235,17 @@ function toolOf({ tool, finding }: Entry, seen: ReadonlySet<string>): string {
   return tool ?? (isPython && seen.has(python) ? python : UNNAMED);
 }
 
+/** One tool without a name must not resolve the findings of another, which the files' language may tell apart. */
+function languagesOf(findings: Finding[]): string[] | undefined {
+  const languages = unique(findings.flatMap(({ path }) => (path === null ? [] : languageOf(path))));
+  return languages.length > 0 ? languages : undefined;
+}
+
 /** The files that a build is known to have compiled. Undefined if nothing shows that it left any out. */
 function targetsOf({ compiled, failure, hasSkipped }: Transcript, findings: Finding[]) {
-  if (compiled.length === 0 && !failure && !hasSkipped) return undefined;
+  // An error on no file is the tool's own, as when it cannot open one.
+  const hasFailed = failure ?? findings.some((it) => it.path === null && it.severity === "high");
+  if (compiled.length === 0 && !hasFailed && !hasSkipped) return undefined;
   return unique([...compiled, ...findings.flatMap(({ path, target }) => target ?? path ?? [])]);
 }
 

@@ -82,6 +82,8 @@ export function parseFileLink(text: string): FileLink | null {
     /^https?:\/\/(?:[^/]+\/){3,}?(?:blob|blame|src\/(?:branch|commit|tag))\/([^?#]+)[^#]*(#L.*)?$/.exec(
       text,
     ) ?? [];
+  if (!file && text.includes("#diff-"))
+    throw malformed(`'${text}' is a link into a diff, which does not name its file`);
   if (!file) throw malformed(`'${text}' is not a link to a file or to its lines`);
   const parts = file.split("/").map(unescaped);
   const { path: _, ...lines } = parseLocation(`link${fragment}`, (path) => path === "link");

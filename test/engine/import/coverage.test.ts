@@ -64,6 +64,25 @@ test("a build resolves what it compiled again, and nothing of another tool", asy
   assert.equal(await open(repo), ["b.c:1"]);
 });
 
+test("a tool without a name, or one that failed, resolves nothing that it cannot have seen", async () => {
+  const repo = repoWith("a.c", "h.h", "m.py");
+  await bring(repo, "a.c:1:1: warning: one\n");
+  const { warnings } = await bring(repo, "m.py:1:1: F401 os imported but unused\n");
+  assert.equal(warnings, ["left open 1 finding in files that this run did not look at"]);
+  await bring(repo, "cc1: fatal error: nosuch.c: No such file or directory\n", { format: "lines" });
+  assert.ok((await open(repo)).includes("a.c:1"));
+  await bring(repo, "h.h:2:1: warning: two\n");
+  assert.equal(await open(repo), ["m.py:1", "h.h:2"]);
+
+  const named = { format: "lines", producer: "py" };
+  await bring(repo, "m.py:3: error: three\n", named);
+  const crashed = await bring(repo, '  File "m.py", line 1\nSyntaxError: invalid syntax\n', named);
+  assert.match(crashed.warnings[0], "the run of py did not finish");
+  assert.ok((await open(repo)).includes("m.py:3"));
+  await bring(repo, "1 file checked, 0 errors\n", named);
+  assert.not.ok((await open(repo)).includes("m.py:3"));
+});
+
 test("a run in a subdirectory is of that directory's files", async () => {
   const repo = repoWith("index.js", "pkg/index.js", "other/index.js");
   const location = { path: "index.js", range: { start: { line: 2 } } };

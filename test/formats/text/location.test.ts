@@ -68,6 +68,7 @@ test("a link gives each way to part its revision from its path", () => {
   }
   assert.is(parseFileLink("f:3"), null);
   assert.throws(() => parseFileLink("https://example.com/o/r/pull/1"), /not a link to a file/);
+  assert.throws(() => parseFileLink("https://example.com/o/r/pull/1/files#diff-0aR1"), /a diff/);
 });
 
 test.run();

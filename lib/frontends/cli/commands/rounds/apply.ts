@@ -38,7 +38,8 @@ export const apply = command({
         onPatch: (bytes) => (patch = bytes),
       }),
     );
-    for (const { reason } of applied.skipped ?? []) console.warn(`not applied: ${reason}`);
+    for (const { id, reason } of applied.skipped ?? [])
+      console.warn(`${shortId(id)} is not applied: ${reason}`);
     if (applied.dryRun && !console.json)
       return (await import("./print-patch.ts")).printPatch(patch, console);
     console.print(applied, ({ notes, fixups = [] }, look) =>
