@@ -47,4 +47,9 @@ test("so does one with receipts, and a pulled copy of one of its notes", () => {
   assert.equal(limitedTo(expected, repo.json("show")), expected);
 });
 
+test("so does one with a request for a review, closed where it landed", () => {
+  const { repo, expected } = restored("format-1-team");
+  assert.equal(limitedTo(expected, repo.json("log")), expected);
+});
+
 test.run();

@@ -9,7 +9,7 @@ export const ui = command({
   name: "ui",
   summary: "Read, comment and decide in a full-screen interface",
   description:
-    "One scrolling diff of every file, with the threads under their lines. `?` lists the keys. Notes from agents and fetches appear as they arrive, and text that was not sent is kept for the next time.",
+    "One scrolling diff of every file, with the threads under their lines. `?` lists the keys. On the default branch, if that has no review and no edits, it opens on your inbox. Notes from agents and fetches appear as they arrive, and text that was not sent is kept for the next time.",
   examples: ["git review ui", "git review ui --review login --split"],
   options: {
     split: { type: "boolean", describe: "Start side by side" },
@@ -26,10 +26,18 @@ export const ui = command({
         { hint: "`git review show` prints the threads, and `git review diff` the change" },
       );
     }
-    const { runInterface } = await import("../../tui/run.ts");
-    return runInterface(writeOptions({ ...args, revision: undefined }, console), {
-      split: args.split ?? false,
-      look: () => console.look(),
-    });
+    const options = writeOptions({ ...args, revision: undefined }, console);
+    const [{ runInterface }, { inboxToStartOn }] = await Promise.all([
+      import("../../tui/run.ts"),
+      import("../../../actions/starting-inbox.ts"),
+    ]);
+    const inbox = await inboxToStartOn(options);
+    if (inbox.length > 0) {
+      const { pickFromInbox } = await import("../../tui/inbox.ts");
+      const picked = await pickFromInbox(console.look(), inbox);
+      if (typeof picked === "number") return picked;
+      options.review = picked;
+    }
+    return runInterface(options, { split: args.split ?? false, look: () => console.look() });
   },
 });
