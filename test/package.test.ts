@@ -1,8 +1,11 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { execSync } from "node:child_process";
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { button, closeBrowser, newPage, testInBrowser } from "./support/browser.ts";
 import { PROJECT } from "./support/needs.ts";
 import { topicRepo } from "./support/sandbox.ts";
 
@@ -48,6 +51,27 @@ test("the packed library runs, and its declarations check a caller", () => {
   repo.sh(
     "cd ../user; ../node_modules/.bin/tsc --noEmit --strict --skipLibCheck --module nodenext --types node use.mts",
   );
+});
+
+testInBrowser("the packed page opens with no build and no network, and takes a note", async () => {
+  const program = join(repo.cwd, "../user/node_modules/git-review/bin/git-review");
+  const child = spawn(program, ["web", "--no-open", "--json"], repo.options);
+  try {
+    const [first] = await once(createInterface(child.stdout), "line");
+    const { page, faults } = await newPage();
+    await page.goto(JSON.parse(first).url);
+    await button(page, "Comment on added line 3").click();
+    await page.locator("textarea").fill("From the page");
+    await button(page, "Comment").click();
+    await page.locator("article", { hasText: "From the page" }).waitFor();
+    assert.ok(repo.places().includes("exact a.ts:3"));
+    assert.ok((await page.locator(".line .k").count()) > 0);
+    assert.equal(faults, []);
+    assert.match(repo.read("../user/node_modules/git-review/dist/web/licenses.txt"), /^preact$/m);
+  } finally {
+    child.kill();
+    await closeBrowser();
+  }
 });
 
 test.run();

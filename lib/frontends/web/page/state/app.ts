@@ -44,6 +44,7 @@ class App {
 
   show(dialog: App["dialog"]): void {
     this.dialog = dialog;
+    if (this.page) this.page.drafts.focused = null;
     redraw();
   }
 

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { EMPTY_DRAFT, type Target, targetKey, targetTitle } from "../../../../core/review/draft.ts";
 import { orderLabel } from "../../../../core/text/labels.ts";
 import { plural } from "../../../../core/text/wording.ts";
@@ -89,6 +89,15 @@ export function DraftsDialog({ page }: { page: ReviewPage }) {
       </div>
     </Dialog>
   );
+}
+
+/** What a sync would send, and what it would disclose of a branch that is not pushed. */
+function SyncPreview({ review }: { review: string }) {
+  const [lines, setLines] = useState(["Asking the remote…"]);
+  useEffect(() => {
+    call("sync", { review, dryRun: true }).then(setLines, (it) => setLines([describeFailure(it)]));
+  }, [review]);
+  return <span class="muted small meaning">{visibleLine(lines.join(". "))}</span>;
 }
 
 const CHOICES = {
@@ -188,6 +197,7 @@ export function Finish({ page }: { page: ReviewPage }) {
         {app.clone?.hasRemote && (
           <div class="stacked">
             {option("sync", "Sync this review with its remote")}
+{also.sync && <SyncPreview review={scope.review} />}
             {option("post", "Post it to the pull request")}
           </div>
         )}

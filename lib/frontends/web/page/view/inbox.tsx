@@ -5,15 +5,19 @@ import { visibleLine } from "../../../../formats/text/visible.ts";
 import { reviewPath } from "../../protocol.ts";
 import { app } from "../state/app.ts";
 import { call, type Output } from "../state/connection.ts";
-import { tell, tellFailure } from "../state/notices.ts";
+import { ask, tell, tellFailure } from "../state/notices.ts";
 import { Empty, Icon, LongList, Pill, Time } from "./bits.tsx";
 
 type Listed = Output<"inbox">["reviews"][number];
 
 const [OTHER, CLOSED] = ["Other open reviews", "Closed"];
 
-const sync = () =>
-  call("sync", { dryRun: false }).then((lines) => tell(lines.join(". ")), tellFailure);
+/** It first says what would leave the clone. */
+async function sync(): Promise<void> {
+  const text = visibleLine((await call("sync", { dryRun: true })).join(". "));
+  if (await ask({ title: "Sync all reviews?", text, yes: "Sync" }))
+    tell((await call("sync", { dryRun: false })).join(". "));
+}
 
 export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox"> }) {
   const groups = groupBy(reviews, ({ turn, state }) =>
@@ -25,7 +29,7 @@ export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox
         <h1 class="grow">Inbox</h1>
         {here !== null && <a href={reviewPath(here)}>Review what is checked out</a>}
         {app.clone?.hasRemote && (
-          <button onClick={sync}>
+          <button onClick={() => sync().catch(tellFailure)}>
             <Icon name="sync" /> Sync all reviews
           </button>
         )}
