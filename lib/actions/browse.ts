@@ -1,6 +1,6 @@
 import {
   type ChangedFile,
-  type FileTraits,
+  type FileTraits, Fingerprint,
   Side,
   type Source,
 } from "../core/changeset/changeset.ts";
@@ -41,6 +41,8 @@ export interface BrowseOptions extends ReaderOptions, CommitOptions {
   since?: boolean | undefined;
   /** Leaves the verdicts out, as it takes the whole change to tell whether they stand. */
   quick?: boolean | undefined;
+  /** The fingerprint of files that the caller has. If the code still has it, `files` is left empty. */
+  have?: string | undefined;
 }
 
 export interface Browsed {
@@ -69,7 +71,7 @@ export interface Browsed {
 /** What `diffReview` gives, for a reader who sees a screenful at a time and may lack the code. */
 export async function browseReview(options: BrowseOptions = {}): Promise<Browsed> {
   options = checkOptions(
-    { ...READER_OPTIONS, since: Flag, quick: Flag, commit: CommitOption },
+    { ...READER_OPTIONS, since: Flag, quick: Flag, have: Fingerprint, commit: CommitOption },
     options,
   );
   return readReview(options, async (whole) => {
@@ -78,7 +80,7 @@ export async function browseReview(options: BrowseOptions = {}): Promise<Browsed
     const reader = await findReader(repo, options);
     const missing = missingCodeWarning(open);
     const [files, notes, marks, verdicts, traits] = await Promise.all([
-      code.missing ? [] : readFiles(open, reader, options),
+      code.missing || code.fingerprint === options.have ? [] : readFiles(open, reader, options),
       placeNotes(open).then((placed) => notesWithProofs(open, placed)),
       code.missing ? null : readMarks(open, reader),
       options.quick ? [] : readVerdicts(whole),

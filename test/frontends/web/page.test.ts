@@ -123,7 +123,7 @@ testInBrowser(
         repo.places().sort(),
         ["exact a.ts:1-2", "exact a.ts:30", "moved edited a.ts:20"].sort(),
       );
-      await press(page, "m");
+      await press(page, "Escape", "m");
       await page.getByRole("img", { name: "viewed" }).waitFor();
       await press(page, "?");
       await page.getByText("Confirm an agent's proposal").waitFor();

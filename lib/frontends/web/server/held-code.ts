@@ -1,4 +1,4 @@
-import { type Browsed, browseReview } from "../../../actions/browse.ts";
+import { type Browsed, type BrowseOptions, browseReview } from "../../../actions/browse.ts";
 import { diffReview } from "../../../actions/diff.ts";
 import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { digestOf } from "../../../core/digest.ts";
@@ -20,11 +20,18 @@ export interface Held extends Pick<Browsed, "files" | "fingerprint"> {
 export class HeldCode {
   /** The least recently used first. */
   readonly #held = new Map<string, Held>();
+  /** The whole change that was read last. */
+  #whole: { review: string; held: Held } | undefined;
 
   /** Reads the review as it is now, and holds its diff. */
   async outline(scope: Scope, options: ReaderOptions): Promise<ReviewOutline> {
-    const { files, viewed, lapsed, ...rest } = await browse(scope, options);
+    // Most reads are for a new note, and the whole change need not be diffed again for that.
+    const isWhole = Object.keys(scope).length === 1;
+    const last = isWhole && this.#whole?.review === scope.review ? this.#whole.held : undefined;
+    const have = last?.fingerprint ?? undefined;
+    const { files: read, viewed, lapsed, ...rest } = await browse(scope, { ...options, have });
     const { fingerprint } = rest;
+    const files = last && fingerprint === have && !rest.missing ? last.files : read;
     const blobs = files.map(({ path, oldBlob, newBlob }) => [path, oldBlob, newBlob]);
     const codeKey = digestOf(scope, fingerprint, rest.commit?.id, blobs);
     const held = this.#held.get(codeKey) ?? {
@@ -33,8 +40,8 @@ export class HeldCode {
       outlines: once(() => files.map(outlineOf)),
     };
     this.#keep(codeKey, held);
-    return {
-      ...rest,
+    if (isWhole && !rest.missing) this.#whole = { review: scope.review, held };
+    return { ...rest,
       codeKey,
       subject: sourceLabel(rest.source),
       files: held.outlines(),
@@ -62,7 +69,7 @@ export class HeldCode {
 }
 
 /** `browseReview` is the faster, and works without the code. `diffReview` has the other comparisons. */
-async function browse({ review, ...compared }: Scope, reader: ReaderOptions): Promise<Browsed> {
+async function browse({ review, ...compared }: Scope, reader: BrowseOptions): Promise<Browsed> {
   const { since, until, commit, ignoreSpace } = compared;
   const options = { ...reader, review };
   if (typeof since !== "number" && until === undefined && !ignoreSpace)

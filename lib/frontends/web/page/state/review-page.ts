@@ -14,6 +14,9 @@ import { redraw } from "./redraw.ts";
 import { narrow, settings } from "./settings.ts";
 import { type RowId, Viewport } from "./viewport.ts";
 
+/** The first files get a head start on the check, which keeps the server busy. */
+const CODE_FIRST_MS = 150;
+
 export interface Read {
   outline: ReviewOutline;
   warnings: string[];
@@ -82,7 +85,7 @@ export class ReviewPage {
     this.outlines = new Map(outline.files.map((file) => [file.path, file]));
     this.code = new LoadedCode(scope, outline.codeKey);
     this.warnings = warnings;
-    void this.#judge();
+    setTimeout(() => void this.#judge(), CODE_FIRST_MS);
   }
 
   get display(): Display {

@@ -86,9 +86,7 @@ export class CodeRow extends Component<Props> {
         onMouseDown={start}
         onClick={click}
       >
-        {sides.map((it) => (
-          <span>{line[it]}</span>
-        ))}
+        {sides.map((it) => (it === side ? <span>{line[it]}</span> : <span data-number={line[it]} />))}
       </button>
     );
   }
