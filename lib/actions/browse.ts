@@ -1,6 +1,7 @@
 import {
   type ChangedFile,
-  type FileTraits, Fingerprint,
+  type FileTraits,
+  Fingerprint,
   Side,
   type Source,
 } from "../core/changeset/changeset.ts";

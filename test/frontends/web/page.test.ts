@@ -282,4 +282,16 @@ testInBrowser(
   },
 );
 
+testInBrowser("a stack leads from one review to the next", async () => {
+  const repo = topicRepo();
+  repo.sh("git switch -q -c above");
+  repo.write("b.ts", "above\n").commit("Add b").sh("git review start --stack");
+  await withPage(repo, async (page) => {
+    const stack = page.getByRole("navigation", { name: "Stack" });
+    await stack.getByRole("link").click();
+    await page.getByRole("heading", { name: "a.ts" }).waitFor();
+    assert.match(page.url(), "/review/topic");
+  });
+});
+
 test.run();

@@ -111,7 +111,7 @@ export const CALLS = {
   ),
 
   standing: onReview({}, async (_, options) => {
-    const [{ verdicts, landed, unsent, awaiting, notes }, check] = await Promise.all([
+    const [{ verdicts, landed, unsent, awaiting, notes, stack = [] }, check] = await Promise.all([
       reviewStatus(options),
       checkReview(options).then(
         ({ ok, reasons }) => ({ ok, reasons }),
@@ -122,6 +122,7 @@ export const CALLS = {
     return {
       verdicts,
       landed,
+      stack,
       unsent,
       threads,
       awaiting: awaiting.map(({ note }) => note.id),

@@ -41,7 +41,8 @@ export class HeldCode {
     };
     this.#keep(codeKey, held);
     if (isWhole && !rest.missing) this.#whole = { review: scope.review, held };
-    return { ...rest,
+    return {
+      ...rest,
       codeKey,
       subject: sourceLabel(rest.source),
       files: held.outlines(),
@@ -69,7 +70,10 @@ export class HeldCode {
 }
 
 /** `browseReview` is the faster, and works without the code. `diffReview` has the other comparisons. */
-async function browse({ review, ...compared }: Scope, reader: BrowseOptions): Promise<Browsed> {
+async function browse(
+  { review, ...compared }: Scope,
+  reader: Omit<BrowseOptions, "since">,
+): Promise<Browsed> {
   const { since, until, commit, ignoreSpace } = compared;
   const options = { ...reader, review };
   if (typeof since !== "number" && until === undefined && !ignoreSpace)

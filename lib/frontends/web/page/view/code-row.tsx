@@ -86,7 +86,9 @@ export class CodeRow extends Component<Props> {
         onMouseDown={start}
         onClick={click}
       >
-        {sides.map((it) => (it === side ? <span>{line[it]}</span> : <span data-number={line[it]} />))}
+        {sides.map((it) =>
+          it === side ? <span>{line[it]}</span> : <span data-number={line[it]} />,
+        )}
       </button>
     );
   }

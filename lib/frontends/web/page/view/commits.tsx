@@ -81,7 +81,7 @@ export function CommitBar({ page, commit }: { page: ReviewPage; commit: CommitVi
       <b>
         Commit {commit.number} {count > 0 && `of ${count}`}
       </b>
-      <span class="grow clipped muted">
+      <span class="grow clipped muted wide-only">
         <code>{shortId(commit.id)}</code> by {visibleLine(commit.author.name)}
       </span>
       {commit.number > 1 && <a href={commitHref(page, commit.number - 1)}>Previous</a>}

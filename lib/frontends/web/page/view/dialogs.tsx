@@ -197,7 +197,7 @@ export function Finish({ page }: { page: ReviewPage }) {
         {app.clone?.hasRemote && (
           <div class="stacked">
             {option("sync", "Sync this review with its remote")}
-{also.sync && <SyncPreview review={scope.review} />}
+            {also.sync && <SyncPreview review={scope.review} />}
             {option("post", "Post it to the pull request")}
           </div>
         )}

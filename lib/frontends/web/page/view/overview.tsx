@@ -29,6 +29,7 @@ export function Overview({ page, part }: { page: ReviewPage; part: Part }) {
             <Markdown text={shown.review.summary} />
           </div>
         )}
+        <Stack page={page} />
         {standing?.verdicts.map((verdict) => (
           <Verdict key={verdict.id} verdict={verdict} />
         ))}
@@ -61,6 +62,32 @@ export function Overview({ page, part }: { page: ReviewPage; part: Part }) {
         />
       )}
     </div>
+  );
+}
+
+/** The reviews below and above this one, the lowest first. */
+function Stack({ page: { standing, shown } }: { page: ReviewPage }) {
+  if (!standing?.stack.length) return null;
+  return (
+    <nav class="box-row" aria-label="Stack">
+      <b>Stack</b>
+      {standing.stack.map(({ id, title, branch, state, notes, behind }) => {
+        const name = visibleLine(title ?? branch ?? id);
+        return (
+          <div class="byline" key={id}>
+            <Icon name="git-pull-request" tone={state === "open" ? "good" : "plain"} />
+            {id === shown.id ? (
+              <b aria-current="page">{name}</b>
+            ) : (
+              <a href={hrefOf({ scope: { review: id } })}>{name}</a>
+            )}
+            {state !== "open" && <Pill tone="done">{state}</Pill>}
+            {notes.open > 0 && <Pill tone="accent">{plural(notes.open, "open thread")}</Pill>}
+            {behind && <Pill tone="caution">needs a rebase</Pill>}
+          </div>
+        );
+      })}
+    </nav>
   );
 }
 
