@@ -23,7 +23,7 @@ export async function checkPush(
   const lines = checkArgument("updates", z.string(), updates).split("\n").filter(Boolean);
   options = checkOptions(REPOSITORY_OPTIONS, options);
   const push = new Map(lines.map(parseUpdate));
-  const refusals = await withStoredHistory(options, (repo) => refusalsOf(repo, push));
+  const refusals = await withStoredHistory(options, (repo) => refusalsOf(repo, push, options));
   return { schema: SCHEMA, ok: refusals.length === 0, refusals };
 }
 

@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 import { ReviewError } from "../core/error.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import { readPolicy } from "../engine/gate/policy.ts";
-import { protectedNames } from "../engine/gate/push.ts";
+import { protectedNames, warnOfUnprotected } from "../engine/gate/push.ts";
+import type { RepositoryOptions } from "../engine/options.ts";
 import { branchTip } from "../io/git/head.ts";
 import { inspectHook, installHook, removeHook } from "../io/git/hook.ts";
 import type { Repository } from "../io/git/repository.ts";
@@ -13,8 +14,9 @@ export const Protected = z.object({ branch: z.string(), policy: z.nullable(z.boo
 /** Installs or removes the `pre-receive` hook of a bare repository. */
 export async function setUpServer(
   repo: Repository,
-  { remove, force }: { remove?: boolean | undefined; force?: boolean | undefined },
+  options: RepositoryOptions & { remove?: boolean | undefined; force?: boolean | undefined },
 ) {
+  const { remove, force } = options;
   if (!repo.config.isTrue("core.bare")) {
     throw new ReviewError("usage", phrase`${option("server")} is for a bare repository`, {
       hint: "run it in the repository that people push to",
@@ -38,6 +40,7 @@ export async function setUpServer(
       return { branch: name, policy };
     }),
   );
+  await warnOfUnprotected(repo, options);
   // Written again even if it is there, as Node or this program may have moved.
   installHook(hook.path);
   const outcome = installed ? "unchanged" : "installed";

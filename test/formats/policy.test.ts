@@ -36,9 +36,20 @@ test("a line that GitHub would skip, or an owner without an address, is an error
     assert.throws(() => parse(`\n${line}`), /^CODEOWNERS:2: /, line);
 });
 
+const KEY = `AAAAC3NzaC1lZDI1NTE5AAAAI${"A".repeat(43)}`;
+
+test("a signer's line that ssh-keygen would pass over is a fault", () => {
+  for (const [line, fault] of [
+    [`ssh-ed2551 ${KEY}`, /^signers:2: the key is of type ssh-ed25519, not ssh-ed2551$/],
+    [`ssh-ed25519 ${KEY.slice(0, -4)}`, /^signers:2: this is not a whole public key/],
+    [`namespace="git" ssh-ed25519 ${KEY}`, /^signers:2: expected cert-authority/],
+    [`b@x ssh-ed25519 ${KEY}`, /^signers:2: expected cert-authority/],
+  ])
+    assert.throws(() => checkSigners("signers", `\na@x ${line}`), fault);
+});
+
 test("allowed signers may have options, several names and comments", () => {
-  const text =
-    '# Team\na@x,b@x namespaces="git,git-review" ssh-ed25519 AAAAC3+/= a comment\r\n*@y cert-authority ecdsa-sha2-nistp256 AAAAE2\n';
+  const text = `# Team\na@x,b@x namespaces="git,git-review" ssh-ed25519 ${KEY} a comment\r\n*@y cert-authority ssh-ed25519 ${KEY}\n`;
   checkSigners("signers", text);
   assert.equal([...namedSigners(text)], ["a@x", "b@x", "*@y"]);
   for (const faulty of ["", "ssh-ed25519 AAAAC3 a@x", "a@x"])

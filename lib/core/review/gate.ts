@@ -16,6 +16,7 @@ export const Reason = z.object({
     "owner_approval_missing",
     "invalid_events",
     "unreviewed_commits",
+    "faulty_policy",
     "cannot_tell",
   ]),
   message: z.string(),

@@ -31,7 +31,7 @@ import { Change } from "./change.ts";
 import { type Gate, readGate } from "./gate.ts";
 import { History } from "./history.ts";
 import { judgeCommits, type Judgement, judgeReview } from "./judge.ts";
-import { hasPolicy } from "./policy.ts";
+import { hasPolicy, policyFaultAt, removalWarning } from "./policy.ts";
 import { objectingReviews, reviewsSharing } from "./related.ts";
 import { unhidden } from "./unhidden.ts";
 
@@ -62,7 +62,25 @@ export async function check(workspace: Workspace, gate: Gate, ends: Ends): Promi
     workspace.warn(`HEAD is not on ${chosen.branch?.name}; HEAD is judged, at ${shortId(head)}`);
   const judgement = await judge(gate, open, !isElsewhere);
   const doubts = head === null ? await sourceDoubts(workspace, gate, open) : [];
-  return { ...judgement, reasons: [...judgement.reasons, ...doubts], open };
+  const { code } = judgement.open;
+  const isEmpty = code.head !== null && code.base === code.head && judgement.paths.length === 0;
+  if (isEmpty && (ends.head ?? ends.base) !== undefined)
+    workspace.warn("there is nothing to judge: the head has no commit that the base lacks");
+  const faults = await checkNextPolicy(workspace, judgement.open);
+  return { ...judgement, reasons: [...judgement.reasons, ...doubts, ...faults], open };
+}
+
+/** As the server's hook does, refuses a change that makes the policy faulty, and warns of one that removes it. */
+async function checkNextPolicy(workspace: Workspace, open: OpenReview): Promise<Reason[]> {
+  const { repo } = workspace;
+  const change = Change.of(open);
+  if (!change) return [];
+  const removal = await removalWarning(repo, change.base, change.head);
+  if (removal) workspace.warn(removal);
+  const fault = await policyFaultAt(repo, change.head);
+  // A fault that the base had is not this change's, and the target has mended it since.
+  if (!fault || (change.base && fault === (await policyFaultAt(repo, change.base)))) return [];
+  return [reason("faulty_policy", `this change makes the policy faulty: ${fault}`)];
 }
 
 /** Judges the code that the review is open on: under a policy, with all between it and the target. */

@@ -54,18 +54,39 @@ export async function hasPolicy(repo: Repository, commit: string): Promise<boole
 /** Null if the target has no policy. A faulty one is an `invalid_input` that names its line. */
 export async function readPolicy(repo: Repository, { name, tip }: Target): Promise<Policy | null> {
   try {
-    const text = await readFile(repo, tip, POLICY_FILE);
-    if (text === null) return null;
-    const file = parsePolicyFile(text, await settingsIn(repo, text));
-    const [ownersOf, signers] = await Promise.all([
-      readCodeowners(repo, tip, file),
-      readSigners(repo, tip, file),
-    ]);
-    return { severity: file.severity, approvals: file.approvals, ownersOf, signers };
+    return await policyAt(repo, tip);
   } catch (error) {
     if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
     throw error.alsoHint(`that is the policy of ${name}, at ${shortId(tip)}; mend it there`);
   }
+}
+
+/** What is wrong with the policy that a commit would bring, with its file and line. Null if nothing is. */
+export async function policyFaultAt(repo: Repository, commit: string): Promise<string | null> {
+  try {
+    await policyAt(repo, commit);
+    return null;
+  } catch (error) {
+    if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
+    return error.message;
+  }
+}
+
+/** The warning for a change that takes the policy away. Null for any other. */
+export async function removalWarning(repo: Repository, base: string | null, head: string) {
+  if (base === null || !(await hasPolicy(repo, base)) || (await hasPolicy(repo, head))) return null;
+  return `this change removes ${POLICY_FILE}, so later ones will need no approval or signature`;
+}
+
+async function policyAt(repo: Repository, commit: string): Promise<Policy | null> {
+  const text = await readFile(repo, commit, POLICY_FILE);
+  if (text === null) return null;
+  const file = parsePolicyFile(text, await settingsIn(repo, text));
+  const [ownersOf, signers] = await Promise.all([
+    readCodeowners(repo, commit, file),
+    readSigners(repo, commit, file),
+  ]);
+  return { severity: file.severity, approvals: file.approvals, ownersOf, signers };
 }
 
 /** Who owns each path, by the target's CODEOWNERS, whether or not the policy asks for their approval. */

@@ -9,9 +9,10 @@ import { isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { tryStoredReview } from "../../io/store/read.ts";
 import { catalogOf, type Tip } from "../../io/store/tips.ts";
+import { type RepositoryOptions, warn } from "../options.ts";
 import { gateOf } from "./gate.ts";
 import { judgeCommits } from "./judge.ts";
-import { readPolicy } from "./policy.ts";
+import { policyFaultAt, readPolicy, removalWarning } from "./policy.ts";
 
 /** Where a push would put each ref. Null deletes it. */
 export type Push = ReadonlyMap<string, string | null>;
@@ -30,13 +31,31 @@ export async function protectedNames(repo: Repository): Promise<string[]> {
   return head.kind === "detached" ? [] : [head.branch];
 }
 
+/** Warns where `review.protect` protects less than it may seem to. */
+export async function warnOfUnprotected(repo: Repository, options: RepositoryOptions) {
+  if (repo.config.all("review.protect").length === 0) return;
+  const [names, head] = await Promise.all([protectedNames(repo), readHead(repo)]);
+  if (head.kind !== "detached" && !names.some((it) => matches(it, head.branch)))
+    warn(options, `HEAD's branch ${head.branch} is not protected; add it to review.protect`);
+  const branches = [...repo.refs.oids.keys(), ...repo.refs.targets.keys()].filter((ref) =>
+    ref.startsWith("refs/heads/"),
+  );
+  for (const name of names)
+    if (!branches.some((ref) => matches(name, branchName(ref))))
+      warn(options, `'${name}' in review.protect matches no branch yet`);
+}
+
 function matches(pattern: string, branch: string): boolean {
   const literals = pattern.split("*").map((it) => it.replace(/\W/g, "\\$&"));
   return new RegExp(`^${literals.join(".*")}$`).test(branch);
 }
 
 /** Every reason to refuse the push. Where each ref is now is read here, and not taken from the pusher. */
-export async function refusalsOf(opened: Repository, given: Push): Promise<Refusal[]> {
+export async function refusalsOf(
+  opened: Repository,
+  given: Push,
+  options: RepositoryOptions,
+): Promise<Refusal[]> {
   const resolved = (ref: string) => opened.refs.targets.get(ref) ?? ref;
   const push: Push = new Map([...given].map(([ref, to]) => [resolved(ref), to]));
   const [before, after] = [withRefs(opened, new Map()), withRefs(opened, push)];
@@ -49,6 +68,9 @@ export async function refusalsOf(opened: Repository, given: Push): Promise<Refus
       ref.startsWith("refs/heads/") && names.some((it) => matches(it, branchName(ref)));
     const refusal = isProtected && (await judgeUpdate(before, after, branchName(ref), to));
     if (refusal) refusals.push({ ref, ...refusal });
+    if (!isProtected || refusal || to === null) continue;
+    const removal = await removalWarning(after, branchTip(before, branchName(ref)), to);
+    if (removal) warn(options, `${ref}: ${removal}`);
   }
   return refusals;
 }
@@ -95,8 +117,10 @@ async function judgeUpdate(
         return refusal(`${shortId(tip)}..${shortId(head)} does not pass review`, ...details);
     }
     // A faulty policy would refuse every later push, the one that mends it too.
-    await readPolicy(after, { name, tip: head });
-    return null;
+    const fault = await policyFaultAt(after, head);
+    if (fault === null) return null;
+    const hint = `that is in the pushed commit ${shortId(head)}; mend it, and push again`;
+    return refusal("this change makes the policy faulty", fault, hint);
   } catch (error) {
     if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
     return refusal("the policy is faulty", error.message, error.hint ?? "");

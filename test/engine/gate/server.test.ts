@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { addNote } from "../../../lib/actions/add.ts";
+import { checkReview } from "../../../lib/actions/check.ts";
 import { checkPush } from "../../../lib/actions/check-push.ts";
 import { setUp } from "../../../lib/actions/setup.ts";
 import { startReview } from "../../../lib/actions/start.ts";
@@ -134,7 +135,26 @@ test("an approval is spent once it has landed, and no push installs a faulty pol
   repo.sh("git switch -q -c typo main");
   repo.write(".reviewconfig", "[check]\napprovals = one\n").commit("Typo");
   await approve(repo);
-  assert.match(await verdictOn(repo), ".reviewconfig:2");
+  const [{ code, message }] = (await checkReview(repo.options)).reasons;
+  assert.match(`${code} ${message}`, /^faulty_policy .*\.reviewconfig:2/);
+  assert.match(await verdictOn(repo), /\.reviewconfig:2.*in the pushed commit/);
+});
+
+test("a removed policy, an empty range and an unprotected HEAD draw warnings", async () => {
+  const repo = policyRepo("").publish();
+  const server = repo.at("../origin.git");
+  server.sh("git config review.protect 'release/*'");
+  const setup = () => server.run("git review setup --server").stderr;
+  assert.match(setup(), /main is not protected[^]*'release\/\*' .* matches no branch/);
+  server.sh("git config review.protect 'ma*'");
+  assert.is(setup(), "");
+  repo.sh("git branch empty main; git rm -q .reviewconfig; git commit -qm Free");
+  assert.match(repo.run("git review check --base main --head empty").stderr, "nothing to judge");
+  for (const line of ["git review check", "git push origin topic:main"]) {
+    const { status, stderr } = repo.run(line);
+    assert.is(status, 0, line);
+    assert.match(stderr, "removes .reviewconfig");
+  }
 });
 
 test("the manual's CI recipes judge a forge's merge commit from a shallow clone", async () => {
