@@ -66,10 +66,12 @@ export async function listCommits(options: CommitsOptions = {}): Promise<CommitL
     ]);
     const present = progress.map((it) => {
       const { view, files, mark } = it.commit;
+      const { added, removed } = countLines(files);
       return {
         ...view,
         files: files.length,
-        ...countLines(files),
+        added,
+        removed,
         openNotes: notes.filter(({ commit }) => commit?.id === view.id).length,
         viewed: commitState(it),
         ...(earlier && compared(mark, earlier)),

@@ -57,6 +57,15 @@ test("blame finds threads after a squash, a rename and gc, in a fresh clone", as
   assert.is(fresh.failure("blame b.ts:99"), "3 location_not_found");
 });
 
+test("the commit of a note in a squashed review is not said to be dropped", async () => {
+  const repo = topicRepo();
+  await note(repo, "on a commit", { commit: 1 }, on(10));
+  await review.closeReview(repo.options);
+  repo.sh("git switch -q main; git merge -q --squash topic >/dev/null; git commit -qm Squash");
+  const [found] = (await review.searchThreads("on a commit", repo.options)).notes;
+  assert.equal([found.anchor.current.start, found.lostCommit], [10, undefined]);
+});
+
 test("a thread on code that never went in is not laid on a line that looks like it", async () => {
   const repo = topicRepo();
   repo.edit("base.txt", (text) => text.replace(", 1005)", ", 1006)")).commit();

@@ -1,9 +1,14 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { jsonSchema, listSchemas, SCHEMAS } from "../../lib/actions/schema.ts";
 import { GROUPS } from "../../lib/frontends/cli/commands/groups.ts";
 import { withPullRequest } from "../support/github/server.ts";
+import { PROJECT } from "../support/needs.ts";
 import { emptyRepo, topicRepo } from "../support/sandbox.ts";
 
 const ajv = new Ajv2020({ allErrors: true });
@@ -70,6 +75,10 @@ test("what commands print over the life of a review fits their schemas", () => {
     `accept-risk ${whole}`,
     "refresh",
     "show",
+    "request reviewer@example.com",
+    "inbox",
+    "blame a.ts",
+    "search Why",
     "viewed a.ts",
     "request-changes -m No",
     "overrule author -m Gone --author 'Reviewer <reviewer@example.com>'",
@@ -92,6 +101,29 @@ test("what commands print over the life of a review fits their schemas", () => {
   conforms("threads", run("context --open --max-bytes 9000"));
   const rest = [`move ${lost} a.ts:1`, `apply ${suggested}`, "sync", "doctor", "wait --revision 0"];
   for (const args of [...rest, "close", "delete --yes"]) run(args);
+});
+
+test("what is printed as a colleague takes up a review, and as it lands, fits the schemas", () => {
+  const author = topicRepo().publish();
+  author.add("a.ts:5");
+  author.sh("git push -q origin topic; git review sync");
+  const repo = author.clone("Reviewer", "-b main");
+  repo.sh("git review sync");
+  runner(repo)("checkout topic");
+  repo.sh("git switch -q main; git merge -q topic; git push -q");
+  conforms("close-landed", repo.json("close --landed"));
+});
+
+test("the address of the page fits its schema", async () => {
+  const { cwd, env } = topicRepo();
+  const args = ["web", "--json", "--no-open"];
+  const child = spawn(join(PROJECT, "bin/git-review"), args, { cwd, env });
+  try {
+    const [line] = await once(createInterface(child.stdout), "line");
+    conforms("web", JSON.parse(line));
+  } finally {
+    child.kill();
+  }
 });
 
 test("an import of git-appraise's reviews fits its schema", () => {

@@ -32,7 +32,11 @@ export async function placeToday(
   };
   const views = await placeNotes(
     { repo, id: review.id, review, source: review.source, code },
-    notes,
+    // Today's files have no series of commits, in which a note's own would be taken for dropped.
+    notes.map((note) => {
+      const { commit: _, ...rest } = note;
+      return rest;
+    }),
   );
   return views.map((view) => {
     const { anchor } = view;

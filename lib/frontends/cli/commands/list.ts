@@ -25,6 +25,9 @@ export const list = command({
       listReviews({ ...options, all, by, reviewer, landed }),
     );
     const filtered = (by ?? reviewer ?? landed) !== undefined;
-    await console.page(listed, (result, look) => drawList(result, look, filtered));
+    const noMatch = all ? "No reviews match" : "No open reviews match; --all has closed ones too";
+    await console.page(listed, (result, look) =>
+      drawList(result, look, filtered ? noMatch : undefined),
+    );
   },
 });

@@ -16,10 +16,13 @@ import { counted } from "./counts.ts";
 import { drawHint } from "./review.ts";
 import { stackIndent } from "./stack.ts";
 
-export function drawList({ reviews, hint }: ReviewList, look: Look, filtered = false): string[] {
+export function drawList(
+  { reviews, hint }: ReviewList,
+  look: Look,
+  ifEmpty = "No open reviews",
+): string[] {
   const { paint, now } = look;
-  if (reviews.length === 0)
-    return [filtered ? "No reviews match" : "No open reviews", ...drawHint(look, hint)];
+  if (reviews.length === 0) return [ifEmpty, ...drawHint(look, hint)];
   return table(
     inStackOrder(reviews).map(
       ({
