@@ -48,7 +48,7 @@ async function onHead(workspace: Workspace, open: OpenReview): Promise<OpenRevie
       ? commits
           .slice(0, -1)
           .find(({ view }) => view.id === head.commit && view.id === open.code.head)
-      : head.branch === open.branch?.local && (await stoppedAt(open));
+      : await stoppedAt(open);
   if (!commit) return open;
   const { id } = commit.view;
   // A copy, as the commit's message is added to it.
@@ -59,7 +59,7 @@ async function onHead(workspace: Workspace, open: OpenReview): Promise<OpenRevie
   return { ...open, code, inCommit: { commit, whole: open.code } };
 }
 
-/** The commit at which a rebase has stopped, if it is one of the branch's or a rewrite of one. */
+/** The commit at which a rebase has stopped, if it is one of the review's or a rewrite of one, lower in a stack too. */
 async function stoppedAt(open: OpenReview): Promise<SeriesCommit | undefined> {
   const { repo } = open;
   const id = await resolveCommit(repo, "HEAD");

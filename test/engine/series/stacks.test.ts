@@ -22,6 +22,20 @@ async function parents(repo) {
 
 const paths = async (repo) => (await review.diffReview(repo.options)).files.map(({ path }) => path);
 
+test("while a rebase of the stack has stopped on a lower review's commit, its lines are those on disk", async () => {
+  const repo = seriesRepo();
+  repo.write("z.txt", "one\ntwo\nthree\n").commit("Add z");
+  repo.write("z.txt", "zero\none\ntwo\nthree\n").commit("Count from zero");
+  repo.sh("git switch -qc upper");
+  repo.write("y.txt", "y\n").commit("Add y");
+  await review.startReview({ ...repo.options, stack: true });
+  repo.sh(`GIT_SEQUENCE_EDITOR="sed -i 1s/pick/edit/" git rebase -q -i --update-refs HEAD~3 2>&1`);
+  const options = { ...repo.options, review: "topic" };
+  await review.addNote({ body: "Why?", path: "z.txt", start: 2 }, options);
+  const [{ anchor }] = (await review.showReview(options)).notes;
+  assert.deepEqual([anchor.origin.text, anchor.current.start], ["two", 3]);
+});
+
 test("a stack is started, drawn, shown and checked, and outlives a removed branch and a landing", async () => {
   const repo = stackRepo();
   await review.addNote(
