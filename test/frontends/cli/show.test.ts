@@ -81,7 +81,7 @@ Unplaced  1 stale (git review show --state stale,ambiguous)
 Notes     4 open, 1 resolved
 Code      <6>..<7>
 $ git review list
-topic-0dd893  branch topic  4 open, 1 resolved  just now  Add the stones
+topic-0dd893  branch topic  Author  4 open, 1 resolved  just now  Add the stones
 $ git review log
 Review topic-0dd893 of branch topic
   Add the stones
