@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { isRecord } from "../core/collections.ts";
 import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
 import { checkLimit } from "../core/limits.ts";
 import { isProposal, planDecision } from "../core/review/decision.ts";
@@ -14,7 +15,6 @@ import type { WriteOptions } from "../engine/options.ts";
 import { appendReply } from "../engine/write/reply.ts";
 import { checkThread, threadRevisions, writeThreads } from "../engine/write/thread-guard.ts";
 import type { Transaction } from "../engine/write/transaction.ts";
-import { isRecord } from "../formats/text/json.ts";
 import { validate } from "../formats/text/validate.ts";
 import { checkOptions, Count, WRITE_OPTIONS } from "./arguments.ts";
 

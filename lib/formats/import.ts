@@ -1,3 +1,4 @@
+import { isRecord } from "../core/collections.ts";
 import { combineFaults, type Fault, ReviewError } from "../core/error.ts";
 import type { Report } from "../core/import/finding.ts";
 import type { Incoming } from "../core/import/incoming.ts";
@@ -16,7 +17,7 @@ import { readMire } from "./mire/read.ts";
 import { FILE_FORMATS, type FileFormat } from "./names.ts";
 import { type Bundle, readBundle } from "./store/review-bundle.ts";
 import { decodeText, encodingOf } from "./text/decode.ts";
-import { isRecord, parseJson, unwrapJson } from "./text/json.ts";
+import { parseJson, unwrapJson } from "./text/json.ts";
 import { splitDocuments } from "./text/json-documents.ts";
 import { vetteThreads } from "./vette/exchange.ts";
 import { checkVette, readVette } from "./vette/payload.ts";

@@ -1,4 +1,5 @@
 // Other spellings of a note's fields that can mean only one thing. What is not understood here is left
+import { isRecord } from "../collections.ts";
 // as it is, for the schema to refuse by name.
 
 const FIELD_NAMES = new Map([
@@ -54,8 +55,4 @@ function usualValue(name: string, text: string): string | number {
 
 function asNumber(text: string): string | number {
   return /^\s*\d+\s*$/.test(text) ? Number(text) : text;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

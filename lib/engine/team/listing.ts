@@ -6,9 +6,8 @@ import { VerdictView } from "../../core/review/verdicts.ts";
 import { Requested } from "../../core/team/requests.ts";
 import { commitAuthor } from "../../io/git/people.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { branchTip } from "../../io/git/head.ts";
 import { ReviewOutline, type TeamSummary } from "../catalog/summaries.ts";
-import { remoteTips } from "../code/branches.ts";
+import { allTips } from "../code/branches.ts";
 import { usualGate } from "../gate/gate.ts";
 import { readVerdicts } from "../gate/verdicts.ts";
 import { tryNewest } from "./newest.ts";
@@ -76,5 +75,5 @@ export function recordedVerdicts({ parts, reviewed }: TeamSummary): VerdictView[
 /** Where an open review's branch is, here and on remotes. */
 function liveTips(repo: Repository, { state, source }: TeamSummary): string[] {
   if (state !== "open" || source.kind !== "branch") return [];
-  return [branchTip(repo, source.branch) ?? [], remoteTips(repo, source.branch)].flat();
+  return allTips(repo, source.branch);
 }

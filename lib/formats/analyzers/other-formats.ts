@@ -1,6 +1,6 @@
 // Well-known reports that are not read, each with the way to make its tool write one that is.
+import { isRecord } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
-import { isRecord } from "../text/json.ts";
 
 export interface OtherFormat {
   name: string;

@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, isRecord } from "../../core/collections.ts";
 import type { Finding, Replacement, Report, Span } from "../../core/import/finding.ts";
 import type { Severity } from "../../core/review/event.ts";
-import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { rdjsonCounting } from "./columns.ts";
 

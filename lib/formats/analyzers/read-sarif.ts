@@ -1,3 +1,4 @@
+import { isRecord } from "../../core/collections.ts";
 import type {
   Finding,
   Run as OwnRun,
@@ -7,7 +8,6 @@ import type {
 } from "../../core/import/finding.ts";
 import type { Severity } from "../../core/review/event.ts";
 import { unsupportedVersion } from "../foreign-values.ts";
-import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { sarifCounting } from "./columns.ts";
 import {

@@ -1,4 +1,5 @@
 import type { Location, Log, Result } from "sarif";
+import { isRecord } from "../../core/collections.ts";
 import type { Place } from "../../core/anchor/anchor.ts";
 import { splitLines } from "../../core/changeset/content.ts";
 import { NOTE_FINGERPRINT } from "../../core/import/finding.ts";
@@ -8,7 +9,6 @@ import { standingDecision } from "../../core/review/status.ts";
 import { fitsElsewhere } from "../../core/review/suggestion.ts";
 import { lastPlace, type NoteView } from "../../core/review/view.ts";
 import { fieldsFrom, type Losses, type Outgoing } from "../export.ts";
-import { isRecord } from "../text/json.ts";
 import { visibleJson } from "../text/visible.ts";
 
 const LEVELS: Record<Severity, Result.level> = {

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
+import { isRecord } from "../../core/collections.ts";
 import { sha1 } from "../../core/digest.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { isRecord, nestingDepth } from "../text/json.ts";
+import { nestingDepth } from "../text/json.ts";
 
 // Go matches keys without regard to case, so they are lowered before these apply. Every field is optional.
 const text = z.nullish(z.string());

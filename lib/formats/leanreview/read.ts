@@ -1,3 +1,4 @@
+import { isRecord } from "../../core/collections.ts";
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
 import {
   joinSuggestion,
@@ -7,7 +8,6 @@ import {
 import { ORIGIN_FIELD, otherFields } from "../export.ts";
 import { readAuthor, readPath, readTime, unsupportedVersion } from "../foreign-values.ts";
 import { decodePatch } from "../patch/decode.ts";
-import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { Comment, Document, Reply } from "./document.ts";
 

@@ -1,11 +1,10 @@
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, isRecord } from "../../core/collections.ts";
 import { type Incoming, type IncomingThread, Origin } from "../../core/import/incoming.ts";
 import type { Author as OwnAuthor, Provenance as OwnProvenance } from "../../core/review/event.ts";
 import { splitSuggestion, throughSuggestionBlock } from "../../core/review/suggestion.ts";
 import { ORIGIN_FIELD, otherFields } from "../export.ts";
 import { fieldFault, readPath, unsupportedVersion } from "../foreign-values.ts";
 import { parsePatch } from "../patch/parse.ts";
-import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { changesetPatch, DAMAGED_HINT, hunkFinder } from "./changeset.ts";
 import {

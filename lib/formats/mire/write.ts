@@ -1,5 +1,5 @@
 import type { Place } from "../../core/anchor/anchor.ts";
-import { compareText } from "../../core/collections.ts";
+import { compareText, isRecord } from "../../core/collections.ts";
 import { digest } from "../../core/digest.ts";
 import { foreignIds } from "../../core/import/match.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -18,7 +18,6 @@ import {
   reportLostReasons,
 } from "../export.ts";
 import { notedLines } from "../report/describe.ts";
-import { isRecord } from "../text/json.ts";
 import { visibleJson } from "../text/visible.ts";
 import { changesetFiles, hunkFinder } from "./changeset.ts";
 import { Anchor, Author, Document, type Event, Note, Provenance } from "./document.ts";

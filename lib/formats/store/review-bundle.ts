@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { ObjectId } from "../../core/changeset/changeset.ts";
-import { compareText } from "../../core/collections.ts";
+import { compareText, isRecord } from "../../core/collections.ts";
 import { isReviewId } from "../../core/review/ids.ts";
 import { inFoldOrder } from "../../core/review/order.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { fieldFault, unsupportedVersion } from "../foreign-values.ts";
-import { isRecord } from "../text/json.ts";
 import { validate } from "../text/validate.ts";
 import { visibleJson } from "../text/visible.ts";
 import { decodeEvent, FORMAT, hasLine, type StoredEntry } from "./stored-review.ts";

@@ -29,10 +29,6 @@ export function parseJson(text: string, subject: string): unknown {
   }
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /**
  * The text without any Markdown around its JSON. Prose may start with a bracket too, but no line of
  * valid JSON is a fence. A text that opens with a field is JSON at fault, whatever fences it holds.

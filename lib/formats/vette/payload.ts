@@ -1,6 +1,7 @@
+import { isRecord } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { checkLimit } from "../../core/limits.ts";
-import { isRecord, nestingDepth, unwrapJson } from "../text/json.ts";
+import { nestingDepth, unwrapJson } from "../text/json.ts";
 
 const SEVERITIES = ["blocker", "recommended", "note"] as const;
 export type VetteSeverity = (typeof SEVERITIES)[number];

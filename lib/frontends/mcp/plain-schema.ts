@@ -1,7 +1,7 @@
 // Schemas as a client lists them: small, and in the plain types that every client takes.
 import type * as z from "zod/mini";
+import { isRecord } from "../../core/collections.ts";
 import { usualWord } from "../../core/review/lenient-input.ts";
-import { isRecord } from "../../formats/text/json.ts";
 import { toJsonSchema } from "../../formats/text/json-schema.ts";
 
 export interface PlainSchema {

@@ -1,6 +1,6 @@
 // What a failed request means, on any forge.
+import { isRecord } from "../../core/collections.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
-import { isRecord } from "../../formats/text/json.ts";
 import { ForgeError } from "./forge.ts";
 import type { Token } from "./token.ts";
 
