@@ -17,6 +17,7 @@ import { pull } from "./forge/pull.ts";
 import { importCommand } from "./import.ts";
 import { list } from "./list.ts";
 import { log } from "./log.ts";
+import { lsp } from "./lsp.ts";
 import { move } from "./move.ts";
 import { preReceive } from "./pre-receive.ts";
 import { afterRewrite, refresh } from "./refresh.ts";
@@ -51,7 +52,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
   {
     title: "Rounds",
-    commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui, web],
+    commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui, web, lsp],
   },
   { title: "A team", commands: [inbox, request, checkout, blame, search] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },

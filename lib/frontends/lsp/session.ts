@@ -1,0 +1,108 @@
+import {
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  type ServerCapabilities,
+  ShowMessageNotification,
+  TextDocuments,
+} from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { asReviewError } from "../../core/error.ts";
+import type { WriteOptions } from "../../engine/options.ts";
+import { validate } from "../../formats/text/validate.ts";
+import { visibleLine } from "../../formats/text/visible.ts";
+import { Settings } from "./settings.ts";
+import { WorkTrees } from "./work-trees.ts";
+
+/** One part of the server. It registers its handlers, and gives the capabilities that it adds. */
+export type Feature = (session: Session) => ServerCapabilities | void;
+
+/** One editor's connection, with all that the features share. */
+export class Session {
+  readonly connection: Connection;
+  readonly client: ClientCapabilities;
+  readonly settings: Settings;
+  readonly documents = new TextDocuments(TextDocument);
+  readonly workTrees: WorkTrees;
+  readonly #folders: string[];
+  readonly #warned = new Set<string>();
+
+  constructor(connection: Connection, params: InitializeParams, options: WriteOptions) {
+    this.connection = connection;
+    this.client = params.capabilities;
+    this.settings = this.#readSettings(params.initializationOptions);
+    this.#folders =
+      params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
+    this.workTrees = new WorkTrees(
+      { ...options, onWarning: (warning) => this.warnOnce(warning) },
+      (failure) => this.warnOnce(describeFailure(failure)),
+    );
+  }
+
+  /** Opens the folders, and follows the editor from now on. */
+  start(): void {
+    const { connection, documents, workTrees } = this;
+    for (const uri of this.#folders) workTrees.addFolder(uri);
+    if (this.client.workspace?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        for (const { uri } of added) workTrees.addFolder(uri);
+        for (const { uri } of removed) workTrees.removeFolder(uri);
+      });
+    }
+    documents.onDidChangeContent(({ document }) => workTrees.setDocument(document));
+    documents.onDidSave(({ document }) => workTrees.setDocument(document, "code"));
+    documents.onDidClose(({ document }) => workTrees.closeDocument(document.uri));
+    documents.listen(connection);
+  }
+
+  /** Shows a message, which needs no answer. */
+  tell(message: string, type: MessageType = MessageType.Info): void {
+    const params = { type, message: `git review: ${visibleLine(message)}` };
+    this.send(() => this.connection.sendNotification(ShowMessageNotification.type, params));
+  }
+
+  /** Shows a warning the first time only, as each keystroke would bring it again. */
+  warnOnce(warning: string): void {
+    if (!this.#warned.has(warning)) this.tell(warning, MessageType.Warning);
+    this.#warned.add(warning);
+  }
+
+  /** Sends what needs no answer. It fails only if the editor has gone, and then nobody is left to tell. */
+  send(sending: () => Promise<unknown>): void {
+    (async () => sending())().catch(() => {});
+  }
+
+  /** The answer to a request. A failure becomes an error whose `data` is what `--json` prints as `error`. */
+  async answer<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (failure) {
+      const data = asReviewError(failure).toJSON();
+      throw new ResponseError(LSPErrorCodes.RequestFailed, describeFailure(failure), data);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.workTrees.close();
+  }
+
+  #readSettings(given: unknown): Settings {
+    try {
+      // Lua has one empty table, which arrives as a list.
+      const isEmpty = Object.keys(given ?? {}).length === 0;
+      return validate(Settings, isEmpty ? {} : given, "initializationOptions");
+    } catch (failure) {
+      this.warnOnce(describeFailure(failure));
+      return Settings.parse({});
+    }
+  }
+}
+
+/** A failure on one line, with its way out. */
+export function describeFailure(failure: unknown): string {
+  const { message, hint } = asReviewError(failure);
+  return visibleLine(hint ? `${message}; ${hint}` : message);
+}
