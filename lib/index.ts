@@ -10,6 +10,7 @@ export {
   type ListedCommit,
   listCommits,
 } from "./actions/commits.ts";
+export { type Completion, readCompletion, type Shell } from "./actions/completion.ts";
 export type { CommitName, CommitView } from "./core/series/commit.ts";
 export {
   type CodeOptions,

@@ -17,6 +17,7 @@ import { CheckedOut } from "./checkout.ts";
 import { LandedClosed } from "./close-landed.ts";
 import { Closed } from "./close.ts";
 import { CommitList } from "./commits.ts";
+import { Completion } from "./completion.ts";
 import { Deleted } from "./delete.ts";
 import { ReviewDiff } from "./diff.ts";
 import { Diagnosis } from "./doctor.ts";
@@ -74,7 +75,7 @@ export const SCHEMAS = new Map([
   entry("answers", "What `answer` reads", z.union([Answers, z.array(Answer)])),
   entry("context", "What `context` prints", z.union([Manifest, CodeContext, ThreadContext])),
   entry("manifest", "What `context` prints by default", Manifest),
-  entry("code", "What `context` prints with `--file`, `--hunk` or `--patch`", CodeContext),
+  entry("code", "What `context` prints with `--path`, `--hunk` or `--patch`", CodeContext),
   entry("threads", "What `context` prints with `--open` or `--note`", ThreadContext),
   ...outputOf(["add", "reply", "answer", "edit", ...Decision.options, "move"], NotesWritten),
   ...outputOf(["show"], Shown),
@@ -116,6 +117,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["pull"], Pulled),
   ...outputOf(["wait"], Waited),
   entry("web", "Each line that `web --json` prints", WebAddress),
+  ...outputOf(["completion"], Completion),
   ...outputOf(["skill"], Skill),
   ...outputOf(["schema"], SchemaList),
 ]);

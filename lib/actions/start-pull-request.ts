@@ -29,7 +29,7 @@ export async function startPullRequest(options: StartPullRequestOptions): Promis
   if (options.target !== undefined || options.staged || options.patch) {
     throw new ReviewError(
       "usage",
-      phrase`${option("pr")} does not go with a revision, ${option("staged")} or ${option("patch")}`,
+      phrase`${option("pr")} does not go with a branch, a range, a commit, ${option("staged")} or ${option("patch")}`,
       {
         hint: "leave one of them out",
       },

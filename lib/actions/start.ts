@@ -198,7 +198,7 @@ function checkCombination({
   const usage = (message: Sentence) =>
     new ReviewError("usage", message, { hint: "leave one of them out" });
   if ([target !== undefined, staged, patch].filter(Boolean).length > 1)
-    throw usage("a review is of a revision, the index or a patch, not of several");
+    throw usage("a review is of a branch, a range, a commit, the index or a patch, not of several");
   if (base !== undefined && (staged || patch))
     throw usage(
       phrase`${option("base")} does not go with ${option("staged")} or ${option("patch")}`,

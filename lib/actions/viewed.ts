@@ -26,6 +26,8 @@ export interface ViewedOptions extends WriteOptions, SeenOptions, CommitOptions 
   /** Takes `paths` from the repository's root, not from `cwd`. */
   fromRoot?: boolean | undefined;
   /** Takes the marks back. */
+  remove?: boolean | undefined;
+  /** The older name of `remove`. */
   undo?: boolean | undefined;
 }
 
@@ -43,10 +45,18 @@ export async function markViewed(
 ): Promise<Viewed> {
   checkArgument("paths", Texts, paths);
   options = checkOptions(
-    { ...WRITE_OPTIONS, seen: Seen, undo: Flag, fromRoot: Flag, commit: CommitOption },
+    {
+      ...WRITE_OPTIONS,
+      seen: Seen,
+      remove: Flag,
+      undo: Flag,
+      fromRoot: Flag,
+      commit: CommitOption,
+    },
     options,
   );
-  const viewed = !options.undo;
+  options = { ...options, remove: options.remove ?? options.undo };
+  const viewed = !options.remove;
   const { result, review } = await writeReview(options, { starts: true }, async (transaction) => {
     const { repo, code, review } = transaction.open;
     if (code.missing) throw code.missing;
@@ -104,7 +114,7 @@ async function markInCommit(
   transaction: Transaction,
   target: OpenReview,
   paths: readonly string[],
-  { undo, fromRoot, seen }: ViewedOptions,
+  { remove, fromRoot, seen }: ViewedOptions,
 ): Promise<Viewed["files"]> {
   const { open, stamp } = transaction;
   const progress = await progressInCommit(target, stamp);
@@ -112,12 +122,12 @@ async function markInCommit(
   const repo = fromRoot ? { ...open.repo, prefix: "" } : open.repo;
   const chosen = paths.length === 0 ? all : [...choosePaths(repo, all, paths)];
   for (const path of chosen) await checkSeen(target.code, { path }, seen);
-  const commits = await planCommitMarks(open, stamp, !undo, ({ commit }) =>
+  const commits = await planCommitMarks(open, stamp, !remove, ({ commit }) =>
     commit === progress?.commit ? chosen : [],
   );
   const { fingerprint } = open.code;
   if (commits && fingerprint !== null)
     transaction.append({ type: "viewed", fingerprint, files: [], commits });
   const fresh = new Set(commits?.read.flatMap(({ files }) => files.map(({ path }) => path)));
-  return chosen.map((path) => ({ path, viewed: !undo, changed: fresh.has(path) }));
+  return chosen.map((path) => ({ path, viewed: !remove, changed: fresh.has(path) }));
 }

@@ -52,7 +52,7 @@ const FLAGS: Record<string, string> = {
   fresh: "--new",
   ignoreSpace: "-w",
   suggestion: "--suggest",
-  paths: "--file",
+  paths: "--path",
   hunks: "--hunk",
   notes: "--note",
 };

@@ -5,7 +5,11 @@ import type { Console } from "./console.ts";
 export interface Option extends Omit<Options, "choices"> {
   describe: string;
   choices?: readonly string[];
-  /** What the manual calls the value. An option without one is a switch. */
+  /** A letter is its short flag. A longer name is an older one or another tool's, which works and is not shown. */
+  alias?: string | readonly string[];
+  /** A switch that is on unless `--no-NAME` is given, and is shown so. */
+  negated?: true;
+  /** What the manual calls the value: one of `PLACEHOLDERS`, unless it has choices. An option without one is a switch. */
   value?: string;
   /** The value that the option has when it is given none. */
   bare?: string;
@@ -27,10 +31,10 @@ type Single<It> = It extends { choices: readonly (infer Choice)[] }
     ? boolean
     : string;
 
-/** One command, from which the parser, `-h`, the man page and the reference are all made. */
+/** One command, from which the parser, `-h`, completion, the man page and the reference are all made. */
 export interface Command<Table extends OptionTable = OptionTable> {
   name: string;
-  /** As in a synopsis: `NOTE [PATH...]`. It decides how many operands are taken. */
+  /** As in a synopsis: `NOTE [PATH...]`. It decides how many operands are taken, and how they are completed. */
   operands?: string;
   summary: string;
   /** Markdown paragraphs for the manual. */
@@ -40,7 +44,7 @@ export interface Command<Table extends OptionTable = OptionTable> {
   /** Left out of the help and the manual. */
   hidden?: true;
   /** Loads its action late, calls it and prints the result. Returns the exit status, if not 0. */
-  run(args: Args<Table>, console: Console): Promise<number | void>;
+  run(args: Args<Table>, console: Console, commands: readonly Command[]): Promise<number | void>;
   /** Prints a failure, of its arguments too, in a form of its own and gives the exit status, or declines. */
   report?(error: ReviewError, words: readonly string[], console: Console): number | undefined;
 }

@@ -1,7 +1,7 @@
 import { table, wrap } from "../terminal/text.ts";
 import { indent } from "../terminal/thread.ts";
 import type { Command, CommandGroup, Option } from "./command.ts";
-import { optionsOf } from "./parse.ts";
+import { dashed, optionsOf } from "./parse.ts";
 
 const COLUMNS = 100;
 
@@ -10,8 +10,9 @@ export function synopsis({ name, operands }: Command): string {
 }
 
 /** `-m, --message TEXT` */
-export function flags(name: string, { alias = [], value, bare }: Option): string {
-  const names = [alias, name].flat().map((it) => (it.length > 1 ? `--${it}` : `-${it}`));
+export function flags(name: string, { alias = [], negated, value, bare }: Option): string {
+  const letters = [alias].flat().filter(({ length }) => length === 1);
+  const names = [...letters, negated ? `no-${name}` : name].map(dashed);
   return (
     names.join(", ") + (value === undefined ? "" : bare === undefined ? ` ${value}` : ` [${value}]`)
   );

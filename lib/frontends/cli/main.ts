@@ -1,12 +1,10 @@
 import { asReviewError } from "../../core/error.ts";
 import { packageVersion } from "../../io/package-files.ts";
 import type { Args, Command, OptionTable } from "./command.ts";
-import { GROUPS } from "./commands/groups.ts";
+import { COMMANDS, GROUPS } from "./commands/groups.ts";
 import { Console } from "./console.ts";
-import { optionsOf, parseArguments } from "./parse.ts";
+import { parseArguments, splitName } from "./parse.ts";
 import { report } from "./report.ts";
-
-const COMMANDS = GROUPS.flatMap(({ commands }) => commands);
 
 /** Runs one command line, and gives its exit status. */
 export async function main(words: readonly string[]): Promise<number> {
@@ -19,7 +17,7 @@ export async function main(words: readonly string[]): Promise<number> {
   try {
     return (await dispatch(words, console)) ?? 0;
   } catch (error) {
-    const [name, rest] = splitName(words);
+    const [name, rest] = splitName(COMMANDS, words);
     const own = COMMANDS.find((it) => it.name === name)?.report?.(
       asReviewError(error),
       rest,
@@ -38,28 +36,8 @@ function keepBlocking(...streams: object[]): void {
     stream._handle?.setBlocking?.(true);
 }
 
-/** The command's name, and all other words. Options may come before it, with their values. */
-function splitName(words: readonly string[]): [string | undefined, readonly string[]] {
-  const at = words.findIndex(
-    (word, index) => !word.startsWith("-") && !isValueOf(words[index - 1], word),
-  );
-  return at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
-}
-
-/** Whether some command takes `word` as the value of `flag`. A value that may be left out is no command's name. */
-function isValueOf(flag: string | undefined, word: string): boolean {
-  if (!flag?.startsWith("-")) return false;
-  const name = flag.replace(/^--?/, "");
-  const options = COMMANDS.flatMap((command) => Object.entries(optionsOf(command))).flatMap(
-    ([long, option]) => (long === name || option.alias === name ? option : []),
-  );
-  const takesValue = options.some(({ value }) => value !== undefined);
-  const needsValue = options.every(({ value, bare }) => value !== undefined && bare === undefined);
-  return takesValue && (needsValue || !COMMANDS.some((it) => it.name === word));
-}
-
 async function dispatch(words: readonly string[], console: Console): Promise<number | void> {
-  const [name, rest] = splitName(words);
+  const [name, rest] = splitName(COMMANDS, words);
   if (name === "version" || (name === undefined && words.includes("--version"))) {
     return console.print({ version: packageVersion() }, ({ version }) => [`git review ${version}`]);
   }
@@ -73,7 +51,7 @@ async function dispatch(words: readonly string[], console: Console): Promise<num
   if (args.help) return help(console, name);
   console.json = args.json !== undefined && args.json !== false;
   console.color = args.color as string | undefined;
-  return command.run(args as Args<OptionTable>, console);
+  return command.run(args as Args<OptionTable>, console, COMMANDS);
 }
 
 async function find(name: string): Promise<Command> {

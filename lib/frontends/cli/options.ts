@@ -15,6 +15,13 @@ export function wholeNumber(name: string) {
   };
 }
 
+/** What may be given as an operand or by a flag. Two different names are refused, as one would be ignored. */
+export function namedOnce(what: string, ...given: (string | string[] | undefined)[]) {
+  const [name, other] = new Set(given.flatMap((it) => it ?? []));
+  if (other === undefined) return name;
+  throw new ReviewError("usage", `the ${what} is named twice`, { hint: "name it once" });
+}
+
 export const EVERYWHERE = {
   json: { type: "boolean", describe: "Print one JSON document, on failure too" },
   color: {
@@ -39,8 +46,8 @@ export const READING = {
 export const ON_COMMIT = {
   commit: {
     type: "string",
-    value: "COMMIT",
-    describe: "One commit, with its own line numbers: its number, a revision or a change id",
+    value: "N|COMMIT",
+    describe: "One commit, with its own line numbers: its number, its id, a ref or a change id",
   },
 } as const satisfies OptionTable;
 
@@ -59,7 +66,7 @@ export const WRITING = {
   },
   provenance: {
     type: "string",
-    value: "KIND",
+    value: "WHO",
     choices: ["human", "agent", "analyzer"],
     describe: "What is writing",
   },

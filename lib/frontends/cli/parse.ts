@@ -18,6 +18,39 @@ export function optionsOf(command: Command): OptionTable {
   return { ...command.options, ...Object.fromEntries(general) };
 }
 
+/** Each option with its long name, by every flag that it answers to. */
+export function optionsByFlag(table: OptionTable): Map<string, [name: string, option: Option]> {
+  return new Map(
+    Object.entries(table).flatMap((entry) =>
+      [entry[0], entry[1].alias ?? []].flat().map((name) => [dashed(name), entry] as const),
+    ),
+  );
+}
+
+export function dashed(name: string): string {
+  return name.length > 1 ? `--${name}` : `-${name}`;
+}
+
+/** The command's name, and all other words. Options may come before it, with their values. */
+export function splitName(
+  commands: readonly Command[],
+  words: readonly string[],
+): [string | undefined, readonly string[]] {
+  const at = words.findIndex(
+    (word, index) => !word.startsWith("-") && !anyTakes(commands, words[index - 1], word),
+  );
+  return at < 0 ? [undefined, words] : [words[at], words.toSpliced(at, 1)];
+}
+
+/** Whether some command takes `word` as the value of `flag`. A value that may be left out is no command's name. */
+function anyTakes(commands: readonly Command[], flag: string | undefined, word: string): boolean {
+  if (!flag?.startsWith("-")) return false;
+  const options = commands.flatMap((it) => optionsByFlag(optionsOf(it)).get(flag)?.[1] ?? []);
+  const takesValue = options.some(({ value }) => value !== undefined);
+  const needsValue = options.every(({ value, bare }) => value !== undefined && bare === undefined);
+  return takesValue && (needsValue || !commands.some((it) => it.name === word));
+}
+
 export function parseArguments(
   command: Command,
   words: readonly string[],
@@ -51,13 +84,9 @@ function parser(words: string[]): Argv {
 }
 
 function fail(message: string, hint: string): never {
-  const dashed = (names: string) =>
-    names
-      .split(", ")
-      .map((name) => (name.length > 1 ? `--${name}` : `-${name}`))
-      .join(", ");
+  const listed = (names: string) => names.split(", ").map(dashed).join(", ");
   const sentence = message
-    .replace(/^Unknown arguments?: (.*)/, (_, names: string) => `unknown option ${dashed(names)}`)
+    .replace(/^Unknown arguments?: (.*)/, (_, names: string) => `unknown option ${listed(names)}`)
     .replace(
       /^Not enough arguments following: (.*)/,
       (_, name: string) => `${dashed(name)} needs a value`,
@@ -87,21 +116,16 @@ function declare({ value, array, ...option }: Option): Options {
 
 /** Spells out the forms that git users type and yargs lacks: `-mTEXT`, `--no-color`, an optional value. */
 function gitStyle(table: OptionTable, words: readonly string[]): string[] {
-  const byFlag = new Map<string, Option>();
-  for (const [name, option] of Object.entries(table)) {
-    byFlag.set(`--${name}`, option);
-    for (const alias of [option.alias ?? []].flat())
-      byFlag.set(alias.length > 1 ? `--${alias}` : `-${alias}`, option);
-  }
+  const byFlag = optionsByFlag(table);
   const result: string[] = [];
   for (let at = 0; at < words.length; at++) {
     const [word = "", next] = [words[at], words[at + 1]];
     if (word === "--") return [...result, ...words.slice(at)];
-    const option = byFlag.get(word);
+    const option = byFlag.get(word)?.[1];
     const [, flag = "", attached] =
       /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])(.+)$/s.exec(word) ?? [];
     if (word === "--no-color") result.push("--color", "never");
-    else if (attached !== undefined && byFlag.get(flag)?.value !== undefined)
+    else if (attached !== undefined && byFlag.get(flag)?.[1].value !== undefined)
       result.push(flag, attached);
     else if (option?.value === undefined) result.push(word);
     else if (option.bare !== undefined && !isValueOf(option, next, byFlag))
@@ -114,7 +138,7 @@ function gitStyle(table: OptionTable, words: readonly string[]): string[] {
 function isValueOf(
   { choices }: Option,
   word: string | undefined,
-  byFlag: Map<string, Option>,
+  byFlag: ReadonlyMap<string, unknown>,
 ): boolean {
   if (word === undefined) return false;
   const isOption = /^--([a-z][a-z-]*(=|$)|$)/.test(word) || byFlag.has(word);
@@ -126,6 +150,15 @@ function checkOperands({ name, operands = "" }: Command, given: string[], hint: 
   const missing = slots.filter((slot) => !slot.startsWith("["))[given.length];
   if (missing)
     throw new ReviewError("usage", `${name} needs ${missing.replace("...", "")}`, { hint });
+  for (const [at, slot] of slots.entries()) {
+    const choices = /^[a-z|]+$/.test(slot) ? slot.split("|") : undefined;
+    if (choices && !choices.includes(given[at] ?? ""))
+      throw new ReviewError(
+        "usage",
+        `${name} takes one of ${choices.join(", ")}, not "${given[at]}"`,
+        { hint },
+      );
+  }
   const extra = operands.includes("...") ? undefined : given[slots.length];
   if (extra !== undefined)
     throw new ReviewError("usage", `unexpected argument '${extra}'`, { hint });

@@ -5,12 +5,16 @@ import { join } from "node:path";
 import { asReviewError, ReviewError } from "../../../lib/core/error.ts";
 import { action, option, phrase, spell } from "../../../lib/core/text/phrase.ts";
 import { GROUPS } from "../../../lib/frontends/cli/commands/groups.ts";
+import { dashed } from "../../../lib/frontends/cli/parse.ts";
 import { TOOL_TERMS } from "../../../lib/frontends/mcp/refusal.ts";
 import { PROJECT } from "../../support/needs.ts";
 
 const commands = GROUPS.flatMap((group) => group.commands);
 const flags = commands.flatMap(({ options }) =>
-  Object.entries(options).flatMap(([name, { alias }]) => [`--${name}`, `-${String(alias)}`]),
+  Object.entries(options).flatMap(([name, { alias }]) => [
+    `--${name}`,
+    ...[alias ?? []].flat().map(dashed),
+  ]),
 );
 
 /** The code below the front ends, without its comments. */

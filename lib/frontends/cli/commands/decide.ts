@@ -32,9 +32,7 @@ function decision(name: Decision, summary: string) {
   });
 }
 
-export const decisions = [
-  decision("resolve", "Mark notes as dealt with"),
-  decision("dismiss", "Mark notes as mistaken or not worth acting on"),
-  decision("accept-risk", "Mark notes as true, but left as they are"),
-  decision("reopen", "Open settled notes again"),
-];
+export const resolve = decision("resolve", "Mark notes as dealt with");
+export const dismiss = decision("dismiss", "Mark notes as mistaken or not worth acting on");
+export const acceptRisk = decision("accept-risk", "Mark notes as true, but left as they are");
+export const reopen = decision("reopen", "Open settled notes again");

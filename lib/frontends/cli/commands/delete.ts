@@ -2,20 +2,20 @@ import type { Deleted } from "../../../actions/delete.ts";
 import { eventsLabel } from "../../../core/text/labels.ts";
 import { safeLine } from "../../terminal/text.ts";
 import { command } from "../command.ts";
-import { writeOptions, WRITING } from "../options.ts";
+import { namedOnce, writeOptions, WRITING } from "../options.ts";
 
 const CANNOT_RECALL =
   "What was shared cannot be recalled: any clone that has the review can push it again.";
 
 export const deleteCommand = command({
   name: "delete",
-  operands: "[ID]",
+  operands: "[ID|BRANCH]",
   summary: "Remove a review from this clone, or from a remote too",
   description: CANNOT_RECALL,
   options: {
     remote: {
       type: "string",
-      value: "NAME",
+      value: "REMOTE",
       describe: "Remove everyone's refs for it from this remote too",
     },
     yes: { type: "boolean", alias: "y", describe: "Do not ask first" },
@@ -26,11 +26,8 @@ export const deleteCommand = command({
       import("../../../actions/delete.ts"),
       import("../input.ts"),
     ]);
-    const {
-      remote,
-      yes,
-      operands: [review = args.review],
-    } = args;
+    const { remote, yes } = args;
+    const review = namedOnce("review", args.operands, args.review);
     const where = remote === undefined ? "this clone" : `this clone and from ${safeLine(remote)}`;
     const confirm = yes
       ? undefined

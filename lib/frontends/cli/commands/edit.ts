@@ -7,7 +7,7 @@ import { IN_EDITOR, SUGGEST } from "./rounds/suggest-option.ts";
 
 export const edit = command({
   name: "edit",
-  operands: "NOTE",
+  operands: "NOTE|REPLY",
   summary: "Change a note or a reply",
   description:
     "The old text stays in the history. `git review show NOTE` gives the ids of replies.",

@@ -7,7 +7,8 @@ import { schema } from "./agents/schema.ts";
 import { skill } from "./agents/skill.ts";
 import { wait } from "./agents/wait.ts";
 import { close } from "./close.ts";
-import { decisions } from "./decide.ts";
+import { completion, complete } from "./completion.ts";
+import { acceptRisk, dismiss, reopen, resolve } from "./decide.ts";
 import { deleteCommand } from "./delete.ts";
 import { doctor } from "./doctor.ts";
 import { edit } from "./edit.ts";
@@ -27,7 +28,7 @@ import { check } from "./rounds/check.ts";
 import { commits } from "./rounds/commits.ts";
 import { diff } from "./rounds/diff.ts";
 import { overrule } from "./rounds/overrule.ts";
-import { verdicts } from "./rounds/verdict.ts";
+import { approve, requestChanges } from "./rounds/verdict.ts";
 import { viewed } from "./rounds/viewed.ts";
 import { setup } from "./setup.ts";
 import { show } from "./show.ts";
@@ -44,17 +45,20 @@ import { withdraw } from "./withdraw.ts";
 
 /** Every command, in the order of the help and the manual. */
 export const GROUPS: CommandGroup[] = [
-  { title: "Notes", commands: [add, show, reply, edit, withdraw, ...decisions, move] },
+  {
+    title: "Every day",
+    commands: [status, inbox, diff, web, add, show, reply, resolve, approve, sync],
+  },
+  { title: "Notes", commands: [edit, withdraw, dismiss, acceptRisk, reopen, move, apply] },
+  { title: "Reading a change", commands: [checkout, ui, lsp, commits, viewed, log] },
+  { title: "Verdicts", commands: [request, requestChanges, check, overrule] },
   {
     title: "Reviews",
-    commands: [status, list, log, start, refresh, afterRewrite, close, deleteCommand],
+    commands: [list, search, blame, start, refresh, afterRewrite, close, deleteCommand],
   },
-  { title: "Sharing", commands: [setup, preReceive, sync, doctor] },
-  {
-    title: "Rounds",
-    commands: [commits, diff, viewed, ...verdicts, check, overrule, apply, ui, web, lsp],
-  },
-  { title: "A team", commands: [inbox, request, checkout, blame, search] },
+  { title: "Setting up", commands: [setup, preReceive, doctor, completion, complete] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },
   { title: "Other tools", commands: [importCommand, exportCommand, post, pull] },
 ];
+
+export const COMMANDS = GROUPS.flatMap(({ commands }) => commands);

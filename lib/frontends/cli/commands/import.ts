@@ -24,7 +24,11 @@ export const importCommand = command({
       choices: [...FILE_FORMATS, "appraise"],
       describe: "The format, if not what the content shows",
     },
-    all: { type: "boolean", describe: "Take an analyzer's findings outside the change too" },
+    all: {
+      type: "boolean",
+      alias: "a",
+      describe: "Take an analyzer's findings outside the change too",
+    },
     root: {
       type: "string",
       value: "DIRECTORY",

@@ -18,7 +18,7 @@ export const show = command({
       choices: ANCHOR_STATES,
       describe: "Only notes whose place is",
     },
-    all: { type: "boolean", describe: "Unfold settled threads" },
+    all: { type: "boolean", alias: "a", describe: "Unfold settled threads" },
     stack: { type: "boolean", describe: "Every review of the stack, the lowest first" },
     ...ON_COMMIT,
     ...READING,

@@ -12,7 +12,7 @@ export const start = command({
   operands: "[BRANCH|A..B|COMMIT]",
   summary: "Start a review of a branch, a range, a commit, the index, a patch or a pull request",
   description:
-    "A branch needs no start, but this is how its review gets a title, a summary (`-m`) or another base. A range runs from the merge base, and follows the branches that it names. With `--review`, that review turns to the new subject, and its notes follow.",
+    "A branch needs no start, but this is how its review gets a title, a summary (`-m`) or another base. A range runs from the merge base, and follows the branches that it names. With `--review`, that review turns to the new source, and its notes follow.",
   examples: [
     'git review start --base develop --title "Log in with a passkey"',
     "git review start --patch fix.diff",
@@ -20,7 +20,7 @@ export const start = command({
   ],
   options: {
     ...WRITING,
-    base: { type: "string", value: "REVISION", describe: "What the branch is based on" },
+    base: { type: "string", value: "REF", describe: "What the branch is based on" },
     title: { type: "string", value: "TEXT", describe: "The review's title" },
     ...TEXT,
     staged: { type: "boolean", describe: "Review the index" },

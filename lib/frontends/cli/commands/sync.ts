@@ -1,13 +1,14 @@
 import { isatty } from "node:tty";
 import type { Traffic } from "../../../engine/sync/traffic.ts";
 import { command } from "../command.ts";
+import { namedOnce } from "../options.ts";
 
 export const sync = command({
   name: "sync",
   operands: "[REMOTE]",
   summary: "Fetch and push reviews, and say what is new",
   description:
-    "Each review goes to the remote that it came from, or where its branch is pushed. With `REMOTE`, all go there. It needs no `setup`, pushes only this clone's own refs, and never forces. On a terminal it asks before it first sends the review of a branch that is not pushed. `--no-verify` skips the `pre-push` hook.",
+    "Each review goes to the remote that it came from, or where its branch is pushed. With `REMOTE`, all go there. It needs no `setup`, pushes only this clone's own refs, and never forces. On a terminal it asks before it first sends the review of a branch that is not pushed.",
   examples: ["git review sync --dry-run", "git review sync upstream --review topic"],
   options: {
     review: {
@@ -15,15 +16,18 @@ export const sync = command({
       value: "ID|BRANCH",
       describe: "Send only this review, even if it was deleted from the remote",
     },
+    remote: { type: "string", value: "REMOTE", describe: "The same as the operand" },
     "dry-run": {
       type: "boolean",
       alias: "n",
       describe: "Say what would be sent and where, and change nothing",
     },
     yes: { type: "boolean", alias: "y", describe: "Do not ask about branches that are not pushed" },
-    verify: { type: "boolean", hidden: true, describe: "Run the pre-push hook" },
+    verify: { type: "boolean", negated: true, describe: "Skip the pre-push hook" },
   },
-  async run({ operands: [remote], review, "dry-run": dryRun, yes, verify }, console) {
+  async run(args, console) {
+    const { review, "dry-run": dryRun, yes, verify } = args;
+    const remote = namedOnce("remote", args.operands, args.remote);
     const [{ syncReviews }, { disclosure, drawSync }] = await Promise.all([
       import("../../../actions/sync.ts"),
       import("../views/sync.ts"),

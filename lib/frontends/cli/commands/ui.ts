@@ -3,7 +3,7 @@ import { ReviewError } from "../../../core/error.ts";
 import { command } from "../command.ts";
 import { READING, writeOptions, WRITING } from "../options.ts";
 
-const { author, provenance, producer } = WRITING;
+const { author, provenance, producer, sign } = WRITING;
 
 export const ui = command({
   name: "ui",
@@ -17,6 +17,7 @@ export const ui = command({
     author,
     provenance,
     producer,
+    sign,
   },
   async run(args, console) {
     if (console.json || !isatty(0) || !isatty(1) || process.env.TERM === "dumb") {

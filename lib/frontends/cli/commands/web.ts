@@ -2,13 +2,13 @@ import { SCHEMA } from "../../../core/review/view.ts";
 import { command } from "../command.ts";
 import { READING, wholeNumber, writeOptions, WRITING } from "../options.ts";
 
-const { author, provenance, producer } = WRITING;
+const { author, provenance, producer, sign } = WRITING;
 
 export const web = command({
   name: "web",
   summary: "Read, comment and decide in the browser",
   description:
-    "Serves a page on 127.0.0.1 until it is stopped, and opens it on the current branch's review, else on the inbox. `BROWSER` names the browser, and `--no-open` opens none. An address lets in one browser, once, and the next is printed when it has been used. With `--json` each is a line of its own.",
+    "Serves a page on 127.0.0.1 until it is stopped, and opens it on the current branch's review, else on the inbox. `BROWSER` names the browser. An address lets in one browser, once, and the next is printed when it has been used. With `--json` each is a line of its own.",
   examples: ["git review web", "git review web --review login --port 7400 --no-open"],
   options: {
     port: {
@@ -17,11 +17,12 @@ export const web = command({
       coerce: wholeNumber("port"),
       describe: "The port, if not the last one or any that is free",
     },
-    open: { type: "boolean", hidden: true, describe: "Open a browser" },
+    open: { type: "boolean", negated: true, describe: "Open no browser" },
     ...READING,
     author,
     provenance,
     producer,
+    sign,
   },
   async run(args, console) {
     const { runWeb } = await import("../../web/server/run.ts");

@@ -4,7 +4,7 @@ import { writeOptions, WRITING } from "../options.ts";
 
 export const withdraw = command({
   name: "withdraw",
-  operands: "NOTE...",
+  operands: "NOTE|REPLY...",
   summary: "Take back your own notes or replies",
   description:
     "A comment that has not left this clone is erased, with its edits; the remotes are asked first. Any other is hidden, and its text stays in the history. Replies to it stay.",

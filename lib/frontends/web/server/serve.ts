@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import * as z from "zod/mini";
-import { Callback, checkOptions, READER_OPTIONS } from "../../../actions/arguments.ts";
+import { Callback, checkOptions, Flag, READER_OPTIONS } from "../../../actions/arguments.ts";
 import { openLiveReview } from "../../../actions/live.ts";
 import { startingReview } from "../../../actions/web.ts";
 import { ReviewError } from "../../../core/error.ts";
@@ -16,6 +16,8 @@ import { Access } from "./access.ts";
 import { createApp, type Listeners } from "./app.ts";
 
 export interface WebOptions extends ReaderOptions {
+  /** Signs what the page writes. Defaults to `review.sign`. */
+  sign?: boolean | undefined;
   /** 0 takes any that is free. Defaults to the last one, if it is free, so that open pages go on. */
   port?: number | undefined;
   /** Hears a new address whenever `url`, or the last that it heard, has been used. */
@@ -35,7 +37,7 @@ const Port = z.int().check(z.minimum(0), z.maximum(65_535));
 /** Serves the page on 127.0.0.1 until it is closed. */
 export async function serveWeb(options: WebOptions = {}): Promise<WebServer> {
   const { port, onAddress, review, ...common } = checkOptions(
-    { ...READER_OPTIONS, port: Port, onAddress: Callback },
+    { ...READER_OPTIONS, sign: Flag, port: Port, onAddress: Callback },
     options,
   );
   const live = await openLiveReview(common);

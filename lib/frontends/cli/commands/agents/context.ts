@@ -5,7 +5,13 @@ import type { Console } from "../../console.ts";
 import { ON_COMMIT, READING, readOptions, wholeNumber } from "../../options.ts";
 
 const SELECTORS = {
-  file: { type: "string", array: true, value: "PATH", describe: "The code of a file or folder" },
+  path: {
+    type: "string",
+    alias: "file",
+    array: true,
+    value: "PATH",
+    describe: "The code of a file or folder",
+  },
   hunk: { type: "string", array: true, value: "FINGERPRINT", describe: "The code of one hunk" },
   patch: { type: "boolean", describe: "The code of the whole change" },
   open: { type: "boolean", describe: "The open threads, with their code and replies" },
@@ -38,7 +44,7 @@ export const context = command({
     "By default it prints a manifest: the revision and fingerprint, the changed files with their hunks, and the notes, without code. Paths narrow it down. An answer about the whole change starts with its summary, commit messages and verdicts.\n\n" +
     "Code and threads need `--max-bytes`. What does not fit is refused with `context_too_large`, which names the size needed and the smaller parts to ask for. With `--offset` it comes in pages instead.",
   examples: [
-    "git review context --file lib/a.ts --max-bytes 30000",
+    "git review context --path lib/a.ts --max-bytes 30000",
     "git review context --open --max-bytes 30000 --offset 0",
   ],
   options: OPTIONS,
@@ -55,7 +61,7 @@ async function answer(args: Args<typeof OPTIONS>, console: Console): Promise<unk
   const [maxBytes, offset, lines] = (["max-bytes", "offset", "unified"] as const).map((name) =>
     args[name] === undefined ? undefined : wholeNumber(name)(args[name]),
   );
-  const paths = [...args.operands, ...(args.file ?? [])];
+  const paths = [...args.operands, ...(args.path ?? [])];
   const options = {
     ...readOptions(args, console),
     paths,

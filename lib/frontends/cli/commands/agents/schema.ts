@@ -2,7 +2,7 @@ import { command } from "../../command.ts";
 
 export const schema = command({
   name: "schema",
-  operands: "[NAME]",
+  operands: "[SCHEMA]",
   summary: "Print the JSON Schema of an input or output, or list them",
   description:
     "A command's output goes by the command's name. `batch` is what `add --batch` reads, and `error` is any failure.",

@@ -23,7 +23,7 @@ export const POSTING = {
   pr: { ...PULL_REQUEST.pr, array: true, alias: "selector" },
   "dry-run": {
     type: "boolean",
-    alias: "validate",
+    alias: ["n", "validate"],
     describe: "Show what would be posted, and post nothing",
   },
   file: {
@@ -43,7 +43,7 @@ export const POSTING = {
   "head-sha": { type: "string", value: "COMMIT", describe: "The commit that the payload is about" },
   "run-dir": {
     type: "string",
-    value: "DIR",
+    value: "DIRECTORY",
     describe: "Take that commit from vette's run.json there",
   },
   ...WRITING,

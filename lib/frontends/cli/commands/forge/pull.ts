@@ -1,11 +1,12 @@
 import { plural } from "../../../../core/text/wording.ts";
 import { safeLine } from "../../../terminal/text.ts";
 import { command } from "../../command.ts";
-import { writeOptions, WRITING } from "../../options.ts";
+import { namedOnce, writeOptions, WRITING } from "../../options.ts";
 import { PULL_REQUEST } from "./options.ts";
 
 export const pull = command({
   name: "pull",
+  operands: "[NUMBER|URL|BRANCH]",
   summary: "Bring a pull request's threads into the review",
   description:
     "Comments become notes and replies that follow their code, outdated ones too. Edits, resolutions and members' verdicts come along. Pull as often as you like: nothing is added twice, and what `post` sent does not come back.",
@@ -15,7 +16,7 @@ export const pull = command({
     const { pullReview } = await import("../../../../actions/pull.ts");
     const pulled = await pullReview({
       ...writeOptions(args, console),
-      pr: args.pr,
+      pr: namedOnce("pull request", args.operands, args.pr),
       repo: args.repo,
     });
     console.print(pulled, ({ added, review, pullRequest }, { paint }) => {

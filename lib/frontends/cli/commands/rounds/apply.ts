@@ -14,7 +14,7 @@ export const apply = command({
     "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.\n\n`--all` applies every open suggestion that fits, and names the others. Analyzers' fixes on one line go in together, unless they touch.\n\n`--fixup` also commits them, ready for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
   examples: ["git review apply 3f9a 71c2 --dry-run", "git review apply --all"],
   options: {
-    all: { type: "boolean", describe: "Every open suggestion that fits" },
+    all: { type: "boolean", alias: "a", describe: "Every open suggestion that fits" },
     fixup: {
       type: "boolean",
       describe: "Commit each as a fixup! for the commit that its lines belong to",

@@ -30,7 +30,7 @@ export const check = command({
       coerce: wholeNumber("approvals"),
       describe: "How many people must have approved (default 0)",
     },
-    head: { type: "string", value: "REV", describe: "The commit to judge" },
+    head: { type: "string", value: "COMMIT|REF", describe: "The commit to judge" },
     base: BASE,
     stack: { type: "boolean", describe: "Each review below this one must pass too" },
     ...READING,

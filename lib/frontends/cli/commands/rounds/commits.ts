@@ -12,12 +12,12 @@ export const commits = command({
   name: "commits",
   summary: "List the review's commits, and what became of each",
   description:
-    "The oldest comes first. `--commit` names one by its number here, by a revision, or by its change id. With `--since`, each is the same, edited, reworded, new or dropped; a rebase alone changes none.",
+    "The oldest comes first. `--commit` names one by its number here, by its id or a ref, or by its change id. With `--since`, each is the same, edited, reworded, new or dropped; a rebase alone changes none.",
   examples: ["git review commits --since viewed"],
   options: {
     since: {
       type: "string",
-      value: "N|viewed",
+      value: "VERSION|viewed",
       coerce: parseSince,
       describe: "Compare with that version, or with each commit as you viewed it",
     },

@@ -24,7 +24,7 @@ export const diff = command({
   options: {
     since: {
       type: "string",
-      value: "N[..M]|viewed",
+      value: "VERSION[..VERSION]|viewed",
       coerce: span,
       describe: "Only what changed since that version, or since you viewed each file",
     },

@@ -5,12 +5,11 @@ import { command } from "../../command.ts";
 import { withGivenText } from "../../message.ts";
 import { TEXT, writeOptions, WRITING } from "../../options.ts";
 
-function verdict(name: Verdict, summary: string) {
+function verdict(name: Verdict, summary: string, description: string) {
   return command({
     name,
     summary,
-    description:
-      "A verdict is on the content of the committed change. A clean rebase, a squash or a reworded message keeps it, and any edit lapses it, though under a policy a request for changes outlasts edits. It replaces your earlier verdict.",
+    description,
     options: { ...TEXT, ...WRITING },
     async run(args, console) {
       const { giveVerdict } = await import("../../../../actions/verdict.ts");
@@ -24,7 +23,13 @@ function verdict(name: Verdict, summary: string) {
   });
 }
 
-export const verdicts = [
-  verdict("approve", "Approve the change as it is"),
-  verdict("request-changes", "Ask for changes before it goes in"),
-];
+export const approve = verdict(
+  "approve",
+  "Approve the change as it is",
+  "A verdict is on the content of the committed change, and replaces your earlier one. A clean rebase, a squash or a reworded message keeps it, and any edit lapses it.",
+);
+export const requestChanges = verdict(
+  "request-changes",
+  "Ask for changes before it goes in",
+  "It lapses as an approval does, except that under a policy it outlasts edits.",
+);

@@ -4,7 +4,7 @@ import { withIndexOptions } from "./indexing.ts";
 
 export const blame = command({
   name: "blame",
-  operands: "PATH[:LINE]",
+  operands: "LOCATION",
   summary: "See what reviews have said of today's code",
   description:
     "The threads of all reviews that are about a file or its lines, each where its code is now, with its review and the commit that it landed in. It follows renames, and leaves out a thread whose place is not sure.",
