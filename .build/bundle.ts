@@ -12,7 +12,7 @@ const BUNDLED = [
   "proper-lockfile",
   "string-width",
   "wrap-ansi",
-  "yargs",
+  "yargs-parser",
   "zod",
 ];
 

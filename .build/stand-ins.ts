@@ -6,7 +6,7 @@ import type { Plugin } from "esbuild";
 
 /** `REAL` stands for the module itself. */
 const MODULES: Record<string, string> = {
-  // Its Unicode tables are most of what yargs costs, and ASCII needs none of them.
+  // Its Unicode tables are slow to load, and ASCII needs none of them.
   "string-width": `export default (text, options) => /^[ -~]*$/.test(text) ? text.length : require(REAL).default(text, options);`,
   "wrap-ansi": `export default (...args) => require(REAL).default(...args);`,
   // Node's own zlib is there already.
@@ -30,8 +30,6 @@ const OWN_CODE = "git-review";
 
 export const STAND_INS: Record<string, StandIns> = {
   [OWN_CODE]: { modules: ["string-width", "wrap-ansi"] },
-  yargs: { version: "18.2.1", modules: ["string-width", "assert"] },
-  cliui: { version: "9.0.1", modules: ["string-width", "wrap-ansi"] },
   "proper-lockfile": { version: "4.1.2", modules: ["graceful-fs"] },
   "signal-exit": { version: "3.0.7", modules: ["assert"] },
   "isomorphic-git": {

@@ -1,9 +1,15 @@
-import type { Options } from "yargs";
 import type { ReviewError } from "../../core/error.ts";
 import type { Console } from "./console.ts";
 
-export interface Option extends Omit<Options, "choices"> {
+export interface Option {
+  type: "boolean" | "string";
   describe: string;
+  /** May be given several times. */
+  array?: boolean;
+  /** Turns the text into the value, or refuses it. */
+  coerce?: (text: string) => unknown;
+  /** Left out of the help and the manual. */
+  hidden?: boolean;
   choices?: readonly string[];
   /** A letter is its short flag. A longer name is an older one or another tool's, which works and is not shown. */
   alias?: string | readonly string[];

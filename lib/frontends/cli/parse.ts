@@ -1,4 +1,4 @@
-import yargs, { type Argv, type Options } from "yargs";
+import parser from "yargs-parser";
 import { ReviewError } from "../../core/error.ts";
 import { usualWord } from "../../core/review/lenient-input.ts";
 import type { Command, Option, OptionTable } from "./command.ts";
@@ -60,61 +60,56 @@ export function parseArguments(
     help: { type: "boolean", alias: "h", describe: "" },
   };
   const hint = `see \`git review ${command.name} -h\``;
-  const declared = Object.fromEntries(
-    Object.entries(table).map(([name, option]) => [name, declare(option)]),
-  );
-  const { _: rest, ...args } = parser(gitStyle(table, words))
-    .fail((message) => fail(message, hint))
-    .options(declared)
-    .strictOptions()
-    .parseSync();
+  const usage = (message: string) => new ReviewError("usage", message, { hint });
+  const { argv, error } = parser.detailed(gitStyle(table, words), declare(table));
+  const { _: rest, ...given } = argv;
+  // The parser's only complaint ends with the name of an option that has no value.
+  if (error) throw usage(`${dashed(error.message.split(" ").at(-1) ?? "")} needs a value`);
+  const known = optionsByFlag(table);
+  const unknown = Object.keys(given).flatMap((name) => {
+    const isNegated = table[name]?.value !== undefined && [given[name]].flat().includes(false);
+    return isNegated ? `no-${name}` : known.has(dashed(name)) ? [] : name;
+  });
+  if (unknown.length > 0) throw usage(`unknown option ${unknown.map(dashed).join(", ")}`);
+  const args: Record<string, unknown> = {};
+  for (const [name, option] of Object.entries(table))
+    if (name in given) args[name] = option.value ? valueOf(option, given[name]) : given[name];
+  for (const [name, { choices }] of Object.entries(table)) {
+    if (!choices || !(name in args)) continue;
+    const wrong = [args[name] as string | string[]].flat().filter((it) => !choices.includes(it));
+    const typed = wrong.map((it) => JSON.stringify(it)).join(", ");
+    if (typed) throw usage(`--${name} takes one of ${choices.join(", ")}, not ${typed}`);
+  }
   const operands = rest.map(String);
   if (!args.help) checkOperands(command, operands, hint);
   return { ...args, operands };
 }
 
-function parser(words: string[]): Argv {
-  return yargs(words)
-    .locale("en")
-    .help(false)
-    .version(false)
-    .exitProcess(false)
-    .parserConfiguration(CONFIGURATION)
-    .showHelpOnFail(false);
-}
-
-function fail(message: string, hint: string): never {
-  const listed = (names: string) => names.split(", ").map(dashed).join(", ");
-  const sentence = message
-    .replace(/^Unknown arguments?: (.*)/, (_, names: string) => `unknown option ${listed(names)}`)
-    .replace(
-      /^Not enough arguments following: (.*)/,
-      (_, name: string) => `${dashed(name)} needs a value`,
-    )
-    .replace(
-      /^Invalid values:\s+Argument: (\S+), Given: (.*), Choices: (.*)[^]*/,
-      (_, name: string, given: string, choices: string) => {
-        return `--${name} takes one of ${choices.replaceAll('"', "")}, not ${given}`;
-      },
-    );
-  throw new ReviewError("usage", sentence, { hint });
+function declare(table: OptionTable): parser.Options {
+  const names = (test: (option: Option) => boolean) =>
+    Object.entries(table).flatMap(([name, option]) => (test(option) ? name : []));
+  return {
+    configuration: CONFIGURATION,
+    boolean: names(({ type }) => type === "boolean"),
+    string: names(({ type }) => type === "string"),
+    // No option is one of the parser's arrays, which refuse a value that starts with a dash.
+    narg: Object.fromEntries(names(({ value }) => value !== undefined).map((name) => [name, 1])),
+    alias: Object.fromEntries(
+      Object.entries(table).map(([name, { alias = [] }]) => [name, [alias].flat()]),
+    ),
+  };
 }
 
 /** As in git, the last value given counts. A list of choices may also be joined by commas. */
-function declare({ value, array, ...option }: Option): Options {
-  if (value === undefined) return option;
-  const { choices, coerce = (it: unknown) => it } = option;
+function valueOf({ array, choices, coerce }: Option, given: string | string[]): unknown {
   const spelled = (it: string) => (choices?.includes(usualWord(it)) ? usualWord(it) : it);
-  // Repeats are gathered here, as yargs' own arrays refuse a value that starts with a dash.
-  const gather = (given: string | string[]): unknown => {
-    const values = [given].flat();
-    if (!array) return coerce(values.map(spelled).at(-1));
-    return choices ? values.flatMap((it) => it.split(",")).map(spelled) : values;
-  };
-  return { ...option, nargs: 1, coerce: gather };
+  const values = [given].flat();
+  if (array) return choices ? values.flatMap((it) => it.split(",")).map(spelled) : values;
+  const last = spelled(values.at(-1) ?? "");
+  return coerce ? coerce(last) : last;
 }
 
-/** Spells out the forms that git users type and yargs lacks: `-mTEXT`, `--no-color`, an optional value. */
+/** Spells out the forms that git users type and the parser lacks: `-mTEXT`, `--no-color`, an optional value. */
 function gitStyle(table: OptionTable, words: readonly string[]): string[] {
   const byFlag = optionsByFlag(table);
   const result: string[] = [];
