@@ -4,7 +4,6 @@ import { SCHEMA } from "../core/review/view.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import { findLandings } from "../engine/catalog/landings.ts";
 import { summariseReviews } from "../engine/catalog/summaries.ts";
-import { loadAll } from "../engine/memory/thread-index.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { checkOptions } from "./arguments.ts";
 import { Closed, closeReview } from "./close.ts";
@@ -26,7 +25,7 @@ export async function closeLanded(options: DecideOptions = {}): Promise<LandedCl
   }
   const landings = await withRepository(options, async (repo) => {
     const open = (await summariseReviews(repo, options)).filter(({ state }) => state === "open");
-    return findLandings(repo, await loadAll(repo, open));
+    return findLandings(repo, open);
   });
   const reviews: LandedClosed["reviews"] = [];
   for (const review of [...landings.keys()].sort()) {

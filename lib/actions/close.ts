@@ -5,6 +5,7 @@ import type { Author } from "../core/review/event.ts";
 import { checkBody } from "../core/review/note-input.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { findLandings } from "../engine/catalog/landings.ts";
+import { summarise } from "../engine/catalog/summaries.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
@@ -44,7 +45,7 @@ export async function closeReview(options: DecideOptions = {}): Promise<Closed> 
     const review = requireReview(open);
     const openNotes = review.notes.filter(({ status }) => status === "open").length;
     if (review.state !== "open") return { openNotes };
-    const landed = (await findLandings(open.repo, [review])).get(review.id);
+    const landed = (await findLandings(open.repo, [summarise(review)])).get(review.id);
     transaction.append({ type: "close", body, landed });
     const commit = landed ?? (await reviewedHead(open));
     if (commit === null) return { openNotes };

@@ -1,8 +1,6 @@
 // The commit with which each review landed, also in a clone that never had its commits.
 import { compareText, groupBy, unique } from "../../core/collections.ts";
 import { pathHash } from "../../core/digest.ts";
-import type { EventOf } from "../../core/review/event.ts";
-import { eventsOf } from "../../core/review/fold.ts";
 import type { Review } from "../../core/review/review.ts";
 import type { Outcome } from "../../core/team/past.ts";
 import { lineHistory } from "../../io/git/file-history.ts";
@@ -10,10 +8,11 @@ import { askGit } from "../../io/git/process.ts";
 import { hasCommit, isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
+import { allTips } from "../code/branches.ts";
 import { fingerprintOf } from "../code/code.ts";
 import { findTarget } from "../gate/policy.ts";
 import { findLanded } from "./landed.ts";
-import { summarise } from "./summaries.ts";
+import type { Summary } from "./summaries.ts";
 
 /** How far back the target's history is read for a version's content. */
 const MOST_COMMITS = 5000;
@@ -21,18 +20,13 @@ const MOST_COMMITS = 5000;
 /** By review id: what its `close` recorded, else what its commits show, else what its last version does. */
 export async function findLandings(
   repo: Repository,
-  reviews: readonly Review[],
+  reviews: readonly Summary[],
 ): Promise<Map<string, string>> {
-  const landings = new Map<string, string>();
-  for (const { id, events } of reviews.filter(({ state }) => state === "closed")) {
-    const recorded = eventsOf(events, "close").findLast(({ landed }) => landed)?.landed;
-    if (recorded) landings.set(id, recorded);
-  }
-  const unknown = () => reviews.filter(({ id }) => !landings.has(id));
-  for (const [id, commit] of await findLanded(repo, unknown().map(summarise)))
-    landings.set(id, commit);
-  for (const [id, commit] of await byContent(repo, unknown())) landings.set(id, commit);
-  return landings;
+  const recorded = reviews.flatMap(({ id, landedIn }) => (landedIn ? [[id, landedIn] as const] : []));
+  const others = reviews.filter(({ landedIn }) => !landedIn);
+  const landings = new Map([...recorded, ...(await findLanded(repo, others))]);
+  const unknown = others.filter(({ id }) => !landings.has(id));
+  return new Map([...landings, ...(await byContent(repo, unknown))]);
 }
 
 export function outcomeOf({ id, title, state }: Review, landings: Map<string, string>): Outcome {
@@ -43,21 +37,22 @@ export function outcomeOf({ id, title, state }: Review, landings: Map<string, st
 /** For reviews whose head this clone lacks: the commit that made exactly the files of their last version. */
 async function byContent(
   repo: Repository,
-  reviews: readonly Review[],
+  reviews: readonly Summary[],
 ): Promise<[string, string][]> {
-  const wanted: { id: string; version: EventOf<"version">; base: string; tree: string }[] = [];
-  for (const { id, events } of reviews) {
-    const version = eventsOf(events, "version").at(-1);
-    if (!version?.base || !version.head) continue;
-    const [base, hasHead] = await Promise.all([
-      repo.objects.commit(version.base),
-      hasCommit(repo, version.head),
-    ]);
-    if (base && (version.uncommitted || !hasHead))
-      wanted.push({ id, version, base: version.base, tree: base.tree });
-  }
-  const target = wanted.length > 0 ? await findTarget(repo) : null;
-  if (!target) return [];
+  const tips = new Set(repo.refs.oids.values());
+  const lacking = await Promise.all(
+    reviews.map(async (review) => {
+      const version = review.last;
+      if (!version?.base || !version.head || version.firstPath === undefined) return [];
+      const { base, head, uncommitted } = version;
+      if (!uncommitted && (tips.has(head) || (await hasCommit(repo, head)))) return [];
+      const tree = (await repo.objects.commit(base))?.tree;
+      return tree === undefined ? [] : { review, version, base, tree };
+    }),
+  );
+  const target = lacking.flat().length > 0 ? await findTarget(repo) : null;
+  const wanted = lacking.flat().filter(({ base }) => base !== target?.tip);
+  if (!target || wanted.length === 0) return [];
   const bases = unique(wanted.map(({ base }) => base));
   const oldest = await askGit(repo, ["merge-base", "--octopus", target.tip, ...bases]);
   const history = await lineHistory(repo, target.tip, oldest, MOST_COMMITS);
@@ -67,13 +62,21 @@ async function byContent(
   });
   const byFirstPath = groupBy(commits, ({ changes }) => pathHash(changes[0]?.path ?? ""));
   const found: [string, string][] = [];
-  for (const { id, version, base, tree } of wanted) {
-    for (const { oid, changes } of byFirstPath.get(version.pathHashes[0] ?? "") ?? []) {
+  for (const { review, version, base, tree } of wanted) {
+    for (const { oid, changes } of byFirstPath.get(version.firstPath ?? "") ?? []) {
       const isSame = fingerprintOf(tree, new Snapshot(repo, base), changes) === version.fingerprint;
       if (!isSame || (await isAncestor(repo, oid, base))) continue;
-      found.push([id, oid]);
+      if (!(await hasGoneOn(repo, review, target.tip))) found.push([review.id, oid]);
       break;
     }
   }
   return found;
+}
+
+/** Whether an open review's branch has commits that neither the review nor the target has. */
+async function hasGoneOn(repo: Repository, { state, source, reviewed }: Summary, target: string) {
+  const tips = state === "open" && source.kind === "branch" ? allTips(repo, source.branch) : [];
+  for (const tip of tips)
+    if (!reviewed.includes(tip) && !(await isAncestor(repo, tip, target))) return true;
+  return false;
 }

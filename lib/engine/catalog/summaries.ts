@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { countBy } from "../../core/collections.ts";
 import type { Event } from "../../core/review/event.ts";
-import { Review, Status, STATUSES } from "../../core/review/review.ts";
+import { eventsOf } from "../../core/review/fold.ts";
+import { Review, Status, STATUSES, type Version } from "../../core/review/review.ts";
 import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { StoredReview } from "../../io/store/read.ts";
@@ -15,6 +16,15 @@ export const ReviewOutline = z.extend(
 export interface Summary extends z.infer<typeof ReviewOutline> {
   /** The commits that versions and verdicts were about, the latest last. */
   reviewed: string[];
+  /** The commit that it landed in, if it is closed and its `close` recorded one. */
+  landedIn?: string | undefined;
+  /** What its last version is known by in a clone that lacks the code. */
+  last?: LastVersion | undefined;
+}
+
+export interface LastVersion extends Pick<Version, "base" | "head" | "uncommitted" | "fingerprint"> {
+  /** The hash of the first changed path. */
+  firstPath: string | undefined;
 }
 
 export type TeamSummary = Summary & { parts: Parts };
@@ -43,6 +53,8 @@ export function summarise({
   versions,
 }: Review): Summary {
   const bases = new Set(versions.map(({ base }) => base));
+  const last = eventsOf(events, "version").at(-1);
+  const closes = state === "closed" ? eventsOf(events, "close") : [];
   return {
     id,
     state,
@@ -55,6 +67,14 @@ export function summarise({
     ),
     updatedAt: latestTime(events),
     reviewed: events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []),
+    landedIn: closes.findLast(({ landed }) => landed)?.landed,
+    last: last && {
+      base: last.base,
+      head: last.head,
+      uncommitted: last.uncommitted,
+      fingerprint: last.fingerprint,
+      firstPath: last.pathHashes[0],
+    },
   };
 }
 

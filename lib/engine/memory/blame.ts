@@ -9,6 +9,7 @@ import { fileHistory, type LoggedChange } from "../../io/git/file-history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Files, Snapshot } from "../../io/git/snapshot.ts";
 import { findLandings, outcomeOf } from "../catalog/landings.ts";
+import { summarise } from "../catalog/summaries.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { mapFew } from "../team/newest.ts";
 import { type IndexedReview, indexThreads, loadAll, pathsOf } from "./thread-index.ts";
@@ -43,7 +44,7 @@ export async function threadsOn(
     repo,
     index.filter(({ paths }) => paths.some((path) => names.has(path))),
   );
-  const landings = await findLandings(repo, reviews);
+  const landings = await findLandings(repo, reviews.map(summarise));
   const behind = await reviewsBehind(repo, today.commit, reviews, landings);
   let unplaced = 0;
   const threadsIn = async (review: Review, file: TracedFile): Promise<PastThread[]> => {

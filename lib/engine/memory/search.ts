@@ -10,6 +10,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import type { Snapshot } from "../../io/git/snapshot.ts";
 import type { IndexOptions } from "../catalog/index-reviews.ts";
 import { findLandings, outcomeOf } from "../catalog/landings.ts";
+import { summarise } from "../catalog/summaries.ts";
 import { placeNotes } from "../place/place.ts";
 import { mapFew, tryNewest } from "../team/newest.ts";
 import { traceFile } from "./blame.ts";
@@ -63,7 +64,7 @@ export async function placeMatches(
 ): Promise<PastThread[]> {
   const byReview = [...groupBy(matches, ({ review }) => review)];
   const reviews = byReview.map(([review]) => review);
-  const landings = await findLandings(repo, reviews);
+  const landings = await findLandings(repo, reviews.map(summarise));
   const behind = await reviewsBehind(repo, today.commit, reviews, landings);
   const placed = await mapFew(byReview, async ([review, found]) => {
     const [notes, outcome] = [found.map(({ note }) => note), outcomeOf(review, landings)];

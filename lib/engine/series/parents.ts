@@ -3,7 +3,7 @@ import { groupBy } from "../../core/collections.ts";
 import { isAncestor, hasCommit } from "../../io/git/history.ts";
 import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { findLanded } from "../catalog/landed.ts";
+import { findLandings } from "../catalog/landings.ts";
 import type { Summary } from "../catalog/summaries.ts";
 import { defaultBranch, remoteTips, withoutRemote } from "../code/branches.ts";
 
@@ -42,7 +42,7 @@ export async function findParents(
       ? { ...it, source: { ...it.source, base: undefined } }
       : [],
   );
-  const landed = named.size > 0 ? await findLanded(repo, [...named, ...onTrunk]) : new Set();
+  const landed = named.size > 0 ? await findLandings(repo, [...named, ...onTrunk]) : new Set();
   const isUnder = async (parent: Summary, child: Summary) => {
     if (landed.has(parent.id)) return false;
     if (tipOfReview(repo, parent)) return true;

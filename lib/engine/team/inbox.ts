@@ -12,7 +12,7 @@ import {
 import { handlesOf, personKey } from "../../core/team/people.ts";
 import { readMailmap } from "../../io/git/people.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { findLanded } from "../catalog/landed.ts";
+import { findLandings } from "../catalog/landings.ts";
 import { loadReview } from "../catalog/load.ts";
 import type { TeamSummary } from "../catalog/summaries.ts";
 import { judge, stillMissing } from "../gate/check.ts";
@@ -55,7 +55,7 @@ export async function inboxOf(
     ({ summary, people }) =>
       people.some(isReader) || summary.parts.mentioned.some((it) => reader.handles.includes(it)),
   );
-  const landedIds = await findLanded(
+  const landedIds = await findLandings(
     repo,
     mine.map(({ summary }) => summary),
   );

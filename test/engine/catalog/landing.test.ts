@@ -2,7 +2,9 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { addNote } from "../../../lib/actions/add.ts";
 import { closeReview } from "../../../lib/actions/close.ts";
+import { closeLanded } from "../../../lib/actions/close-landed.ts";
 import { listReviews } from "../../../lib/actions/list.ts";
+import { reviewStatus } from "../../../lib/actions/status.ts";
 import { giveVerdict } from "../../../lib/actions/verdict.ts";
 import { compareText } from "../../../lib/core/collections.ts";
 import { emptyRepo, source } from "../../support/sandbox.ts";
@@ -46,6 +48,23 @@ test("list marks what was merged, squashed or rebased in, with as many processes
     "for ref in $(git for-each-ref --format='%(refname)' | grep reviews/ | grep -v /squashed-); do git update-ref -d $ref; done",
   );
   assert.is(processes(), few);
+});
+
+test("list, status and close agree on uncommitted work that went in, unless its branch has more", async () => {
+  const repo = emptyRepo().write("a.ts", source()).commit("Base");
+  repo.sh("git switch -qc topic");
+  await addNote({ body: "Why?" }, repo.edit("a.ts", setLine(5, "new")).options);
+  repo.sh("git switch -q main; git commit -qam Land");
+  const options = { ...repo.options, review: "topic" };
+  const landed = async () => [
+    (await listReviews(repo.options)).reviews[0].landed,
+    (await reviewStatus(options)).landed,
+  ];
+  assert.equal(await landed(), [true, true]);
+  repo.sh("git switch -q topic; git merge -q main");
+  repo.edit("a.ts", setLine(9, "more")).commit();
+  assert.equal(await landed(), [false, false]);
+  assert.equal((await closeLanded(repo.options)).reviews, []);
 });
 
 test("a closed review stays landed when its branch goes on to other work", async () => {
