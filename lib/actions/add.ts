@@ -59,11 +59,11 @@ async function writeNotes(
   // On a commit, the fingerprint that was read is that commit's.
   const guards = options.commit === undefined ? options : { ...options, fingerprint: undefined };
   const written = await writeReview(guards, { ...ADDING, open }, async (transaction) => {
-    const { code, inCommit } = target;
+    const { inCommit } = target;
     if (options.commit !== undefined && options.fingerprint !== inCommit?.whole.fingerprint)
       checkGuards(target, options);
     const record = await commitRecorder(target);
-    const result = await plan(target, (inputs) => planNotes(transaction, inputs, code, record));
+    const result = await plan(target, (inputs) => planNotes(transaction, inputs, target, record));
     return { ...result, commit: inCommit && commitName(inCommit.commit.view) };
   });
   return notesPlaced(written);

@@ -4,14 +4,15 @@ import { Id } from "../core/review/event.ts";
 import { findNote } from "../core/review/find-note.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { STATUS_LABELS } from "../core/text/labels.ts";
-import { option, phrase } from "../core/text/phrase.ts";
-import { shortId } from "../core/text/wording.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
+import { plural, shortId } from "../core/text/wording.ts";
+import { inReviewOf } from "../engine/memory/by-note.ts";
 import { openReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { readWorkspace, type Workspace } from "../engine/open/workspace.ts";
 import { warn } from "../engine/options.ts";
 import { placeSuggestions } from "../engine/rounds/apply.ts";
-import { type Plan, planAll } from "../engine/rounds/apply-all.ts";
+import { type Plan, planAll, suggestionsBelow } from "../engine/rounds/apply-all.ts";
 import { planRewrites } from "../engine/rounds/rewrite.ts";
 import { type Aimed, Fixup, FixupBranch } from "../engine/series/fixup.ts";
 import { checkGuards } from "../engine/write/guards.ts";
@@ -56,6 +57,8 @@ export const Applied = z.object({
   fixups: z.optional(z.array(Fixup)),
   /** With `all`: the open suggestions that were not applied. */
   skipped: z.optional(z.array(z.object({ id: Id, reason: z.string() }))),
+  /** With `all`: the reviews lower in the stack that have open suggestions, which are left to a call of their own. */
+  below: z.optional(z.array(z.object({ review: z.string(), suggestions: z.int() }))),
 });
 export type Applied = z.infer<typeof Applied>;
 
@@ -69,12 +72,19 @@ export async function applySuggestions(
     { ...DECIDE_OPTIONS, all: Flag, fixup: Flag, dryRun: Flag, onPatch: Callback },
     options,
   );
-  const { dryRun = false, body = "Applied the suggestion." } = options;
   if (options.all && (notes.length > 0 || options.threadRevision !== undefined)) {
     throw new ReviewError("usage", phrase`${option("all")} takes no notes, and no guard on one`, {
       hint: "give one or the other",
     });
   }
+  // The files on disk hold the commits of the reviews below too, so a fixup may be for a note of theirs.
+  return options.fixup
+    ? inReviewOf(notes, options, (chosen) => applyInReview(notes, chosen))
+    : applyInReview(notes, options);
+}
+
+async function applyInReview(notes: readonly string[], options: ApplyOptions): Promise<Applied> {
+  const { dryRun = false, body = "Applied the suggestion." } = options;
   const onDisk = { ...options, view: undefined, unsaved: undefined };
   const planned = await withRepository(onDisk, async (repo) => {
     const workspace = await readWorkspace(repo, onDisk);
@@ -87,6 +97,7 @@ export async function applySuggestions(
     const plan = await (options.all ? planAll(onFiles) : planNamed(onFiles, notes));
     return {
       repo,
+      below: options.all ? await suggestionsBelow(open) : [],
       wasClean: !open.code.uncommitted,
       review: { id: open.id, revision: open.stored.entries.length },
       ...(options.fixup
@@ -94,7 +105,12 @@ export async function applySuggestions(
         : { ...plan, commits: null }),
     };
   });
-  const { repo, commits, review, suggestions, rewrites, skipped, wasClean } = planned;
+  const { repo, commits, review, suggestions, rewrites, skipped, below, wasClean } = planned;
+  for (const { review, suggestions } of below)
+    warn(
+      options,
+      phrase`${review}, lower in the stack, has ${plural(suggestions, "open suggestion")} too; run ${action("apply", option("all"), option("fixup"), option("review", review))}`,
+    );
   for (const { id, status } of suggestions)
     if (status === "dismissed" || status === "accepted-risk")
       warn(
@@ -131,6 +147,7 @@ export async function applySuggestions(
     patch: patchAsText(patch),
     ...(commits && { fixups: commits.fixups }),
     ...(options.all && { skipped }),
+    ...(below.length > 0 && { below }),
   };
 }
 

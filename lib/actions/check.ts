@@ -16,7 +16,7 @@ import { readWorkspace } from "../engine/open/workspace.ts";
 import type { ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { tipOfReview } from "../engine/series/parents.ts";
-import { readStack } from "../engine/series/stack.ts";
+import { readStack, reviewsUnder, warnOfFaults } from "../engine/series/stack.ts";
 import { withStoredHistory } from "../io/git/changes.ts";
 import { checkOptions, Count, Flag, READ_OPTIONS } from "./arguments.ts";
 
@@ -114,7 +114,12 @@ function checkOne(options: CheckOptions) {
       workspace.head.kind === "detached"
         ? (tipOfReview(repo, it) ?? it.reviewed.at(-1))
         : undefined;
-    const below = (await readStack(open)).below.map((it) => ({ review: it.id, head: headOf(it) }));
+    const stack = await readStack(open);
+    warnOfFaults(stack.faults, options);
+    const below = (await reviewsUnder(open, stack)).map((it) => ({
+      review: it.id,
+      head: headOf(it),
+    }));
     return { checked, below };
   });
 }

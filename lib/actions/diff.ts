@@ -26,6 +26,7 @@ import {
 import { atVersion } from "../engine/rounds/earlier.ts";
 import { viewedStates } from "../engine/rounds/viewed.ts";
 import { onCommit } from "../engine/series/on-commit.ts";
+import { warnOfOwnFault } from "../engine/series/stack.ts";
 import { parsePatch } from "../formats/patch/parse.ts";
 import { selectSections } from "../formats/patch/sections.ts";
 import { patchAsText } from "../formats/patch/text.ts";
@@ -195,6 +196,7 @@ function compared<Result>(
         hint: phrase`leave out ${option("ignoreSpace")}`,
       });
     }
+    await warnOfOwnFault(whole, options);
     const version = until === undefined ? whole : await atVersion(whole, until);
     const open = await onCommit(version, options.commit);
     const reader = await findReader(open.repo, options);

@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import { SCHEMA } from "../core/review/view.ts";
 import { isCalled } from "../core/team/people.ts";
 import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
-import { findLanded } from "../engine/catalog/landed.ts";
+import { findLandings } from "../engine/catalog/landings.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summariseReviews, type TeamSummary } from "../engine/catalog/summaries.ts";
 import { warn } from "../engine/options.ts";
 import { findParents } from "../engine/series/parents.ts";
+import { findStackFaults } from "../engine/series/stack-faults.ts";
 import {
   authorOf,
   latestFirst,
@@ -59,9 +60,11 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
     );
     const [parents, landedIds, authors] = await Promise.all([
       findParents(repo, every),
-      findLanded(repo, summaries),
+      findLandings(repo, summaries),
       Promise.all(summaries.map((it) => authorOf(repo, it))),
     ]);
+    const unlanded = summaries.filter(({ id }) => !landedIds.has(id));
+    for (const { advice } of await findStackFaults(repo, unlanded, parents)) warn(options, advice);
     const wanted = summaries
       .map((summary, at) => ({
         summary,

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { AnchorState, type Place } from "../core/anchor/anchor.ts";
+import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
 import { isWithin } from "../core/path.ts";
 import { type NoteFilter, passes } from "../core/review/filter.ts";
@@ -17,7 +18,7 @@ import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { CommitOptions, ReadOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import { onCommit } from "../engine/series/on-commit.ts";
-import { readStack } from "../engine/series/stack.ts";
+import { readStack, reviewsUnder, warnOfFaults } from "../engine/series/stack.ts";
 import { locationFromRoot } from "../engine/typed-path.ts";
 import type { TypedLocation } from "../formats/text/location.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
@@ -88,9 +89,14 @@ async function showStack(options: ShowOptions): Promise<Shown> {
     });
   }
   const shown = await showReview(options);
-  const { members } = await readReview({ ...options, onWarning: undefined }, readStack);
+  const members = await readReview({ ...options, onWarning: undefined }, async (open) => {
+    const stack = await readStack(open);
+    warnOfFaults(stack.faults, options);
+    const ids = [...(await reviewsUnder(open, stack)), ...stack.members].map(({ id }) => id);
+    return unique(open.review ? [...ids, open.id] : ids);
+  });
   const stack: Shown[] = [];
-  for (const { id } of members)
+  for (const id of members)
     stack.push(id === shown.review?.id ? shown : await showReview({ ...options, review: id }));
   const all = stack.length > 0 ? stack : [shown];
   return { ...shown, stack: all.map(({ review, notes }) => ({ review, notes })) };

@@ -9,7 +9,7 @@ import { VerdictView } from "../core/review/verdicts.ts";
 import { NoteView, ReviewView, SCHEMA } from "../core/review/view.ts";
 import { Requested, requestedView, requestsOf } from "../core/team/requests.ts";
 import { spell } from "../core/text/phrase.ts";
-import { findLanded } from "../engine/catalog/landed.ts";
+import { findLandings } from "../engine/catalog/landings.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { countOpenReviews, summarise } from "../engine/catalog/summaries.ts";
@@ -21,7 +21,13 @@ import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
-import { describeStack, readStack, StackedReview, stackHint } from "../engine/series/stack.ts";
+import {
+  describeStack,
+  readStack,
+  StackedReview,
+  stackHint,
+  warnOfFaults,
+} from "../engine/series/stack.ts";
 import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
 import { filesByState, wroteTheChange } from "../engine/team/reading.ts";
@@ -78,7 +84,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       readVerdicts(open),
       review && !open.code.missing ? filesByState(open, reader) : null,
       reader !== null && wroteTheChange(open, reader),
-      review !== null && findLanded(repo, [summarise(review)]).then(({ size }) => size > 0),
+      review !== null && findLandings(repo, [summarise(review)]).then(({ size }) => size > 0),
     ]);
     const turns = new Map(notes.map((note) => [note.id, reader && turnOn(note, reader, own)]));
     const awaiting = placed.flatMap((note) => {
@@ -86,6 +92,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       return reason ? { reason, note } : [];
     });
     const stack = await readStack(open);
+    warnOfFaults(stack.faults, options);
     const hint = await stackHint(open, stack);
     const unsent = await unsentEvents(repo, stored);
     return {

@@ -87,3 +87,6 @@ export type CommitChange = z.infer<typeof CommitChange>;
 
 /** The method of a placement whose code is in its commit, and no longer in the whole change. */
 export const ONLY_IN_COMMIT = "only-in-commit";
+
+/** The method of a placement that was found in its commit's new version, and is unchanged since. */
+export const THROUGH_COMMIT = "through-commit";

@@ -9,22 +9,28 @@ import { SAMPLE_SIZE } from "./likeness.ts";
 
 /** A commit whose diff is at hand. Its `paths` and `lines` are complete, until it is stored. */
 export function markCommit(
-  { id, subject, message, author, authoredAt }: CommitView,
+  view: CommitView,
   { header, trailer }: CommitIdentity,
   files: readonly ChangedFile[],
 ): CommitMark {
+  const { id, subject, message } = view;
   const paths = files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]);
   return {
     id,
     subject,
     header,
     trailer,
-    authored: `${author.email.toLowerCase()} ${Date.parse(authoredAt) / 1000}`,
+    authored: authorship(view),
     message: messageId(message),
     patch: files.length === 0 ? null : changeId(files).slice(0, 32),
     paths: hashes(paths),
     lines: lineHashes(files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines))),
   };
+}
+
+/** The author's address and the author date, which an amend and a rebase keep. */
+export function authorship({ author, authoredAt }: CommitView): string {
+  return `${author.email.toLowerCase()} ${Date.parse(authoredAt) / 1000}`;
 }
 
 export function messageId(message: string): string {

@@ -22,7 +22,9 @@ export async function findLandings(
   repo: Repository,
   reviews: readonly Summary[],
 ): Promise<Map<string, string>> {
-  const recorded = reviews.flatMap(({ id, landedIn }) => (landedIn ? [[id, landedIn] as const] : []));
+  const recorded = reviews.flatMap(({ id, landedIn }) =>
+    landedIn ? [[id, landedIn] as const] : [],
+  );
   const others = reviews.filter(({ landedIn }) => !landedIn);
   const landings = new Map([...recorded, ...(await findLanded(repo, others))]);
   const unknown = others.filter(({ id }) => !landings.has(id));

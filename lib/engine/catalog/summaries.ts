@@ -22,7 +22,10 @@ export interface Summary extends z.infer<typeof ReviewOutline> {
   last?: LastVersion | undefined;
 }
 
-export interface LastVersion extends Pick<Version, "base" | "head" | "uncommitted" | "fingerprint"> {
+export interface LastVersion extends Pick<
+  Version,
+  "base" | "head" | "uncommitted" | "fingerprint"
+> {
   /** The hash of the first changed path. */
   firstPath: string | undefined;
 }

@@ -1,12 +1,16 @@
 // Lays the notes of any review over today's files.
 import type { Note, Review } from "../../core/review/review.ts";
 import type { NoteView } from "../../core/review/view.ts";
+import { THROUGH_COMMIT } from "../../core/series/commit.ts";
 import { hasCommit } from "../../io/git/history.ts";
 import { readRecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Files, Snapshot } from "../../io/git/snapshot.ts";
 import { codeBetween } from "../code/code.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
+import { isInDoubt } from "../series/through-commit.ts";
+import { placeByPastCommits } from "./past-commits.ts";
 
 /** More commits than any branch lags behind. */
 const MOST_COMMITS = 1_000_000;
@@ -30,19 +34,29 @@ export async function placeToday(
     new: files,
     fingerprint: null,
   };
-  const views = await placeNotes(
-    { repo, id: review.id, review, source: review.source, code },
-    // Today's files have no series of commits, in which a note's own would be taken for dropped.
-    notes.map((note) => {
-      const { commit: _, ...rest } = note;
-      return rest;
-    }),
-  );
+  const open = { repo, id: review.id, review, source: review.source, code };
+  const direct = await placeWithoutCommits(open, notes);
+  const doubtful = notes.filter(({ commit }, at) => commit && isInDoubt(direct[at]?.anchor));
+  const views =
+    doubtful.length > 0
+      ? await placeByPastCommits(open, doubtful, direct, placeWithoutCommits)
+      : direct;
   return views.map((view) => {
     const { anchor } = view;
     if (!anchor?.current) return view;
     return { ...view, anchor: { ...anchor, current: { ...anchor.current, side: "new" } } };
   });
+}
+
+/** Today's files have no series of commits, in which a note's own would be taken for dropped. */
+function placeWithoutCommits(open: ReviewOnCode, notes: readonly Note[]): Promise<NoteView[]> {
+  return placeNotes(
+    open,
+    notes.map((note) => {
+      const { commit: _, ...rest } = note;
+      return rest;
+    }),
+  );
 }
 
 /** The ids of the reviews whose change is in the history of `commit`, as it was or as it landed. */
@@ -73,7 +87,8 @@ export async function reviewsBehind(
  */
 export function isSure({ anchor }: NoteView, isBehind: boolean): boolean {
   if (!anchor?.current) return false;
-  return !anchor.edited || (isBehind && anchor.origin.side === "new");
+  if (!anchor.edited || anchor.evidence.method === THROUGH_COMMIT) return true;
+  return isBehind && anchor.origin.side === "new";
 }
 
 /** The note without a place that is only a likeness. */

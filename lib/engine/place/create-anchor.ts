@@ -9,7 +9,7 @@ import { type FileContent, wholeText } from "../../core/changeset/content.ts";
 import { unique } from "../../core/collections.ts";
 import { chooseLines, LocationFault } from "../../core/review/choose-lines.ts";
 import type { LocationInput } from "../../core/review/note-input.ts";
-import { MESSAGE_PATH } from "../../core/series/commit.ts";
+import { MESSAGE_PATH, WHOLE_CHANGE } from "../../core/series/commit.ts";
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import type { Code } from "../code/code.ts";
@@ -90,21 +90,22 @@ function commitOf(code: Code, side: Side, path: string, content: FileContent): s
 }
 
 function noSuchFile(
-  { repo, source }: ReviewOnCode,
+  { repo, source, inCommit }: ReviewOnCode,
   path: string,
   side: Side,
   onlyOld: boolean,
 ): LocationFault {
   const fault = (message: string, hint: Sentence) =>
     new LocationFault("path", "location_not_found", message, hint);
+  const commit = inCommit && `commit ${inCommit.commit.view.number}`;
   if (side === "old")
     return fault(
-      `the base has no file ${path}`,
-      phrase`for a file that the change adds, leave out ${option("side", "old")}`,
+      `${commit ? `the parent of ${commit}` : "the base"} has no file ${path}`,
+      phrase`for a file that ${commit ?? "the change"} adds, leave out ${option("side", "old")}`,
     );
   if (onlyOld)
     return fault(
-      `the change removes ${path}`,
+      `${commit ?? "the change"} removes ${path}`,
       phrase`to note its lines as they were, pass ${option("side", "old")}`,
     );
   if (source.kind === "patch")
@@ -117,6 +118,11 @@ function noSuchFile(
       `there is no file ${path}`,
       phrase`for a commit's message, pass ${option("commit", "N")}`,
     );
+  if (commit && inCommit.whole.changedPaths.includes(path))
+    return fault(
+      `${commit} has no file ${path}; another part of the change does`,
+      phrase`name the commit that has it, or the whole change with ${option("commit", WHOLE_CHANGE)}`,
+    );
   const onDisk = repo.workTree === null ? "" : join(repo.workTree, path);
   if (!existsSync(onDisk))
     return fault(
@@ -126,7 +132,7 @@ function noSuchFile(
   if (lstatSync(onDisk).isDirectory())
     return fault(`${path} is a directory`, "name a file, or no location for the whole review");
   return fault(
-    `${path} is on disk, but not in the code under review`,
+    `${path} is on disk, but not in ${commit ?? "the code under review"}`,
     "it may be ignored by git, uncommitted, or on another branch",
   );
 }

@@ -3,9 +3,12 @@ import { wholeText } from "../../core/changeset/content.ts";
 import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { combineSuggestions, describeClash } from "../../core/review/combine-suggestions.ts";
+import type { Note, Review } from "../../core/review/review.ts";
 import { suggestingComment } from "../../core/review/suggestion.ts";
+import { loadReview } from "../catalog/load.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
+import { readStack } from "../series/stack.ts";
 import { type PlacedSuggestion, placeSuggestion, suggestedText } from "./apply.ts";
 import { type PlannedRewrite, planRewrites } from "./rewrite.ts";
 
@@ -16,10 +19,26 @@ export interface Plan {
 }
 
 /** A note that awaits a person's word on a proposal is dealt with already, and is passed over. */
-export async function planAll(open: OpenReview): Promise<Plan> {
-  const notes = (open.review?.notes ?? []).filter(
+export function openSuggestions(review: Review | null): Note[] {
+  return (review?.notes ?? []).filter(
     (note) => note.status === "open" && note.proposed === null && suggestingComment(note),
   );
+}
+
+/** The reviews lower in the stack that have open suggestions, with how many. */
+export async function suggestionsBelow(open: OpenReview) {
+  const { below } = await readStack(open);
+  const counted = below
+    .filter(({ state, notes }) => state === "open" && notes.open > 0)
+    .map(async ({ id }) => {
+      const { review } = await loadReview(open.repo, id);
+      return { review: id, suggestions: openSuggestions(review).length };
+    });
+  return (await Promise.all(counted)).filter(({ suggestions }) => suggestions > 0);
+}
+
+export async function planAll(open: OpenReview): Promise<Plan> {
+  const notes = openSuggestions(open.review);
   const views = await placeNotes(open, notes);
   const skipped = new Map<string, string>();
   const skip = (id: string, error: unknown) => {

@@ -14,6 +14,7 @@ import {
 } from "../../io/git/fixup.ts";
 import { isMerging } from "../../io/git/head.ts";
 import { mergeBase } from "../../io/git/history.ts";
+import { isJjWorkspace } from "../../io/git/jj.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { indexSnapshot } from "../../io/git/work-tree.ts";
@@ -67,6 +68,11 @@ export class FixupBranch {
 
   static async read({ repo, head }: Workspace, open: OpenReview): Promise<FixupBranch> {
     if (open.code.missing) throw open.code.missing;
+    if (isJjWorkspace(repo)) {
+      throw new ReviewError("invalid_input", "jj has no fixup commits", {
+        hint: phrase`leave out ${option("fixup")}, and then run \`jj absorb\``,
+      });
+    }
     if (head.kind !== "branch" || !head.commit || repo.refs.current === null || isMerging(repo)) {
       throw new ReviewError(
         "invalid_input",

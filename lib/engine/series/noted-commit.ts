@@ -3,10 +3,10 @@ import type { Anchor } from "../../core/anchor/anchor.ts";
 import { ReviewError } from "../../core/error.ts";
 import { MESSAGE_PATH, type NotedCommit } from "../../core/series/commit.ts";
 import { notedLines, sampled } from "../../core/series/mark-commit.ts";
-import { pairCommits, setApart } from "../../core/series/pair-commits.ts";
+import { setApart } from "../../core/series/pair-commits.ts";
 import type { Sentence } from "../../core/text/phrase.ts";
-import { resolveCommit } from "../../io/git/history.ts";
-import { readCommit, type SeriesCommit } from "../../io/git/series.ts";
+import type { SeriesCommit } from "../../io/git/series.ts";
+import type { Snapshot } from "../../io/git/snapshot.ts";
 import { workTreeSnapshot } from "../../io/git/work-tree.ts";
 import { isRebaseWarning } from "../code/capture.ts";
 import { laidOver } from "../open/bookmark.ts";
@@ -16,64 +16,61 @@ import type { Workspace } from "../open/workspace.ts";
 import { type CommitChoice, onCommit } from "./on-commit.ts";
 import { codeOfCommit, isMessage, seriesOf, withDiffs } from "./series.ts";
 
+interface ForNote {
+  open: OpenReview;
+  /** The code that the note's lines count in. */
+  target: OpenReview;
+}
+
 /**
- * Opens the review for a new note. `target` has the code that its lines count in: the chosen commit's, that
- * of the commit on which a rebase has stopped or HEAD is detached, or else the whole change.
+ * Opens the review for a new note, on the chosen commit, on the one at which a rebase has stopped or HEAD is
+ * detached, or else on the whole change. In a stack's rebase, it is the review which has that commit.
  */
 export async function openForNote(
   workspace: Workspace,
   intent: Intent,
   { commit, seen }: { commit?: CommitChoice | undefined; seen?: unknown },
-): Promise<{ open: OpenReview; target: OpenReview }> {
+): Promise<ForNote> {
   const warnings: Sentence[] = [];
   const warn = (warning: Sentence) => void warnings.push(warning);
   let target: OpenReview | undefined;
   try {
-    const open = await openReview({ ...workspace, warn }, intent);
-    target =
-      commit !== undefined || seen ? await onCommit(open, commit) : await onHead(workspace, open);
-    return { open, target };
+    const quiet = { ...workspace, warn };
+    const open = await openReview(quiet, intent);
+    const opened =
+      commit !== undefined || seen
+        ? { open, target: await onCommit(open, commit) }
+        : await onHead(quiet, open, intent);
+    target = opened.target;
+    return opened;
   } finally {
     for (const it of warnings) if (!target?.inCommit || !isRebaseWarning(it)) workspace.warn(it);
   }
 }
 
-async function onHead(workspace: Workspace, open: OpenReview): Promise<OpenReview> {
+async function onHead(workspace: Workspace, open: OpenReview, intent: Intent): Promise<ForNote> {
   const { repo, head, options } = workspace;
-  if (head.kind === "branch" || options.view || open.source.kind !== "branch") return open;
-  if (repo.workTree === null) return open;
-  const { commits } = await seriesOf(open);
-  const commit =
-    head.kind === "detached"
-      ? commits
-          .slice(0, -1)
-          .find(({ view }) => view.id === head.commit && view.id === open.code.head)
-      : await stoppedAt(open);
-  if (!commit) return open;
-  const { id } = commit.view;
-  // A copy, as the commit's message is added to it.
-  const files = await (head.kind === "detached"
-    ? laidOver(repo, await workspace.checkout(), id)
-    : workTreeSnapshot(repo, id));
-  const code = await codeOfCommit(repo, commit, files);
-  return { ...open, code, inCommit: { commit, whole: open.code } };
+  const whole = { open, target: open };
+  if (head.kind === "branch" || options.view || open.source.kind !== "branch") return whole;
+  if (repo.workTree === null) return whole;
+  if (head.kind === "rebasing") {
+    const stop = await (await import("./stopped-rebase.ts")).findStop(workspace, open, intent);
+    if (!stop) return whole;
+    const files = await workTreeSnapshot(repo, stop.head);
+    return onFiles(stop.open, stop.commit, files);
+  }
+  const commit = (await seriesOf(open)).commits
+    .slice(0, -1)
+    .find(({ view }) => view.id === head.commit && view.id === open.code.head);
+  return commit ? onFiles(open, commit, await workspace.checkout()) : whole;
 }
 
-/** The commit at which a rebase has stopped, if it is one of the review's or a rewrite of one, lower in a stack too. */
-async function stoppedAt(open: OpenReview): Promise<SeriesCommit | undefined> {
+/** The review on one of its commits, whose files are those on disk. */
+async function onFiles(open: OpenReview, commit: SeriesCommit, files: Snapshot): Promise<ForNote> {
   const { repo } = open;
-  const id = await resolveCommit(repo, "HEAD");
-  const commit = id === null ? undefined : await readCommit(repo, id);
-  if (!commit) return undefined;
-  const [series, [head]] = await Promise.all([
-    seriesOf(open).then((it) => it.diffed()),
-    withDiffs(repo, [commit]),
-  ]);
-  if (!head) return undefined;
-  const marks = series.map(({ mark }) => mark);
-  const pairs = pairCommits(marks, [head.mark]);
-  const before = series.find(({ mark }) => pairs.has(mark));
-  return before && { ...commit, view: { ...commit.view, number: before.view.number } };
+  // A copy, as the commit's message is added to it.
+  const code = await codeOfCommit(repo, commit, await laidOver(repo, files, commit.view.id));
+  return { open, target: { ...open, code, inCommit: { commit, whole: open.code } } };
 }
 
 /** Gives the fields by which a note on the commit records it and its place. */

@@ -15,8 +15,14 @@ import { followNote } from "../../core/series/pair-commits.ts";
 import type { SeriesCommit } from "../../io/git/series.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
 import { codeOfCommit, rewritesIn, seriesOf } from "./series.ts";
+import {
+  better,
+  isInDoubt,
+  type Place,
+  placeInOwnCommit,
+  placeThroughCommit,
+} from "./through-commit.ts";
 
-type Place = (open: ReviewOnCode, notes: readonly Note[]) => Promise<NoteView[]>;
 type Home = SeriesCommit | LostCommit["reason"];
 
 /**
@@ -31,19 +37,21 @@ export async function placeWithCommits(
   const homes = await homesOf(open, all);
   const { inCommit, repo } = open;
   const notes = inCommit ? all.filter((note) => homes.get(note) === inCommit.commit) : all;
-  const views = await place(open, notes);
+  const views = await (inCommit ? placeInOwnCommit(open, notes, place) : place(open, notes));
   const byId = new Map(views.map((view) => [view.id, view]));
   for (const [home, own] of groupBy(notes, (note) => homes.get(note))) {
     for (const note of own) {
       const view = byId.get(note.id);
       if (view && home) Object.assign(view, commitFields(note, home, inCommit !== undefined));
     }
-    const gone = own.filter(({ id }) => byId.get(id)?.anchor?.state === "stale");
-    if (inCommit || typeof home !== "object" || gone.length === 0) continue;
-    const code = await codeOfCommit(repo, home);
-    for (const { id, anchor } of await place({ ...open, code }, gone)) {
+    const doubtful = own.filter(({ id }) => isInDoubt(byId.get(id)?.anchor));
+    if (inCommit || typeof home !== "object" || doubtful.length === 0) continue;
+    const found = await placeThroughCommit(open, await codeOfCommit(repo, home), doubtful, place);
+    for (const [id, anchor] of found.inCommit) {
       const view = byId.get(id);
-      if (!view || !anchor?.current) continue;
+      if (!view?.anchor) continue;
+      view.anchor = better(view.anchor, found.carried.get(id));
+      if (view.anchor.state !== "stale") continue;
       const evidence = { ...anchor.evidence, method: ONLY_IN_COMMIT };
       view.anchor = { ...anchor, current: null, code: null, evidence };
     }

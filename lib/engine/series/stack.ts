@@ -1,19 +1,30 @@
 // The stack around one review.
 import * as z from "zod/mini";
+import { groupBy, unique } from "../../core/collections.ts";
+import { once } from "../../core/memoize.ts";
 import { Review, Status } from "../../core/review/review.ts";
 import { VerdictView } from "../../core/review/verdicts.ts";
 import { inStackOrder } from "../../core/series/stack-order.ts";
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
-import { isAncestor } from "../../io/git/history.ts";
+import { firstParent, isAncestor } from "../../io/git/history.ts";
+import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
+import { latestReviewOf } from "../catalog/load.ts";
 import { summariseReviews, type Summary } from "../catalog/summaries.ts";
-import { defaultBranch } from "../code/branches.ts";
+import { defaultBranch, withoutRemote } from "../code/branches.ts";
+import type { Code } from "../code/code.ts";
 import { readVerdicts } from "../gate/verdicts.ts";
 import { openReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { readWorkspace } from "../open/workspace.ts";
+import { type RepositoryOptions, warn } from "../options.ts";
 import { branchOfReview, findParents, lineBelow, tipOfReview } from "./parents.ts";
 import { seriesOf } from "./series.ts";
+import { findStackFaults, type StackFault } from "./stack-faults.ts";
+import { branchesByTip } from "./stacked-branches.ts";
+
+/** How many commits a diff looks back for another branch. */
+const MOST_STEPS = 100;
 
 export const StackedReview = z.extend(z.pick(Review, { id: true, state: true, title: true }), {
   branch: z.nullable(z.string()),
@@ -33,6 +44,8 @@ export interface Stack {
   below: Summary[];
   /** Those below, the review itself, and the open ones above it. Empty if it is in no stack. */
   members: Summary[];
+  /** Where the members' branches no longer lie as their reviews say. */
+  faults: StackFault[];
 }
 
 export async function readStack({ repo, id }: OpenReview): Promise<Stack> {
@@ -50,6 +63,7 @@ export async function readStack({ repo, id }: OpenReview): Promise<Stack> {
     all,
     parents,
     below,
+    faults: await findStackFaults(repo, members, parents),
     members: ordered.length > 1 ? ordered.map(({ review }) => review.it) : [],
   };
 }
@@ -81,21 +95,68 @@ export async function describeStack(open: OpenReview, stack: Stack): Promise<Sta
 }
 
 /** Tells a branch whose change holds another reviewed branch how to leave that out. */
-export async function stackHint(open: OpenReview, { all }: Stack): Promise<Sentence | undefined> {
+export async function stackHint(open: OpenReview, stack: Stack): Promise<Sentence | undefined> {
+  const { id, source } = open;
+  if (source.kind !== "branch" || stack.faults.some(({ review }) => review === id))
+    return undefined;
+  const other = (await heldReviews(open, stack)).at(-1);
+  return (
+    other &&
+    phrase`${source.branch} sits on ${branchOfReview(other) ?? other.id}, which has a review of its own; ${action("start", option("stack"))} leaves its commits out of this one`
+  );
+}
+
+/** The open reviews whose branches end inside this one's change, the lowest first. */
+async function heldReviews(open: OpenReview, { all }: Stack): Promise<Summary[]> {
   const { repo, id, source, code } = open;
-  if (source.kind !== "branch") return undefined;
+  if (source.kind !== "branch") return [];
   const own = [source.branch, defaultBranch(repo)?.name];
   const others = all.filter(
     (it) =>
       it.id !== id && it.state === "open" && !own.includes(branchOfReview(it) ?? source.branch),
   );
-  const byTip = new Map(others.map((it) => [tipOfReview(repo, it), it]));
-  if (byTip.size === 0) return undefined;
+  if (others.length === 0) return [];
+  const byTip = groupBy(others, (it) => tipOfReview(repo, it));
   const { commits } = await seriesOf(open);
-  const nearest = commits.findLast(({ view }) => view.id !== code.head && byTip.has(view.id));
-  const other = nearest && byTip.get(nearest.view.id);
-  return (
-    other &&
-    phrase`${source.branch} sits on ${branchOfReview(other) ?? other.id}, which has a review of its own; ${action("start", option("stack"))} leaves its commits out of this one`
+  return commits.flatMap(({ view }) => (view.id !== code.head && byTip.get(view.id)) || []);
+}
+
+/** The reviews whose commits lie below this one's, the lowest first, whether or not they were stacked. */
+export async function reviewsUnder(open: OpenReview, stack: Stack): Promise<Summary[]> {
+  const insertedIn = ({ id }: Summary) =>
+    (stack.faults.find(({ review }) => review === id)?.inserted ?? []).flatMap((name) =>
+      stack.all.filter((it) => it.state === "open" && branchOfReview(it) === name),
+    );
+  const below = stack.below.flatMap((it) => [...insertedIn(it), it]);
+  return unique([...below, ...(await heldReviews(open, stack))]).filter(({ id }) => id !== open.id);
+}
+
+export function warnOfFaults(faults: readonly StackFault[], options: RepositoryOptions): void {
+  for (const { advice } of faults) warn(options, advice);
+}
+
+/** Warns if a stacked review's change takes in commits from below. Other reviews are read only if it may. */
+export async function warnOfOwnFault(open: OpenReview, options: RepositoryOptions): Promise<void> {
+  const { repo, id, source, code } = open;
+  if (source.kind !== "branch" || catalogOf(repo.refs).tips.size < 2) return;
+  const base = source.base && (withoutRemote(repo, source.base) ?? source.base);
+  const isOnReview =
+    base && base !== defaultBranch(repo)?.name && (await latestReviewOf(repo, base));
+  if (!isOnReview && !(await passesBranch(repo, code))) return;
+  warnOfFaults(
+    (await readStack(open)).faults.filter(({ review }) => review === id),
+    options,
   );
+}
+
+/** Whether some branch ends between a change's head and its base. After a merge the base may never be met. */
+async function passesBranch(repo: Repository, { base, head }: Code): Promise<boolean> {
+  const tips = once(() => branchesByTip(repo));
+  let id = head === base ? null : head;
+  for (let steps = 0; id !== null && steps < MOST_STEPS; steps++) {
+    id = await firstParent(repo, id);
+    if (id === null || id === base) return false;
+    if (tips().has(id)) return true;
+  }
+  return false;
 }

@@ -33,21 +33,23 @@ export async function stackedBranches(repo: Repository, top: Branch, given: stri
   const parentOf = new Map(
     (await readCommits(repo, fork, head)).map(({ view }) => [view.id, view.parents[0]]),
   );
-  const remote = [...repo.refs.oids.keys()].flatMap(
-    (ref) => withoutRemote(repo, ref.replace(/^refs\/remotes\//, "")) ?? [],
-  );
-  const local = localBranches(repo);
-  const names = unique([...local, ...remote]).filter((it) => !["HEAD", target.name].includes(it));
-  const byTip = groupBy(names, (name) =>
-    tipOf(repo, { name, local: local.includes(name) ? name : null }),
-  );
+  const [local, byTip] = [localBranches(repo), branchesByTip(repo)];
   const branches = [top];
   for (let id = parentOf.get(head); id && parentOf.has(id); id = parentOf.get(id)) {
-    const name = await oneOf(repo, byTip.get(id) ?? [], local);
+    const name = await oneOf(repo, byTip.get(id)?.filter((it) => it !== target.name) ?? [], local);
     const branch = name && ((await findBranch(repo, name)) ?? (await branchNamed(repo, name)));
     if (branch && branch.name !== top.name) branches.unshift(branch);
   }
   return { base, branches };
+}
+
+/** The names of all branches by their tips: here, or for one that is not here, on a remote. */
+export function branchesByTip(repo: Repository): Map<string | null, string[]> {
+  const remote = [...repo.refs.oids.keys()]
+    .filter((ref) => ref.startsWith("refs/remotes/"))
+    .flatMap((ref) => withoutRemote(repo, ref.slice("refs/remotes/".length)) ?? []);
+  const names = unique([...localBranches(repo), ...remote]).filter((it) => it !== "HEAD");
+  return groupBy(names, (name) => tipOf(repo, { name, local: name }));
 }
 
 /** Of branches at one commit, the one with an open review, else the local one. */

@@ -12,7 +12,7 @@ import {
   placePreview,
 } from "../../core/review/view.ts";
 import type { NotedCommit } from "../../core/series/commit.ts";
-import type { Code } from "../code/code.ts";
+import type { ReviewOnCode } from "../open/open-review.ts";
 import { type Locate, locator } from "../place/create-anchor.ts";
 import { placeNotes } from "../place/place.ts";
 import type { Transaction } from "./transaction.ts";
@@ -20,13 +20,13 @@ import type { Transaction } from "./transaction.ts";
 /**
  * Adds a note for each input, or lists the faults of all.
  * @param inputs null for one that was already found faulty
- * @param code what their lines count in, if not the review's own code
+ * @param target the review on the code that their lines count in, if that is not its own
  * @param record for notes on a commit, the fields that say so
  */
 export async function planNotes(
   transaction: Transaction,
   inputs: readonly (NoteInput | null)[],
-  code: Code = transaction.open.code,
+  target: ReviewOnCode = transaction.open,
   record?: (anchor?: Anchor, suggestion?: string) => { anchor?: Anchor; commit: NotedCommit },
 ) {
   const { id: review } = transaction.open;
@@ -36,7 +36,7 @@ export async function planNotes(
     key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
   const fresh = inputs.flatMap((input) => (input && !existing(input) ? input : []));
   transaction.checkRoomFor(new Set(fresh.map((input) => input.key ?? input)).size);
-  const locate = await locator({ ...transaction.open, code }, fresh);
+  const locate = await locator(target, fresh);
   const added: NotesWritten["notes"] = [];
   const faults: Fault[] = [];
   const placeById = await placesNow(transaction, new Set(inputs.map((it) => it && existing(it))));

@@ -44,6 +44,18 @@ export function pendingBranchMoves(repo: Repository): Map<string, string> {
   );
 }
 
+/** The other branches that `rebase --update-refs` is to move. */
+export function rebasedBranches(repo: Repository): string[] {
+  return (rebaseState(repo, "update-refs")?.match(/^refs\/heads\/.+/gm) ?? []).map(branchName);
+}
+
+/** The commit that a rebase could not apply, until its resolution is committed. */
+export function conflictedPick(repo: Repository): string | undefined {
+  const isUncommitted = existsSync(join(repo.gitDir, "MERGE_MSG"));
+  if (!isUncommitted || rebaseState(repo, "amend") !== undefined) return undefined;
+  return rebaseState(repo, "stopped-sha")?.trim();
+}
+
 export function branchName(ref: string): string {
   return ref.replace(/^refs\/heads\//, "");
 }

@@ -54,6 +54,7 @@ test("a note counts its commit's lines, and code that a later commit replaces is
     ["Add c\n\nIt is needed."],
   );
   await assert.rejects(add(repo, 9, "a.ts:1"), { hint: /^pick one of 1 \(\w{8} Add a\), 2 / });
+  await assert.rejects(add(repo, 1, "c.ts:1"), { message: /^commit 1 has no file c.ts; another/ });
   await assert.rejects(add(repo, "main", "a.ts:1"), { code: "invalid_input" });
   await assert.rejects(add(repo, 1, "COMMIT_MSG:1", { suggestion: "x" }), {
     code: "invalid_input",
@@ -93,6 +94,24 @@ test("notes follow a split and a squash", async () => {
   assert.deepEqual(await homes(repo), ["2 Begin c, c.ts:2", "3 End c, c.ts:9", "1 Add a, b.ts:1"]);
 });
 
+test("a note is carried from its commit's new version, though a later commit edits the next line", async () => {
+  const repo = seriesRepo();
+  const replace = (number, text) => `sed -i.old '${number}s/.*/${text}/' a.ts; rm a.ts.old`;
+  await add(repo, 1, "a.ts:5", { suggestion: "throw new Error();" });
+  await review.applySuggestions([], { ...repo.options, all: true, fixup: true });
+  repo.sh("GIT_SEQUENCE_EDITOR=true git rebase -qi --autosquash main");
+  repo.sh(replace(6, "return;"));
+  repo.prepend("a.ts", 2).commit("Return");
+  const blamed = async () => (await review.blameThreads("a.ts:7", repo.options)).notes.length;
+  assert.deepEqual([await homes(repo), await blamed()], [["1 Add a, a.ts:7"], 1]);
+  assert.deepEqual(await homes(repo, 1), ["1 Add a, a.ts:5"]);
+  await review.refreshReview(repo.options);
+  repo.sh(
+    "git switch -q main; git merge -q --squash topic; git commit -qm Land --date 2001-01-01T00:00:00",
+  );
+  assert.equal(await blamed(), 1);
+});
+
 test("the hook's report pairs commits that have nothing else in common", async () => {
   const repo = seriesRepo();
   await add(repo, 3, "COMMIT_MSG");
@@ -129,6 +148,10 @@ test("round two shows what changed in each commit, without the rebase", async ()
       [],
     );
   }
+  assert.match(
+    repo.sh("git review diff --commit 2 --since 1 --stat"),
+    /^COMMIT_MSG +\+1 +-1\n.*\nThe message and 1 file changed since version 1, \+2 -1\n$/,
+  );
   await review.markViewed([], { ...repo.options, commit: 2 });
   const { commits } = await review.listCommits(repo.options);
   assert.deepEqual(

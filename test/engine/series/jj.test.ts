@@ -3,21 +3,51 @@ import { dirname } from "node:path";
 import { test } from "uvu";
 import * as review from "../../../lib/index.ts";
 import { findProgram, testIf } from "../../support/needs.ts";
-import { emptyRepo, source } from "../../support/sandbox.ts";
+import { emptyRepo, source, topicRepo } from "../../support/sandbox.ts";
 
 const JJ = process.env.JJ_PROGRAM ?? findProgram("jj");
+
+/** `jj git fetch` needs git 2.41. */
+function withJj(repo) {
+  const PATH = [process.env.NEWER_TOOLS, repo.env.PATH, dirname(JJ ?? "")].filter(Boolean);
+  return repo.at(".", { PATH: PATH.join(":"), JJ_USER: "Author", JJ_EMAIL: "author@example.com" });
+}
+
+testIf(JJ && process.env.NEWER_TOOLS, "jj and a newer git")(
+  "`jj git fetch` prints no warning and loses no review, before and after `setup`",
+  async () => {
+    const author = topicRepo().publish();
+    await review.addNote({ body: "Why?" }, author.options);
+    await review.syncReviews(author.options);
+    const [plain, prepared] = ["Plain", "Prepared"].map((name) => withJj(author.clone(name)));
+    await review.setUp(prepared.options);
+    for (const repo of [plain, prepared]) repo.sh("jj git init --colocate");
+    async function fetchIn(repo) {
+      await review.syncReviews(repo.options);
+      await review.addNote({ body: "Unsent" }, repo.options);
+      const refs = () => repo.sh("git for-each-ref | grep reviews/");
+      const before = refs();
+      author.commit("More").sh("git push -q");
+      const output = repo.sh("jj git fetch");
+      assert.match(output, /topic@origin/);
+      assert.doesNotMatch(output, /warning|review/i);
+      assert.equal(refs(), before);
+    }
+    await fetchIn(plain);
+    for (const repo of [plain, prepared]) {
+      await review.setUp(repo.options);
+      await fetchIn(repo);
+    }
+  },
+);
 
 testIf(JJ, "jj")(
   "in a jj workspace the review is the nearest bookmark's, and notes follow change ids",
   async () => {
     const plain = emptyRepo().write("base.txt", "base\n").commit("Base").publish();
-    const PATH = `${plain.env.PATH}:${dirname(JJ ?? "")}`;
-    const repo = plain.at(".", { PATH, JJ_USER: "Author", JJ_EMAIL: "author@example.com" });
+    const repo = withJj(plain);
     const add = (path) => review.addNote({ body: "Why?", path, start: 1 }, repo.options);
-    await review.setUp(repo.options);
     repo.sh("jj git init --colocate");
-    await review.setUp(repo.options);
-    assert.doesNotMatch(repo.run("jj git fetch").stderr, /refspec/);
 
     repo.write("a.ts", source(5)).sh("jj commit -m 'Add a'");
     repo.write("b.ts", source(5, 1)).sh("jj describe -m 'Add b'; jj bookmark create topic -r @");

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as review from "../../../lib/index.ts";
 import { PROJECT } from "../../support/needs.ts";
+import { source } from "../../support/sandbox.ts";
 import { seriesRepo } from "../../support/series.ts";
 
 /** The branches one, two and topic, each a commit above the one before. */
@@ -31,9 +32,85 @@ test("while a rebase of the stack has stopped on a lower review's commit, its li
   await review.startReview({ ...repo.options, stack: true });
   repo.sh(`GIT_SEQUENCE_EDITOR="sed -i 1s/pick/edit/" git rebase -q -i --update-refs HEAD~3 2>&1`);
   const options = { ...repo.options, review: "topic" };
-  await review.addNote({ body: "Why?", path: "z.txt", start: 2 }, options);
-  const [{ anchor }] = (await review.showReview(options)).notes;
-  assert.deepEqual([anchor.origin.text, anchor.current.start], ["two", 3]);
+  const onWarning = (warning) => assert.fail(warning);
+  for (const chosen of [options, repo.options])
+    await review.addNote({ body: "Why?", path: "z.txt", start: 2 }, { ...chosen, onWarning });
+  const { notes } = await review.showReview(options);
+  assert.deepEqual(
+    notes.map(({ anchor, commit }) => [
+      commit?.subject,
+      anchor?.origin.text,
+      anchor?.current?.start,
+    ]),
+    [1, 2].map(() => ["Add z", "two", 3]),
+  );
+});
+
+test("in a stopped rebase, a note is on the commit that is being split, or that conflicts", async () => {
+  const repo = stackRepo();
+  repo.edit("a.ts", (text) => `${text}// top\n`).commit("End a");
+  await review.startReview({ ...repo.options, base: "two" });
+  const add = async (path) => {
+    const added = await review.addNote({ body: "Why?", path, start: 1 }, repo.options);
+    return `${name(added.review.id)} ${added.commit?.number}`;
+  };
+  repo.sh(`GIT_SEQUENCE_EDITOR="sed -i 1s/pick/edit/" git rebase -q -i --update-refs main`);
+  repo.write("a.ts", source(3, 2)).sh("git commit -qa --amend -m Part --date 2001-01-01T00:00:00");
+  assert.equal(await add("a.ts"), "two 1");
+  repo.run("git rebase --continue");
+  assert.equal(await add("a.ts"), "topic 2");
+});
+
+test("a stack whose branches no longer lie as its reviews say tells what to run, and checks all of them", async () => {
+  const repo = seriesRepo();
+  repo.sh("git branch one HEAD~2");
+  const stacked = { ...repo.options, stack: true };
+  await review.startReview(stacked);
+  async function assertSaid(expected: RegExp) {
+    const { reviewStatus, listReviews, diffReview, showReview, checkReview } = review;
+    for (const action of [reviewStatus, listReviews, diffReview, showReview, checkReview]) {
+      const said: string[] = [];
+      const options = action === showReview || action === checkReview ? stacked : repo.options;
+      await action({ ...options, onWarning: (warning) => said.push(warning) });
+      assert.match(said.join("\n"), expected, action.name);
+    }
+  }
+  await assertSaid(/^$/);
+  repo.sh("git branch two HEAD~");
+  await assertSaid(/^topic now sits on two, .*start topic --stack.*$/);
+  await review.addNote({ body: "No", severity: "high" }, { ...repo.options, review: "two" });
+  assert.equal((await review.checkReview(stacked)).ok, false);
+  assert.deepEqual(
+    (await review.showReview(stacked)).stack?.map((it) => name(it.review?.id)),
+    ["one", "two", "topic"],
+  );
+  await review.startReview(stacked);
+  await assertSaid(/^$/);
+
+  repo.sh("git switch -q two; git commit -q --amend -m Reworded; git switch -q topic");
+  await assertSaid(/^topic still has earlier commits of two, .*--onto two \w{8} topic.*$/);
+  repo.sh("git rebase -q --onto one HEAD~");
+  await assertSaid(/^topic has none of the commits of two, .*$/);
+  await review.startReview(stacked);
+  await assertSaid(/^$/);
+  assert.deepEqual(await paths(repo), ["c.ts"]);
+});
+
+test("suggestions lower in the stack are pointed to, and a fixup finds one by its id", async () => {
+  const repo = stackRepo();
+  await review.startReview({ ...repo.options, stack: true });
+  const note = { body: "So", path: "a.ts", start: 5, suggestion: "fixed" };
+  const added = await review.addNote(note, { ...repo.options, review: "one" });
+  const said: string[] = [];
+  const options = { ...repo.options, fixup: true, onWarning: (warning) => said.push(warning) };
+  const { below } = await review.applySuggestions([], { ...options, all: true });
+  assert.deepEqual(below, [{ review: added.review.id, suggestions: 1 }]);
+  assert.match(said.join(), /^one-\w+, lower in the stack, has 1 open suggestion too; run /);
+  const { fixups } = await review.applySuggestions([added.notes[0].id], options);
+  assert.deepEqual(
+    fixups?.map(({ subject }) => subject),
+    ["fixup! Add a"],
+  );
 });
 
 test("a stack is started, drawn, shown and checked, and outlives a removed branch and a landing", async () => {

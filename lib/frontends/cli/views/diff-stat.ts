@@ -14,7 +14,7 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
     diff.notes.filter(({ status }) => status === "open"),
     (note) => lastPlace(note)?.path,
   );
-  const rows = diff.files.map((file) => {
+  const rows = changedFiles(diff).map((file) => {
     const { added, removed } = countLines([file]);
     const names = new Set([file.path, file.oldPath ?? file.path]);
     const notes = [...names].flatMap((path) => open.get(path) ?? []).length;
@@ -30,15 +30,27 @@ export function drawStat(diff: ReviewDiff, look: Look): string[] {
   return [...table(rows), describeDiff(diff)];
 }
 
-/** "2 files changed since version 1, +4 -1". */
-export function describeDiff({ files, since, until }: ReviewDiff): string {
+/** The files, after the commit's message if that has changed. */
+function changedFiles({ message, files }: ReviewDiff): DiffFile[] {
+  const { added, removed } = countLines(message ? [message] : []);
+  return message && added + removed > 0 ? [message, ...files] : files;
+}
+
+/** "2 files changed since version 1, +4 -1", or "The message and 1 file changed". */
+export function describeDiff(diff: ReviewDiff): string {
+  const { files, since, until } = diff;
   const when =
     since === null
       ? ""
       : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}${until === undefined ? "" : `, up to version ${until}`}`;
-  if (files.length === 0) return `No files changed${when}`;
-  const { added, removed } = countLines(files);
-  return `${plural(files.length, "file")} changed${when}, +${added} -${removed}`;
+  const changed = changedFiles(diff);
+  if (changed.length === 0) return `No files changed${when}`;
+  const { added, removed } = countLines(changed);
+  const parts = [
+    ...(changed.length > files.length ? ["The message"] : []),
+    ...(files.length > 0 ? [plural(files.length, "file")] : []),
+  ];
+  return `${parts.join(" and ")} changed${when}, +${added} -${removed}`;
 }
 
 /** The reader's mark on a file. Beside a diff since a version, "since viewed" would misname what is shown. */

@@ -44,7 +44,7 @@ export const apply = command({
       return (await import("./print-patch.ts")).printPatch(patch, console);
     console.print(applied, ({ notes, fixups = [] }, look) =>
       notes.length === 0
-        ? ["There is no suggestion to apply"]
+        ? [`There is no suggestion to apply${applied.below ? " in this review" : ""}`]
         : notes
             .map(
               (note) =>
