@@ -73,7 +73,7 @@ export async function sendDraft(draft: Draft, options: WriteOptions = {}): Promi
 }
 
 /** In a draft, a note's suggestion is a fenced block in its text. */
-function wordsOf(text: string, options?: SplitOptions): Words {
+export function wordsOf(text: string, options?: SplitOptions): Words {
   const { body, suggestion } = splitSuggestion(text, options);
   return { body: suggestion === null ? body : body || SUGGESTION_ONLY, suggestion };
 }

@@ -37,6 +37,11 @@ export class LiveReview {
     return { ...this.#options, holder: this.#holder, unsaved: this.#unsaved };
   }
 
+  /** @internal As `options`, for a read after only unsaved text has changed: git is not asked whether more has. */
+  get uncheckedOptions(): WriteOptions {
+    return { ...this.options, holder: this.#holder.unchecked };
+  }
+
   /**
    * Has notes placed in, and added to, an editor's text in place of the file on disk. It records no version.
    * @param path from the repository's root
@@ -54,12 +59,17 @@ export class LiveReview {
   /**
    * Calls back after each change, and gives the way to stop. Notes are reported at once, and code within
    * about a second. Read after it has resolved, and no change is missed. It keeps the process alive.
+   * @param paths the files that matter most. An edit of any other may then take half a minute to be reported,
+   * and in return hardly any process runs while nothing happens.
    */
-  async watch(onChange: (change: LiveChange) => void): Promise<() => void> {
+  async watch(
+    onChange: (change: LiveChange) => void,
+    paths?: () => readonly string[],
+  ): Promise<() => void> {
     if (typeof onChange !== "function")
       throw new ReviewError("invalid_input", "the listener is not a function");
     const stopNotes = await watchReviews(this.options, () => onChange("notes"));
-    const stopCode = await watchCode(this.options, () => onChange("code")).catch(
+    const stopCode = await watchCode(this.options, () => onChange("code"), paths).catch(
       (error: unknown) => {
         stopNotes();
         throw error;

@@ -173,7 +173,7 @@ test("every schema was checked against real data above", () => {
 
 test("every command that prints a result has a schema", () => {
   const listed = GROUPS.flatMap(({ commands }) => commands).filter(({ hidden }) => !hidden);
-  const printsNone = ["mcp", "ui"];
+  const printsNone = ["lsp", "mcp", "ui"];
   assert.equal(
     listed
       .map(({ name }) => name)

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
+import * as assert from "uvu/assert";
 import { createMessageConnection } from "vscode-languageserver/node";
 import { listen } from "../../lib/frontends/lsp/server.ts";
 
@@ -19,7 +21,10 @@ export class Editor {
   /** Every notification and request of the server, as `{method, params}`. */
   heard = [] as { method: string; params }[];
   /** How to answer the server's requests, by method. */
-  answers = {};
+  answers = { "window/showDocument": () => ({ success: true }) } as Record<
+    string,
+    (params) => unknown
+  >;
   #stop;
   #version = 0;
 
@@ -77,9 +82,75 @@ export class Editor {
     });
   }
 
+  save(path, text) {
+    this.repo.write(path, text);
+    return this.type(path, text).then(() =>
+      this.notify("textDocument/didSave", { textDocument: { uri: this.uri(path) } }),
+    );
+  }
+
+  close(path) {
+    return this.notify("textDocument/didClose", { textDocument: { uri: this.uri(path) } });
+  }
+
+  /** A file's diagnostics as they were last sent. */
+  diagnostics(path) {
+    const sent = this.all("textDocument/publishDiagnostics");
+    return sent.findLast(({ uri }) => uri === this.uri(path))?.diagnostics ?? [];
+  }
+
+  /** Waits until a file's diagnostics are these, each as `LINE MESSAGE` with lines from 1. */
+  async shows(path, ...wanted) {
+    const now = () =>
+      this.diagnostics(path).map((it) => `${it.range.start.line + 1} ${it.message}`);
+    await this.until(() => isDeepStrictEqual(now(), wanted)).catch(() => {});
+    assert.equal(now(), wanted);
+  }
+
+  get messages() {
+    return this.all("window/showMessage").map(({ message }) => message);
+  }
+
+  /** Waits for a message, and takes it off those that were heard. */
+  async told(pattern) {
+    const isIt = ({ method, params }) =>
+      method === "window/showMessage" && pattern.test(params.message);
+    const heard = await this.until(() => this.heard.find(isIt));
+    this.heard.splice(this.heard.indexOf(heard), 1);
+    return heard.params.message;
+  }
+
+  async hover(path, line) {
+    const position = { line: line - 1, character: 0 };
+    const params = { textDocument: { uri: this.uri(path) }, position };
+    return (await this.request("textDocument/hover", params))?.contents.value;
+  }
+
+  /** The code actions for whole lines, selected as editors do: up to the start of the next. */
+  actions(path, start, end = start, context = {}) {
+    return this.request("textDocument/codeAction", {
+      textDocument: { uri: this.uri(path) },
+      range: { start: { line: start - 1, character: 0 }, end: { line: end, character: 0 } },
+      context: { diagnostics: [], ...context },
+    });
+  }
+
+  /** Runs the command of the code action whose title starts so, and gives the action. */
+  async act(title, path, start, end = start) {
+    const actions = await this.actions(path, start, end);
+    const action = actions.find((it) => it.title.startsWith(title));
+    assert.ok(action, `no '${title}' among ${JSON.stringify(actions.map((it) => it.title))}`);
+    await this.request("workspace/executeCommand", action.command);
+    return action;
+  }
+
   /** Waits until `look` gives something, and gives that. */
   async until(look) {
-    for (const end = Date.now() + 60_000; Date.now() < end; await sleep(10)) {
+    for (
+      const end = Date.now() + Number(process.env.LSP_PATIENCE_MS ?? 60_000);
+      Date.now() < end;
+      await sleep(10)
+    ) {
       const found = await look();
       if (found) return found;
     }

@@ -33,7 +33,8 @@ export async function readWorkspace(repo: Repository, options: ReadOptions): Pro
         ? laidOver(repo, await workTreeSnapshot(repo, jj), commit)
         : workTreeSnapshot(repo, commit),
     );
-    return unsaved?.size ? withUnsaved(repo, saved, unsaved) : saved;
+    if (!unsaved?.size) return saved;
+    return whileUnchanged(repo, "unsaved", unsaved, () => withUnsaved(repo, saved, unsaved));
   });
   return { repo, head, options, checkout, warn: (warning) => warn(options, warning) };
 }

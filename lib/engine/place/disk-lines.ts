@@ -8,6 +8,7 @@ import { option, phrase } from "../../core/text/phrase.ts";
 import { decodeExact } from "../../core/text/raw-bytes.ts";
 import { placeName } from "../../core/text/wording.ts";
 import { hasDrivers, readAttributes } from "../../io/git/attributes.ts";
+import { type Files, Snapshot } from "../../io/git/snapshot.ts";
 import { isWorkFile, readWorkFile } from "../../io/git/work-files.ts";
 import { hashFiles } from "../../io/git/work-tree.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
@@ -57,6 +58,15 @@ export async function diskLineFaults(
         "leave the lines out, to note the whole file",
       );
     }
+    // A filter may be there to keep something out of the repository, and so out of a note's quote.
+    if (filter && isUnsaved(code.new, content?.id)) {
+      return new LocationFault(
+        location.start ? "start" : "quote",
+        "invalid_input",
+        `git stores ${path} through the filter '${filter}', which has not seen the unsaved text`,
+        "save first",
+      );
+    }
     const [start, stored] = [location.start, wholeText(content)];
     if (!start || !lines || !stored) return null;
     const range = { start, end: location.end ?? start };
@@ -69,6 +79,12 @@ export async function diskLineFaults(
       phrase`find the stored lines with ${option("quote", "TEXT")}, or note the whole file`,
     );
   });
+}
+
+function isUnsaved(files: Files | null, blob = ""): boolean {
+  return (
+    files instanceof Snapshot && files.hasUnsavedText && files.unstored.get(blob)?.onDisk === false
+  );
 }
 
 export async function checkDiskLines(open: ReviewOnCode, location: LocationInput): Promise<void> {

@@ -10,15 +10,19 @@ import {
   TextDocuments,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import type { ShownOnDisk } from "../../actions/show-on-disk.ts";
 import { asReviewError } from "../../core/error.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { validate } from "../../formats/text/validate.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
 import { Settings } from "./settings.ts";
-import { WorkTrees } from "./work-trees.ts";
+import { type TreeFile, WorkTrees } from "./work-trees.ts";
 
 /** One part of the server. It registers its handlers, and gives the capabilities that it adds. */
 export type Feature = (session: Session) => ServerCapabilities | void;
+
+/** What an editor shows as the origin of a diagnostic or a message. */
+export const SOURCE = "git review";
 
 /** One editor's connection, with all that the features share. */
 export class Session {
@@ -28,6 +32,7 @@ export class Session {
   readonly documents = new TextDocuments(TextDocument);
   readonly workTrees: WorkTrees;
   readonly #folders: string[];
+  readonly #finishers: (() => Promise<unknown>)[] = [];
   readonly #warned = new Set<string>();
 
   constructor(connection: Connection, params: InitializeParams, options: WriteOptions) {
@@ -60,7 +65,8 @@ export class Session {
 
   /** Shows a message, which needs no answer. */
   tell(message: string, type: MessageType = MessageType.Info): void {
-    const params = { type, message: `git review: ${visibleLine(message)}` };
+    // VS Code makes a link of `[text](address)`, and a link can run a command.
+    const params = { type, message: `${SOURCE}: ${visibleLine(message).replaceAll("](", "] (")}` };
     this.send(() => this.connection.sendNotification(ShowMessageNotification.type, params));
   }
 
@@ -85,8 +91,30 @@ export class Session {
     }
   }
 
-  close(): Promise<void> {
-    return this.workTrees.close();
+  /**
+   * The answer to a question that an editor asks unprompted, about a file with its review. Null outside any work
+   * tree, and where the review cannot be read, which the diagnostics report once.
+   */
+  onFile<Result>(
+    uri: string,
+    work: (file: TreeFile, shown: ShownOnDisk) => Promise<Result> | Result,
+  ): Promise<Result | null> {
+    return this.answer(async () => {
+      const file = await this.workTrees.fileAt(uri).catch(() => null);
+      const shown = await file?.tree.threads().catch(() => null);
+      return file && shown ? work(file, shown) : null;
+    });
+  }
+
+  /** Has `finish` run before the work trees close. */
+  beforeClose(finish: () => Promise<unknown>): void {
+    this.#finishers.push(finish);
+  }
+
+  async close(): Promise<void> {
+    await this.workTrees.all();
+    await Promise.all(this.#finishers.map((finish) => finish()));
+    await this.workTrees.close();
   }
 
   #readSettings(given: unknown): Settings {

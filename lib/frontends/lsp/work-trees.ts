@@ -7,18 +7,13 @@ import { isRepositoryPath } from "../../core/path.ts";
 import { LiveReview } from "../../engine/live-review.ts";
 import type { WriteOptions } from "../../engine/options.ts";
 import { asGitNames } from "../../engine/typed-path.ts";
-import { type Repository, withRepository } from "../../io/git/repository.ts";
+import { withRepository } from "../../io/git/repository.ts";
 import { type Change, WorkTree } from "./work-tree.ts";
 
 /** A file of a work tree. The path is from its root, as git names it. */
 export interface TreeFile {
   tree: WorkTree;
   path: string;
-}
-
-interface Opened {
-  tree: WorkTree;
-  repo: Repository;
 }
 
 /**
@@ -32,7 +27,7 @@ export class WorkTrees {
   readonly #options: WriteOptions;
   readonly #onFailure: (failure: unknown) => void;
   /** By root. */
-  readonly #opened = new Map<string, Opened>();
+  readonly #opened = new Map<string, WorkTree>();
   /** By the address of each folder and open file that is in a work tree. */
   readonly #folders = new Map<string, WorkTree>();
   readonly #files = new Map<string, TreeFile>();
@@ -47,12 +42,12 @@ export class WorkTrees {
 
   async all(): Promise<WorkTree[]> {
     await this.#turn;
-    return [...this.#opened.values()].map(({ tree }) => tree);
+    return [...this.#opened.values()];
   }
 
   /** The work tree that a folder or a file is in, or null if it is in none. */
   treeAt(uri: string): Promise<WorkTree | null> {
-    return this.#inTurn(async () => (await this.#open(uri))?.tree ?? null);
+    return this.#inTurn(async () => (await this.#open(uri)) ?? null);
   }
 
   /** The file at an address, open or not. Null outside any work tree, and in a git directory. */
@@ -62,8 +57,8 @@ export class WorkTrees {
 
   addFolder(uri: string): void {
     this.#take(async () => {
-      const opened = await this.#open(uri);
-      if (opened) this.#folders.set(uri, opened.tree);
+      const tree = await this.#open(uri);
+      if (tree) this.#folders.set(uri, tree);
     });
   }
 
@@ -112,35 +107,42 @@ export class WorkTrees {
   async #locate(uri: string): Promise<TreeFile | null> {
     const known = this.#files.get(uri);
     if (known) return known;
-    const opened = await this.#open(uri);
-    if (!opened) return null;
-    const { tree, repo } = opened;
+    const tree = await this.#open(uri);
+    if (!tree) return null;
     const path = relative(tree.root, realPath(fileURLToPath(uri))).replaceAll(sep, "/");
-    return isRepositoryPath(path) ? { tree, path: asGitNames(repo, path) } : null;
+    return isRepositoryPath(path) ? { tree, path: asGitNames(tree.repo, path) } : null;
   }
 
-  async #open(uri: string): Promise<Opened | undefined> {
+  async #open(uri: string): Promise<WorkTree | undefined> {
     if (this.#closed || !uri.startsWith("file:")) return undefined;
     const named = fileURLToPath(uri);
-    const real = upFrom(realPath(named)).find((folder) => existsSync(join(folder, ".git")));
-    if (real === undefined || this.#opened.has(real))
-      return real ? this.#opened.get(real) : undefined;
-    const live = new LiveReview({ ...this.#options, cwd: real });
+    // Git is asked once for each work tree, not for each folder in it.
+    const root = upFrom(realPath(named)).find(
+      (folder) => basename(folder) === ".git" || existsSync(join(folder, ".git")),
+    );
+    if (root === undefined || basename(root) === ".git") return undefined;
+    const known = this.#opened.get(root);
+    if (known) return known;
+    const live = new LiveReview({ ...this.#options, cwd: root });
     const repo = await withRepository(live.options, (it) => Promise.resolve(it));
-    const shown = upFrom(named).find((folder) => realPath(folder) === real) ?? real;
-    const tree: WorkTree = new WorkTree(live, { real, shown }, (change) =>
+    if (repo.workTree !== root) {
+      live.close();
+      return undefined;
+    }
+    const shown = upFrom(named).find((folder) => realPath(folder) === root) ?? root;
+    const tree: WorkTree = new WorkTree(live, repo, shown, (change) =>
       this.#changes.fire({ tree, change }),
     );
     await tree.watch();
-    this.#opened.set(real, { tree, repo });
+    this.#opened.set(root, tree);
     tree.changed("code");
-    return { tree, repo };
+    return tree;
   }
 
   async #closeUnused(): Promise<void> {
     const files = [...this.#files.values()];
     const used = new Set([...this.#folders.values(), ...files.map(({ tree }) => tree)]);
-    for (const [root, { tree }] of this.#opened) {
+    for (const [root, tree] of this.#opened) {
       if (used.has(tree)) continue;
       this.#opened.delete(root);
       await tree.close();

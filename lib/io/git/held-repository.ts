@@ -50,8 +50,11 @@ export class HeldRepository implements RepositoryHolder {
     this.#location = { ...location, ...gitContextOf(location) };
   }
 
-  async use<Result>(use: (repo: Repository) => Promise<Result>): Promise<Result> {
-    const checked = this.#checking.then(() => this.#take());
+  /** Lends the repository as it was last read, to a reader that hears of its changes in another way. */
+  readonly unchecked: RepositoryHolder = { use: (use) => this.use(use, false) };
+
+  async use<Result>(use: (repo: Repository) => Promise<Result>, checks = true): Promise<Result> {
+    const checked = this.#checking.then(() => this.#take(checks));
     this.#checking = checked.catch(() => {});
     const reading = await checked;
     try {
@@ -68,9 +71,9 @@ export class HeldRepository implements RepositoryHolder {
     if (this.#latest) this.#release(this.#latest);
   }
 
-  async #take(): Promise<Reading> {
+  async #take(checks: boolean): Promise<Reading> {
     const old = this.#latest;
-    const reading = await this.#check(old);
+    const reading = old && !checks ? old : await this.#check(old);
     reading.users++;
     this.#latest = reading;
     if (old && old !== reading) this.#release(old);

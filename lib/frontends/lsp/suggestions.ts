@@ -1,0 +1,129 @@
+// A suggestion as an edit of the editor's own text, which it can undo.
+import { type CodeAction, MessageType, type TextEdit } from "vscode-languageserver";
+import { decideNotes } from "../../actions/decide.ts";
+import { commonEnds } from "../../core/anchor/diff.ts";
+import { splitLines } from "../../core/changeset/content.ts";
+import { ReviewError } from "../../core/error.ts";
+import { suggestingComment, suggestionsOf } from "../../core/review/suggestion.ts";
+import type { NoteView } from "../../core/review/view.ts";
+import { doneLabel } from "../../core/text/labels.ts";
+import { shortId } from "../../core/text/wording.ts";
+import { placeSuggestion } from "../../engine/rounds/apply.ts";
+import { rewriteStored } from "../../engine/rounds/rewrite.ts";
+import { type Argument, commandFor } from "./commands.ts";
+import { describeFailure, type Session } from "./session.ts";
+import { threadName } from "./thread-text.ts";
+import type { TreeFile } from "./work-trees.ts";
+
+/** The action that applies an open thread's suggestion, if it has one that fits the editor's text. */
+export function suggestionAction(
+  { client }: Session,
+  { tree, path }: TreeFile,
+  note: NoteView,
+): CodeAction | null {
+  const [document, comment] = [tree.document(path), suggestingComment(note)];
+  const [suggested, another] = comment ? suggestionsOf(comment) : [];
+  if (!document || !comment || suggested === undefined || another !== undefined) return null;
+  if (note.status !== "open") return null;
+  const { uri, version } = document;
+  const before = document.getText();
+  try {
+    // As if done, so that one which only adds lines is not offered again before the file is saved.
+    const suggestion = { ...placeSuggestion(note, comment, suggested), done: true };
+    const edits = [
+      editBetween(before, rewriteStored(path, Buffer.from(before), [suggestion]).toString()),
+    ];
+    const counted = (lines: string[]) => ({ lines, found: countIn(splitLines(before), lines) });
+    const title = `Apply the suggestion in ${threadName(note)}`;
+    return {
+      title,
+      edit: client.workspace?.workspaceEdit?.documentChanges
+        ? { documentChanges: [{ textDocument: { uri, version }, edits }] }
+        : { changes: { [uri]: edits } },
+      command: commandFor(title, "applied", {
+        uri,
+        note: note.id,
+        revision: note.revision,
+        old: counted(suggestion.replaces.split("\n")),
+        new: counted(splitLines(suggested)),
+      }),
+    };
+  } catch (failure) {
+    if (failure instanceof ReviewError) return null;
+    throw failure;
+  }
+}
+
+/** Resolves a thread once its suggestion is saved. Until then the edit may be undone, or never reach the file. */
+export class AppliedSuggestions {
+  readonly #session: Session;
+  /** By note. */
+  readonly #unsaved = new Map<string, { file: TreeFile; applied: Argument<"applied"> }>();
+
+  constructor(session: Session) {
+    this.#session = session;
+    session.documents.onDidSave(({ document }) => this.#saved(document.uri, document.getText()));
+    session.documents.onDidClose(({ document }) => this.#saved(document.uri, null));
+  }
+
+  resolveOnSave(file: TreeFile, applied: Argument<"applied">): void {
+    this.#unsaved.set(applied.note, { file, applied });
+    this.#session.tell(`saving the file resolves ${shortId(applied.note)}`);
+  }
+
+  /** @param text null if the file was closed instead */
+  #saved(uri: string, text: string | null): void {
+    for (const [note, { file, applied }] of this.#unsaved) {
+      if (applied.uri !== uri) continue;
+      const isSaved = text !== null && isApplied(splitLines(text), applied);
+      if (isSaved || text === null) this.#unsaved.delete(note);
+      if (isSaved) void this.#resolve(file, applied);
+    }
+  }
+
+  async #resolve({ tree }: TreeFile, { note, revision }: Argument<"applied">): Promise<void> {
+    const words = { body: "Applied the suggestion.", threadRevision: revision };
+    try {
+      const { notes } = await tree.write((it) =>
+        decideNotes("resolve", [note], { ...it, ...words }),
+      );
+      this.#session.tell(
+        doneLabel({ type: "resolve", proposal: notes[0]?.proposal }, shortId(note)),
+      );
+    } catch (failure) {
+      const message = `the suggestion is saved, but not resolved: ${describeFailure(failure)}`;
+      this.#session.tell(message, MessageType.Warning);
+    }
+  }
+}
+
+/** Whether the file has gained the suggested lines, or, if it had them, has lost those that they replace. */
+function isApplied(file: readonly string[], applied: Argument<"applied">): boolean {
+  const isGone = countIn(file, applied.old.lines) < applied.old.found;
+  if (applied.new.lines.length === 0) return isGone;
+  const found = countIn(file, applied.new.lines);
+  return found > applied.new.found || (found > 0 && found === applied.new.found && isGone);
+}
+
+function countIn(file: readonly string[], lines: readonly string[]): number {
+  return file.filter((_, first) => lines.every((line, at) => file[first + at] === line)).length;
+}
+
+/** The one edit of whole lines that makes `after` of `before`. */
+function editBetween(before: string, after: string): TextEdit {
+  const [old = [], now = []] = [before, after].map((text) => text.split(/(?<=\n)/));
+  const ends = commonEnds(old, now);
+  const { head } = ends;
+  const tail = Math.min(ends.tail, Math.min(old.length, now.length) - head);
+  const last = old.at(-1) ?? "";
+  const isToOpenEnd = tail === 0 && !last.endsWith("\n");
+  return {
+    range: {
+      start: { line: head, character: 0 },
+      end: isToOpenEnd
+        ? { line: old.length - 1, character: last.length }
+        : { line: old.length - tail, character: 0 },
+    },
+    newText: now.slice(head, now.length - tail).join(""),
+  };
+}
