@@ -1,10 +1,14 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection } from "vscode-languageserver/node";
 import { button, closeBrowser, newPage, testInBrowser } from "./support/browser.ts";
 import { PROJECT } from "./support/needs.ts";
 import { topicRepo } from "./support/sandbox.ts";
@@ -14,11 +18,11 @@ function unpacked() {
   const repo = topicRepo();
   const home = dirname(repo.cwd);
   repo.sh(
-    `mkdir -p ../staging ../user/node_modules; cd "${PROJECT}"; cp -R bin dist docs hooks README.md LICENSE "$HOME/staging"`,
+    `mkdir -p ../staging ../user/node_modules; cd "${PROJECT}"; cp -R bin dist docs hooks package.json README.md LICENSE "$HOME/staging"`,
   );
-  // npm runs `prepare` whatever it is told, and a build would pull `dist` from under the other tests.
-  const { scripts: _, ...manifest } = JSON.parse(repo.sh(`cat "${PROJECT}/package.json"`));
-  repo.write("../staging/package.json", JSON.stringify(manifest));
+  // The build is done already, and another would take long.
+  repo.write("../staging/.build/prepare.js", "");
+  repo.sh(`cp "${PROJECT}/.build/pack.js" ../staging/.build`);
   execSync("npm pack --silent && tar xzf *.tgz", { cwd: join(home, "staging") });
   repo.sh("mv ../staging/package ../user/node_modules/git-review");
   symlinkSync(join(PROJECT, "node_modules"), join(home, "node_modules"));
@@ -26,6 +30,16 @@ function unpacked() {
 }
 
 const repo = unpacked();
+const INSTALLED = join(repo.cwd, "../user/node_modules/git-review");
+const PROGRAM = join(INSTALLED, "bin/git-review");
+
+test("the tarball has no script that npm would warn of, and the checkout keeps the one for a git URL", () => {
+  const scriptsIn = (folder) => Object.keys(JSON.parse(repo.read(`${folder}/package.json`)).scripts);
+  const onInstall = (name) => /^((pre|post)?install|prepare)$/.test(name);
+  assert.equal(scriptsIn("../user/node_modules/git-review").filter(onInstall), []);
+  assert.equal(scriptsIn("../staging").filter(onInstall), ["prepare"]);
+  repo.sh(`cmp "${PROJECT}/package.json" ../staging/package.json`);
+});
 
 test("the packed commands run, and have a man page", () => {
   assert.match(
@@ -53,9 +67,54 @@ test("the packed library runs, and its declarations check a caller", () => {
   );
 });
 
+test("the packed program has its completion and its skill", () => {
+  assert.match(repo.sh("git review completion zsh; git review skill"), /^#compdef[^]*^name: /m);
+});
+
+test("the packed web server sends its page", async () => {
+  const child = spawn(PROGRAM, ["web", "--no-open", "--json"], repo.options);
+  try {
+    const [first] = await once(createInterface(child.stdout), "line");
+    const page = await (await fetch(JSON.parse(first).url)).text();
+    assert.match(page, /<script/);
+  } finally {
+    child.kill();
+  }
+});
+
+test("the packed MCP server gives the code", async () => {
+  const client = new Client({ name: "agent", version: "1.0.0" });
+  await client.connect(new StdioClientTransport({ command: PROGRAM, args: ["mcp"], ...repo.options }));
+  try {
+    const { structuredContent } = await client.callTool({ name: "get_code", arguments: {} });
+    assert.is(structuredContent.files[0].path, "a.ts");
+  } finally {
+    await client.close();
+  }
+});
+
+test("the packed language server shows a note on its line", async () => {
+  repo.add("a.ts:30", "In the editor");
+  const child = spawn(PROGRAM, ["lsp"], repo.options);
+  const connection = createMessageConnection(child.stdout, child.stdin);
+  connection.listen();
+  try {
+    const rootUri = pathToFileURL(repo.cwd).href;
+    const textDocument = { uri: `${rootUri}/a.ts`, languageId: "", version: 1, text: repo.read("a.ts") };
+    await connection.sendRequest("initialize", { processId: null, rootUri, capabilities: {} });
+    await connection.sendNotification("initialized", {});
+    await connection.sendNotification("textDocument/didOpen", { textDocument });
+    const position = { line: 29, character: 0 };
+    const hover = await connection.sendRequest("textDocument/hover", { textDocument, position });
+    assert.match(JSON.stringify(hover), "In the editor");
+  } finally {
+    connection.dispose();
+    child.kill();
+  }
+});
+
 testInBrowser("the packed page opens with no build and no network, and takes a note", async () => {
-  const program = join(repo.cwd, "../user/node_modules/git-review/bin/git-review");
-  const child = spawn(program, ["web", "--no-open", "--json"], repo.options);
+  const child = spawn(PROGRAM, ["web", "--no-open", "--json"], repo.options);
   try {
     const [first] = await once(createInterface(child.stdout), "line");
     const { page, faults } = await newPage();
