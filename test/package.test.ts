@@ -34,7 +34,8 @@ const INSTALLED = join(repo.cwd, "../user/node_modules/git-review");
 const PROGRAM = join(INSTALLED, "bin/git-review");
 
 test("the tarball has no script that npm would warn of, and the checkout keeps the one for a git URL", () => {
-  const scriptsIn = (folder) => Object.keys(JSON.parse(repo.read(`${folder}/package.json`)).scripts);
+  const scriptsIn = (folder) =>
+    Object.keys(JSON.parse(repo.read(`${folder}/package.json`)).scripts);
   const onInstall = (name) => /^((pre|post)?install|prepare)$/.test(name);
   assert.equal(scriptsIn("../user/node_modules/git-review").filter(onInstall), []);
   assert.equal(scriptsIn("../staging").filter(onInstall), ["prepare"]);
@@ -84,7 +85,9 @@ test("the packed web server sends its page", async () => {
 
 test("the packed MCP server gives the code", async () => {
   const client = new Client({ name: "agent", version: "1.0.0" });
-  await client.connect(new StdioClientTransport({ command: PROGRAM, args: ["mcp"], ...repo.options }));
+  await client.connect(
+    new StdioClientTransport({ command: PROGRAM, args: ["mcp"], ...repo.options }),
+  );
   try {
     const { structuredContent } = await client.callTool({ name: "get_code", arguments: {} });
     assert.is(structuredContent.files[0].path, "a.ts");
@@ -100,7 +103,12 @@ test("the packed language server shows a note on its line", async () => {
   connection.listen();
   try {
     const rootUri = pathToFileURL(repo.cwd).href;
-    const textDocument = { uri: `${rootUri}/a.ts`, languageId: "", version: 1, text: repo.read("a.ts") };
+    const textDocument = {
+      uri: `${rootUri}/a.ts`,
+      languageId: "",
+      version: 1,
+      text: repo.read("a.ts"),
+    };
     await connection.sendRequest("initialize", { processId: null, rootUri, capabilities: {} });
     await connection.sendNotification("initialized", {});
     await connection.sendNotification("textDocument/didOpen", { textDocument });

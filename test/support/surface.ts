@@ -8,7 +8,7 @@ export const SURFACE_FILE = join(PROJECT, "test/fixtures/released-surface.txt");
 export const releasedSurface = () => readFileSync(SURFACE_FILE, "utf8").split("\n").filter(Boolean);
 
 /** Every field of a JSON Schema by its path, with each of its types and listed values. */
-function fieldsOf(schema, root = schema, path = "", refs: string[] = []) {
+export function fieldsOf(schema, root = schema, path = "", refs: string[] = []) {
   if (typeof schema !== "object" || schema === null) return [];
   const below = (inner, step = "") => fieldsOf(inner, root, path + step, refs);
   if (schema.$ref && !refs.includes(schema.$ref))
