@@ -1,9 +1,12 @@
 // Runs each test file in a process of its own, side by side. Arguments pick files by part of their path.
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { bundleTests, withSourcePositions } from "./support/bundle-tests.ts";
+import { PROJECT } from "./support/needs.ts";
+import { LEAN } from "./support/warm-cli.ts";
 
 const filters = process.argv.slice(2);
 const files = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" })
@@ -14,13 +17,20 @@ const files = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf
   .sort();
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
+// Inside the project, so that the bundles find its packages.
+const builds = join(PROJECT, "node_modules/.cache");
+mkdirSync(builds, { recursive: true });
+const folder = mkdtempSync(join(builds, "tests-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const bundleOf = await bundleTests(files, folder);
+const env = { ...process.env, TEST_CACHE: join(folder, "cache") };
+
 function runFile(file) {
-  const args = ["--import", "tsx", join(import.meta.dirname, file)];
   return new Promise((resolve) => {
     execFile(
       process.execPath,
-      args,
-      { maxBuffer: 2 ** 26, timeout: 20 * 60_000 },
+      [...LEAN, bundleOf(file)],
+      { env, maxBuffer: 2 ** 26, timeout: 20 * 60_000 },
       (error, stdout, stderr) => {
         resolve({ crashed: error !== null, output: stripVTControlCharacters(stdout + stderr) });
       },
@@ -43,7 +53,7 @@ async function work() {
     console.log(
       `${failed > 0 ? "FAIL" : "ok  "} ${file} (${passed} of ${total + skipped}, ${seconds} s)`,
     );
-    if (failed > 0) console.log(output.trim() || "no test ran");
+    if (failed > 0) console.log(withSourcePositions(output.trim()) || "no test ran");
     else for (const line of output.match(/^skipped: .*/gm) ?? []) console.log(`     ${line}`);
   }
 }

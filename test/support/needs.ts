@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "uvu";
+import { packageFile } from "../../lib/io/package-files.ts";
 
-export const PROJECT = join(import.meta.dirname, "../..");
+export const PROJECT = packageFile();
 
 /** Other tools' sample files and the labelled anchor sets, which lie beside a maintainer's checkout. */
 export const SAMPLES = join(PROJECT, "../shared");

@@ -3,9 +3,17 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { PROJECT } from "./needs.ts";
+import { WarmCli } from "./warm-cli.ts";
 
 const ROOT = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "review-test-")));
 process.on("exit", () => fs.rmSync(ROOT, { recursive: true, force: true, maxRetries: 3 }));
+
+/** What decides how the program starts. The test files of one run share its compiled code. */
+const START_UP = {
+  PATH: [join(PROJECT, "bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
+  XDG_CACHE_HOME: process.env.TEST_CACHE ?? join(ROOT, "cache"),
+};
+const warmCli = new WarmCli(join(ROOT, "warm-cli"));
 
 /** A directory in a sealed home: no setting or identity of the machine reaches it. */
 export class Repo {
@@ -28,12 +36,19 @@ export class Repo {
   }
 
   run(line, input?) {
-    const { status, stdout, stderr } = spawnSync("sh", ["-ec", line], {
-      ...this.options,
-      input,
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    });
+    const isPlain =
+      input === undefined &&
+      ["PATH", "XDG_CACHE_HOME", "NODE_OPTIONS"].every((name) => this.env[name] === START_UP[name]);
+    const { status, stdout, stderr } = spawnSync(
+      "sh",
+      ["-ec", isPlain ? warmCli.wrap(line) : line],
+      {
+        ...this.options,
+        input,
+        encoding: "utf8",
+        maxBuffer: 2 ** 28,
+      },
+    );
     return { status, stdout, stderr };
   }
 
@@ -185,8 +200,7 @@ export function emptyRepo(args = "") {
   const home = fs.mkdtempSync(join(ROOT, "home-"));
   const env = {
     HOME: home,
-    PATH: [join(PROJECT, "bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
-    XDG_CACHE_HOME: join(ROOT, "cache"),
+    ...START_UP,
     TZ: "UTC",
     LC_ALL: "C.UTF-8",
     GIT_CONFIG_NOSYSTEM: "1",

@@ -1,6 +1,13 @@
 // What programs can rely on, as one line for each fact. `npm run surface` adds today's to the released ones.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { toJSONSchema } from "zod/mini";
+import { EXIT_STATUS } from "../../lib/core/error.ts";
+import { GROUPS } from "../../lib/frontends/cli/commands/groups.ts";
+import { optionsOf } from "../../lib/frontends/cli/parse.ts";
+import { READING_TOOLS } from "../../lib/frontends/mcp/reading.ts";
+import { WRITING_TOOLS } from "../../lib/frontends/mcp/writing.ts";
+import * as library from "../../lib/index.ts";
 import { PROJECT } from "./needs.ts";
 
 export const SURFACE_FILE = join(PROJECT, "test/fixtures/released-surface.txt");
@@ -26,20 +33,10 @@ export function fieldsOf(schema, root = schema, path = "", refs: string[] = []) 
   ];
 }
 
-/** The surface of the source tree at `root`. */
-export async function surfaceOf(root = PROJECT): Promise<string[]> {
-  const load = (path) => import(join(root, "lib", path));
-  const { GROUPS } = await load("frontends/cli/commands/groups.ts");
-  const { optionsOf } = await load("frontends/cli/parse.ts");
-  const { EXIT_STATUS } = await load("core/error.ts");
-  const { toJSONSchema } = await import("zod/mini");
-  const library = await load("index.ts");
-  const tools = [
-    ...(await load("frontends/mcp/reading.ts")).READING_TOOLS,
-    ...(await load("frontends/mcp/writing.ts")).WRITING_TOOLS,
-  ];
+export function surfaceNow(): string[] {
+  const tools = [...READING_TOOLS, ...WRITING_TOOLS];
   const flags = (command) =>
-    Object.entries<Record<string, string[]>>(optionsOf(command)).flatMap(([name, option]) => [
+    Object.entries(optionsOf(command)).flatMap(([name, option]) => [
       ...[name, option.alias ?? []].flat().map((it) => `${it}${option.value ? " VALUE" : ""}`),
       ...(option.choices ?? []).map((choice) => `${name} = ${choice}`),
     ]);
@@ -48,7 +45,7 @@ export async function surfaceOf(root = PROJECT): Promise<string[]> {
     fieldsOf(toJSONSchema(input, { io: "input", unrepresentable: "any" })).filter(
       (it) => !it.endsWith(" null"),
     );
-  const exported = readFileSync(join(root, "lib/index.ts"), "utf8").matchAll(
+  const exported = readFileSync(join(PROJECT, "lib/index.ts"), "utf8").matchAll(
     /^export (?:type )?\{([^}]*)\}/gm,
   );
   const facts = [
@@ -68,9 +65,4 @@ export async function surfaceOf(root = PROJECT): Promise<string[]> {
     ),
   ];
   return [...new Set<string>(facts)];
-}
-
-if (process.argv[1] === import.meta.filename) {
-  const all = new Set([...releasedSurface(), ...(await surfaceOf(process.argv[2]))]);
-  writeFileSync(SURFACE_FILE, `${[...all].sort((a, b) => (a < b ? -1 : 1)).join("\n")}\n`);
 }

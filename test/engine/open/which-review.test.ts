@@ -14,6 +14,7 @@ import {
   startReview,
   syncReviews,
 } from "../../../lib/index.ts";
+import { PROJECT } from "../../support/needs.ts";
 import { emptyRepo, source, topicRepo } from "../../support/sandbox.ts";
 import { seen } from "../../support/seen.ts";
 
@@ -216,7 +217,7 @@ test("a rewrite with no evidence is joined by the remote's reflog, or by hand", 
  */
 function storedEarlier() {
   const repo = emptyRepo();
-  const bundle = join(import.meta.dirname, "../../fixtures/shared-reviews.bundle");
+  const bundle = join(PROJECT, "test/fixtures/shared-reviews.bundle");
   repo.sh(
     `git remote add origin "${bundle}"; git fetch -q origin; git fetch -q origin 'refs/reviews/*:refs/reviews/*'`,
   );

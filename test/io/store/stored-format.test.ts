@@ -2,10 +2,11 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PROJECT } from "../../support/needs.ts";
 import { emptyRepo } from "../../support/sandbox.ts";
 
 // A fixture is what one release stored and showed. It is never made again: a new format adds its own.
-const fixture = (name) => join(import.meta.dirname, "../../fixtures", name);
+const fixture = (name) => join(PROJECT, "test/fixtures", name);
 
 /** Only the fields that `expected` has, as later releases may add others. */
 function limitedTo(expected, actual) {
