@@ -8,6 +8,7 @@ import { standIns } from "./stand-ins.ts";
 /** What most commands need. Every other dependency stays outside, and is loaded when first used. */
 const BUNDLED = [
   "diff-match-patch",
+  "ignore",
   "isomorphic-git",
   "proper-lockfile",
   "string-width",

@@ -38,7 +38,7 @@ export function sketchOf(
   return {
     commits: names.map(shortHash),
     authorships: [...commits.values()].map(({ authorship }) => shortHash(authorship)),
-    lines: unique(lines).map(shortHash).sort(),
+    lines: unique(lines.map(shortHash)).sort(),
     earlier: unique(earlier).map(shortHash),
   };
 }
@@ -71,14 +71,15 @@ export function continues(earlier: Sketch, later: Sketch, haveCommonFile: boolea
 
 /** Whether a line could tell one change from another. A blank line or a bracket cannot. */
 export function isTelling(line: string): boolean {
-  return /[\p{L}\p{N}]/u.test(line);
+  return /[a-z\d]/i.test(line) || /[\p{L}\p{N}]/u.test(line);
 }
 
 /** Without white space, so that a reformat changes none. A binary file counts as one line. */
 function changedLines(file: ChangedFile, wanted: "added" | "removed"): string[] {
   if (file.binary) return [(wanted === "added" ? file.newBlob : file.oldBlob) ?? []].flat();
-  return file.hunks
-    .flatMap(({ lines }) => lines)
-    .filter(({ kind, text }) => kind === wanted && isTelling(text))
-    .map(({ text }) => `${wanted} ${text.replace(/\s+/g, "")}`);
+  const texts: string[] = [];
+  for (const { lines } of file.hunks)
+    for (const { kind, text } of lines)
+      if (kind === wanted && isTelling(text)) texts.push(`${wanted} ${text.replace(/\s+/g, "")}`);
+  return texts;
 }

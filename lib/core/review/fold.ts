@@ -75,7 +75,7 @@ function foldVersions(events: Event[]): Version[] {
   });
 }
 
-function foldNotes(review: string, events: Event[], blanked: ReadonlySet<string>): Note[] {
+function foldNotes(review: string, events: Event[], blanked: ReadonlySet<string>) {
   const notes = new Map<string, Note>();
   // Notes come first, so that a damaged event between a note and its reply cannot part them.
   for (const event of eventsOf(events, "note")) {
@@ -89,17 +89,16 @@ function foldNotes(review: string, events: Event[], blanked: ReadonlySet<string>
     const note = notes.get(event.note);
     if (note) applyToThread(note, event);
   }
-  return [...notes.values()];
+  return notes;
 }
 
 /** Counts each thread's events. Those that were withdrawn or erased count too, so that no number comes twice. */
-function withRevisions(notes: Note[], stored: readonly Event[]): Note[] {
-  const byId = new Map(notes.map((note) => [note.id, note]));
+function withRevisions(notes: Map<string, Note>, stored: readonly Event[]): Note[] {
   for (const event of stored) {
-    const note = "note" in event ? byId.get(event.note) : undefined;
+    const note = "note" in event ? notes.get(event.note) : undefined;
     if (note) note.revision += 1 + (event.type === "withdraw" ? (event.erased?.length ?? 0) : 0);
   }
-  return notes;
+  return [...notes.values()];
 }
 
 function openThread(id: string, event: EventOf<"note">): Note {

@@ -8,15 +8,15 @@ import { commentOf } from "../review/withdrawal.ts";
 import { findFences } from "../text/fences.ts";
 import { folded } from "./people.ts";
 
-const MENTION = /(?<![\p{L}\p{N}_@/.+-])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.+@/-]*)/gu;
-
 /** The names after `@`, in lower case. Code and quoted lines call nobody. */
 export function mentionsIn(text: string): string[] {
   if (!text.includes("@")) return [];
   const lines = text.split("\n");
   for (const { open, close } of findFences(lines)) lines.fill("", open, (close ?? Infinity) + 1);
   const prose = lines.filter((line) => !/^\s*>/.test(line)).join("\n");
-  const found = prose.replace(/(`+)[^`\n].*?\1/g, " ").matchAll(MENTION);
+  // A pattern with Unicode classes is slow to make, so it is not made on loading.
+  const mention = /(?<![\p{L}\p{N}_@/.+-])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.+@/-]*)/gu;
+  const found = prose.replace(/(`+)[^`\n].*?\1/g, " ").matchAll(mention);
   return unique([...found].map(([, name = ""]) => folded(name.replace(/[._+@/-]+$/, ""))));
 }
 

@@ -5,8 +5,8 @@ import { digest, digestOf } from "../../core/digest.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Version } from "../../core/review/review.ts";
 import { encodeExact } from "../../core/text/raw-bytes.ts";
+import { parseLazily } from "../../formats/patch/lazy.ts";
 import { parsePatch } from "../../formats/patch/parse.ts";
-import { patchAsText } from "../../formats/patch/text.ts";
 import { patchBetween, type PatchOptions } from "../../io/git/diff.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Change, type Files, Snapshot } from "../../io/git/snapshot.ts";
@@ -79,7 +79,7 @@ export async function codeBetween(repo: Repository, old: Snapshot, files: Snapsh
     current: false,
     changedPaths: changes.map(({ path }) => path),
     patch,
-    files: async (options) => named(parsePatch(patchAsText(await patch(options))).files, options),
+    files: async (options) => named(parseLazily(await patch(options)), options),
   };
 }
 

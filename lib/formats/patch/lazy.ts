@@ -56,7 +56,8 @@ function readHunks(path: string, body: string): Hunk[] {
 
 function startHunk(path: string, header: string): Hunk {
   const fields = HUNK_HEADER.exec(header) ?? [];
-  return {
+  const fingerprint = once(() => hunkFingerprint(path, hunk));
+  const hunk: Hunk = {
     oldStart: Number(fields[1]),
     oldLines: Number(fields[2] ?? 1),
     newStart: Number(fields[3]),
@@ -64,7 +65,8 @@ function startHunk(path: string, header: string): Hunk {
     section: fields[5] ?? "",
     lines: [],
     get fingerprint() {
-      return hunkFingerprint(path, this);
+      return fingerprint();
     },
   };
+  return hunk;
 }

@@ -75,7 +75,7 @@ export function encodeEvent(data: EventData): StoredEntry {
 }
 
 /** Compiling the schema of one type of event costs about as much as checking this many without. */
-const COMPILE_AFTER = 200;
+const COMPILE_AFTER = 64;
 const schemas = new Map<unknown, { uses: number; schema: z.ZodMiniType<EventData> }>();
 
 /** The schema that an event of this type must fit. */
@@ -134,8 +134,10 @@ export function exceededLimit(json: object, line: string, understood = json): Li
 function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  for (const item of Array.isArray(value) ? value : Object.values(value))
-    if (nestsDeeper(item, levels - 1)) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsDeeper(item, levels - 1));
+  // Several times faster than `Object.values`, and every stored event comes through here.
+  for (const key in value)
+    if (nestsDeeper((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;
 }
 

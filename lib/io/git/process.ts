@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { ReviewError } from "../../core/error.ts";
 import { programPath } from "../programs.ts";
 
@@ -25,14 +25,24 @@ export function startGit(
   args: readonly string[],
   env?: NodeJS.ProcessEnv,
 ): ChildProcessWithoutNullStreams {
+  return spawnGit(context, args, env, "pipe") as ChildProcessWithoutNullStreams;
+}
+
+function spawnGit(
+  context: GitContext,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv | undefined,
+  stdin: "pipe" | "ignore",
+): ChildProcess {
   const child = spawn(programPath("git", context.env), args, {
     argv0: "git",
     cwd: context.cwd,
     env: { ...context.env, ...env },
+    stdio: [stdin, "pipe", "pipe"],
     windowsHide: true,
   });
   // A git that stops reading has failed, and its exit status says why.
-  child.stdin.on("error", () => {});
+  child.stdin?.on("error", () => {});
   return child;
 }
 
@@ -40,22 +50,22 @@ export function startGit(
 export function tryGit(
   context: GitContext,
   args: readonly string[],
-  options: RunOptions = {},
+  { input, env, onStderr }: RunOptions = {},
 ): Promise<Outcome> {
   return new Promise((resolve, reject) => {
-    const child = startGit(context, args, options.env);
+    const child = spawnGit(context, args, env, input === undefined ? "ignore" : "pipe");
     const stdout: Buffer[] = [];
     let stderr = "";
-    child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
-    child.stderr.on("data", (chunk: Buffer) => {
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => {
       stderr += chunk.toString();
-      options.onStderr?.(chunk.toString());
+      onStderr?.(chunk.toString());
     });
     child.on("error", (cause) => reject(cannotRun(context, cause)));
     child.on("close", (status) =>
       resolve({ status: status ?? 128, stdout: Buffer.concat(stdout), stderr }),
     );
-    child.stdin.end(options.input);
+    child.stdin?.end(input);
   });
 }
 

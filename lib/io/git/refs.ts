@@ -2,6 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReviewError } from "../../core/error.ts";
+import { steadyTime } from "../clock.ts";
 import {
   cannotSave,
   complaint,
@@ -93,10 +94,10 @@ export async function despiteLocks(
   args: readonly string[],
   options: RunOptions,
 ): Promise<Outcome> {
-  const deadline = performance.now() + LOCK_PATIENCE_MS;
+  const deadline = steadyTime() + LOCK_PATIENCE_MS;
   for (;;) {
     const outcome = await tryGit(repo, args, { ...options, env: { LC_ALL: "C" } });
-    if (outcome.status === 0 || !LOCKED.test(outcome.stderr) || performance.now() > deadline)
+    if (outcome.status === 0 || !LOCKED.test(outcome.stderr) || steadyTime() > deadline)
       return outcome;
     for (const [, ref = ""] of outcome.stderr.matchAll(LOCKED_REF))
       clearAbandoned(join(repo.commonDir, `${ref}.lock`));

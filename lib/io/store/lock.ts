@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
+import { steadyTime } from "../clock.ts";
 import { type Repository, reread } from "../git/repository.ts";
 
 /** The least that proper-lockfile allows: a killed writer holds the others up for about this long. */
@@ -30,7 +31,7 @@ export async function queueWrite<Result>(
 }
 
 async function acquire(path: string): Promise<{ release?: () => Promise<void>; waited: boolean }> {
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = steadyTime() + PATIENCE_MS;
   for (let attempt = 0; ; attempt++) {
     const waited = attempt > 0;
     try {
@@ -43,7 +44,7 @@ async function acquire(path: string): Promise<{ release?: () => Promise<void>; w
         waited,
       };
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED" || performance.now() > deadline)
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED" || steadyTime() > deadline)
         return { waited };
       await sleep(Math.random() * Math.min(LONGEST_PAUSE_MS, 10 * 2 ** attempt));
     }
