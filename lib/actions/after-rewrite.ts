@@ -1,10 +1,12 @@
 import { localBranch } from "../engine/code/branches.ts";
+import { mayHaveReview } from "../engine/open/may-have-review.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import { openBranch, checkOpened } from "../engine/open/open.ts";
 import type { RepositoryOptions } from "../engine/options.ts";
 import { seriesOf } from "../engine/series/series.ts";
 import { branchName, pendingBranchMoves, readHead } from "../io/git/head.ts";
-import { withRepository } from "../io/git/repository.ts";
+import { BRANCHES } from "../io/git/refs.ts";
+import { type Repository, withRepository } from "../io/git/repository.ts";
 import { type Refreshed, refreshWith } from "./refresh.ts";
 
 /**
@@ -15,13 +17,9 @@ export async function afterRewrite(
   options: RepositoryOptions = {},
   report = "",
 ): Promise<Refreshed[]> {
-  const { head, moves } = await withRepository(options, async (repo) => ({
-    head: await readHead(repo),
-    moves: pendingBranchMoves(repo),
-  }));
-  if (head.kind !== "branch") return [];
+  const { branches, moves } = await withRepository(options, rewritten, BRANCHES);
   const refreshed: Refreshed[] = [];
-  for (const local of [head.branch, ...[...moves.keys()].map(branchName)]) {
+  for (const local of branches) {
     const result = await refreshWith(options, {
       async open(workspace) {
         const { repo } = workspace;
@@ -33,6 +31,16 @@ export async function afterRewrite(
     if (result.changed) refreshed.push(result);
   }
   return refreshed;
+}
+
+/** The rewritten branches, less those without a review, which should not wait while years of reviews are listed. */
+async function rewritten(repo: Repository) {
+  const [head, moves] = [await readHead(repo), pendingBranchMoves(repo)];
+  const all = head.kind === "branch" ? [head.branch, ...[...moves.keys()].map(branchName)] : [];
+  const branches: string[] = [];
+  for (const local of all)
+    if (await mayHaveReview(repo, await localBranch(repo, local))) branches.push(local);
+  return { branches, moves };
 }
 
 /** The reported rewrites that gave this review's commits. */

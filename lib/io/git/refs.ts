@@ -14,7 +14,8 @@ import {
   tryGit,
 } from "./process.ts";
 
-const NAMESPACES = ["heads", "remotes", "reviews", "remote-reviews", "local-reviews"];
+export const BRANCHES = ["heads", "remotes"];
+const NAMESPACES = [...BRANCHES, "reviews", "remote-reviews", "local-reviews"];
 /** Git holds a ref's lock for milliseconds. One this old was left by a writer that was killed. */
 const ABANDONED_AFTER_MS = 2000;
 const LOCK_PATIENCE_MS = 2 * ABANDONED_AFTER_MS;
@@ -34,12 +35,12 @@ export interface Refs {
   current: string | null;
 }
 
-export async function readRefs(context: GitContext): Promise<Refs> {
+export async function readRefs(context: GitContext, namespaces = NAMESPACES): Promise<Refs> {
   const format = "--format=%(objectname) %(refname) %(symref) %(HEAD)";
   const output = await runGit(context, [
     "for-each-ref",
     format,
-    ...NAMESPACES.map((name) => `refs/${name}`),
+    ...namespaces.map((name) => `refs/${name}`),
   ]);
   const refs: Refs = { oids: new Map(), targets: new Map(), current: null };
   for (const line of records(output, "\n")) {
@@ -49,6 +50,12 @@ export async function readRefs(context: GitContext): Promise<Refs> {
     if (mark === "*") refs.current = name.slice("refs/heads/".length);
   }
   return refs;
+}
+
+/** Whether any ref matches one of the globs. Git looks only at those that start as a glob does. */
+export async function hasRefs(context: GitContext, globs: readonly string[]): Promise<boolean> {
+  const args = ["for-each-ref", "--count=1", "--format=%(refname)", ...globs];
+  return (await runGit(context, args)).length > 0;
 }
 
 /** One ref's move in a compare-and-swap. Null stands for a ref that does not exist. */

@@ -74,13 +74,17 @@ export function gitContextOf({
   return { cwd: resolve(cwd), env: { ...env, ...NEUTRAL } };
 }
 
-/** Opens the repository for as long as `use` runs. */
+/**
+ * Opens the repository for as long as `use` runs.
+ * @param namespaces the folders below `refs` to read, if fewer than usual will do
+ */
 export async function withRepository<Result>(
   location: RepositoryLocation,
   use: (repo: Repository) => Promise<Result>,
+  namespaces?: string[],
 ): Promise<Result> {
   if (location.holder) return location.holder.use(use);
-  const repo = await openRepository(location);
+  const repo = await openRepository(location, namespaces);
   try {
     location.onOpen?.(repo);
     return await use(repo);
@@ -119,9 +123,9 @@ export function emptyTree(repo: Repository): string {
 }
 
 /** The caller closes its `objects`. */
-export async function openRepository(location: RepositoryLocation): Promise<Repository> {
+export async function openRepository(location: RepositoryLocation, namespaces?: string[]): Promise<Repository> {
   const start = gitContextOf(location);
-  const reads = [readLayout(start), Config.read(start), readRefs(start)] as const;
+  const reads = [readLayout(start), Config.read(start), readRefs(start, namespaces)] as const;
   // All three fail outside a repository, and the first says so best.
   await Promise.allSettled(reads);
   const [layout, config, refs] = [await reads[0], await reads[1], await reads[2]];

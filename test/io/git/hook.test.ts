@@ -90,6 +90,22 @@ test("Node is not started in a repository without reviews", () => {
   assert.is(watched.prepend("a.ts", 1).amend(), "started\n");
 });
 
+test("a reviewer's amend is recorded, and one on a branch without a review lists no reviews", () => {
+  const author = noted().publish();
+  author.sh("git review sync");
+  const repo = author.clone("Reviewer");
+  repo.sh("git review setup; git fetch -q");
+  assert.is(repo.prepend("a.ts", 1).amend(), "git review: 1 note moved\n");
+  repo.sh("git switch -q -c other origin/main");
+  repo.write("b.ts", "new\n").commit();
+  const trace = repo.sh("GIT_TRACE=$HOME/trace git commit -q --amend -m Other; cat ../trace");
+  const listings = trace.match(/for-each-ref.*objectname.*/g);
+  assert.equal(
+    listings.map((line) => line.match(/refs\/.*/)[0]),
+    ["refs/heads refs/remotes"],
+  );
+});
+
 test("a rebase with --update-refs refreshes every branch that it moved", () => {
   const repo = noted();
   repo.sh("git review setup; git switch -q -c stacked");
