@@ -1,8 +1,7 @@
 // The commands of a second round, and `list` where it has landed work to find.
-import { addNote } from "../../lib/actions/add.ts";
 import { emptyRepo, source } from "../support/sandbox.ts";
 import { printTable, timeRatio } from "./measure.ts";
-import { pathOf, withBatch } from "./repositories.ts";
+import { pathOf, reviewEachBranch, settled, withBatch } from "./repositories.ts";
 
 const FILES = 50;
 const COMMITS = 100;
@@ -21,8 +20,7 @@ async function secondRound() {
   editAll((text) => `theirs();\n${text}`);
   repo.sh("git rebase -q main topic");
   repo.edit(pathOf(0), (text) => `${text}more();\n`).amend();
-  repo.sh("sleep 1; git update-index -q --refresh");
-  return repo;
+  return settled(repo);
 }
 
 /** Each review has a commit of its own, and every second one was squashed into `main`. */
@@ -35,7 +33,7 @@ async function halfLanded() {
   const all = [...Array(REVIEWS).keys()];
   const fork = "from refs/heads/main^0\n";
   repo.sh("git fast-import --quiet", all.map((at) => commit(`work-${at}`, fork, at)).join(""));
-  for (const at of all) await addNote({ body: "Why?" }, { ...repo.options, review: `work-${at}` });
+  await reviewEachBranch(repo, REVIEWS, { body: "Why?" }, pathOf);
   const squashes = all
     .filter((at) => at % 2 === 0)
     .map((at) => commit("main", at === 0 ? fork : "", at));
@@ -60,8 +58,7 @@ function longSeries() {
   repo.sh("git review viewed .; git switch -q main");
   repo.write("upstream.ts", source()).commit();
   write(true);
-  repo.sh("sleep 1; git update-index -q --refresh");
-  return repo;
+  return settled(repo);
 }
 
 const series = longSeries();

@@ -123,7 +123,10 @@ export function emptyTree(repo: Repository): string {
 }
 
 /** The caller closes its `objects`. */
-export async function openRepository(location: RepositoryLocation, namespaces?: string[]): Promise<Repository> {
+export async function openRepository(
+  location: RepositoryLocation,
+  namespaces?: string[],
+): Promise<Repository> {
   const start = gitContextOf(location);
   const reads = [readLayout(start), Config.read(start), readRefs(start, namespaces)] as const;
   // All three fail outside a repository, and the first says so best.
