@@ -1,14 +1,45 @@
 import { groupBy } from "../../core/collections.ts";
 import { EXIT_STATUS } from "../../core/error.ts";
 import type { Command, OptionTable } from "./command.ts";
+import { PULL_REQUEST } from "./commands/forge/options.ts";
+import { SUGGEST } from "./commands/rounds/suggest-option.ts";
 import { GROUPS } from "./commands/groups.ts";
 import { flags, meaning, synopsis } from "./help.ts";
-import { EVERYWHERE, READING, WRITING } from "./options.ts";
+import {
+  EVERYWHERE,
+  FILTERING,
+  LOCATING,
+  WEIGHT,
+  ON_COMMIT,
+  READING,
+  TEXT,
+  THREAD_WRITING,
+  WRITING,
+} from "./options.ts";
+import { READER } from "./commands/rounds/reader.ts";
+
+/** Options that several commands have, which are described once. */
+const SHARED: OptionTable = {
+  ...TEXT,
+  ...ON_COMMIT,
+  ...LOCATING,
+  kind: WEIGHT.kind,
+  suggest: SUGGEST,
+  status: FILTERING.status,
+  repo: PULL_REQUEST.repo,
+  "thread-revision": THREAD_WRITING["thread-revision"],
+  author: READER.author,
+};
 
 const INTRODUCTION = `
+\`\`\`sh
+git review add lib/cart.ts:4 -m "Is this still needed?"
+git review show
+\`\`\`
+
 \`git review\` keeps code review in the repository that it is about. Notes follow their code through amend and rebase, and travel by \`git push\` and \`git fetch\`. \`git rv\` is the same program. With no command it runs \`status\`.
 
-A LOCATION is \`PATH\`, \`PATH:LINE\` or \`PATH:START-END\`, relative to the current directory, counted from 1, with both ends included. Paths in JSON are relative to the repository's root. A NOTE is any unique start of a note's id.
+A LOCATION is \`PATH\`, \`PATH:LINE\` or \`PATH:START-END\`, relative to the current directory, counted from 1, with both ends included. Paths in JSON are relative to the repository's root. A NOTE or a REPLY is any unique start of its id.
 `.trim();
 
 const SETTINGS = {
@@ -24,6 +55,7 @@ const SETTINGS = {
   "review.forge": "`github`, `gitlab` or `gitea`, for a server that its address does not tell.",
   "review.forgeUrl":
     "The address of that server's front page. Its token from the environment may go there.",
+  "remote.NAME.reviewRefs": "Where that remote keeps reviews, if it takes only branches.",
   "review.writer":
     "This clone's id, set by its first write. It names the refs that the clone pushes.",
   "branch.NAME.review": "The review that a branch is bound to, set by its first write.",
@@ -55,6 +87,7 @@ export function manual(): string {
     ["## Common options", "Every command takes:", optionList(EVERYWHERE)],
     ["Commands that read a review take:", optionList(READING)],
     ["Commands that write to a review take those, and:", optionList(writingOnly)],
+    ["Where a command names one of these, it means:", optionList(SHARED)],
     ...GROUPS.map(({ title, commands }) => [
       `## ${title}`,
       ...commands.filter(({ hidden }) => !hidden).flatMap(describe),
@@ -79,11 +112,13 @@ function describe(command: Command): string[] {
   const own = Object.entries(options).filter(
     ([key, option]) => option !== (WRITING as OptionTable)[key],
   );
+  const shared = own.filter(([key, option]) => option === SHARED[key]);
+  const also = shared.map(([key]) => `\`--${key}\``).join(", ");
   return [
     `### ${name}`,
-    `\`${synopsis(command)}\``,
+    `\`${synopsis(command)}\`${also && `, with ${also}`}`,
     [`${summary}.`, description].filter(Boolean).join(" "),
-    optionList(Object.fromEntries(own)),
+    optionList(Object.fromEntries(own.filter((it) => !shared.includes(it)))),
     examples.length > 0 ? ["```sh", ...examples, "```"].join("\n") : "",
   ].filter(Boolean);
 }

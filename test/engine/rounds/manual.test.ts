@@ -52,4 +52,43 @@ test("the walk through two rounds prints what the manual shows", () => {
   }
 });
 
+function firstOpenNote(person) {
+  person.sh("git review sync");
+  return person.notes("--status open")[0].id;
+}
+
+/** Runs a page's lines as someone. NOTE stands for the first open note. The browser has tests of its own. */
+function follow(person, lines) {
+  const script = lines.replace(/^git review web.*/m, "");
+  const note = script.includes("NOTE") ? firstOpenNote(person) : "";
+  return person.sh(script.replaceAll("NOTE", note).replaceAll(/ && /g, "\n"));
+}
+
+const blocksOf = (page) =>
+  [...readFileSync(join(PROJECT, page), "utf8").matchAll(/^```sh\n([^]*?)^```$/gm)].map(
+    ([, it]) => it,
+  );
+
+test("the README's first steps work", () => {
+  const { author } = pushedBranch();
+  author.sh("git review start; git review sync");
+  const [, reviewing, answering] = blocksOf("README.md")[0].split(/^# .*\n/m);
+  assert.match(follow(author.clone("Newcomer", ""), reviewing), "Sent 1 note and 1 approval");
+  assert.match(follow(author, answering), /below zero[^]*Sent 1 resolved note/);
+});
+
+test("the four guides take a change from its request to its landing", () => {
+  const { author } = pushedBranch();
+  const [reviewer, lead] = [author.clone("Second", ""), author.clone("Lead", "")];
+  const [asking, answering, reading, rereading, gating, tidying, fixing] =
+    blocksOf("docs/README.md");
+  follow(author, asking.replace("reviewer@", "second@"));
+  assert.match(follow(reviewer, reading), /Your turn[^]*Sent 2 notes/);
+  assert.match(follow(author, fixing), '"proposal":true');
+  assert.match(follow(author, answering), /Applied[^]*is now resolved/);
+  assert.match(follow(reviewer, rereading), /\+ +let sum = 0; \/\/ cents[^]*You approved/);
+  assert.match(follow(lead, gating), "passes");
+  assert.match(follow(lead, tidying), /Closed review[^]*This can go below zero/);
+});
+
 test.run();

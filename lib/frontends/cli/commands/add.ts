@@ -41,7 +41,7 @@ export const add = command({
   description:
     "Any line will do, changed or not, committed or not. The first note starts the branch's review. Without `-m` or `-F`, git's editor opens.\n\n" +
     "With `--commit`, the note is about that commit, and `COMMIT_MSG` is its message. While a rebase has stopped on a commit, or HEAD is detached on one below the tip, that is the default; `--commit all` means the whole change.\n\n" +
-    "A location may be pasted: `f#L10-L12`, `f:10,12`, a line from `grep -Hn`, a compiler or a traceback, `b/f` from a diff, or a forge's link to lines that are the same here. With `--quote`, a suggestion may be for the quoted part of a line alone.\n\n" +
+    "A location may be pasted: `f#L10-L12`, `f:10,12`, a line from `grep -Hn`, a compiler or a traceback, `b/f` from a diff, or a forge's link to lines that are the same here.\n\n" +
     'A batch is `{"revision", "fingerprint", "notes": [...]}` or the bare array, or one note. A note has a `body`, and may have `path`, `side`, `start`, `end`, `quote`, `severity`, `kind`, `suggestion` and `key`. Every fault is reported, with its place.',
   examples: [
     'git review add lib/a.ts:20-24 -m "Is this still needed?"',

@@ -8,7 +8,7 @@ export const close = command({
   name: "close",
   summary: "End a review",
   description:
-    "It stays readable, and the branch's next note starts a new one. A note that someone adds meanwhile opens it again. The commit that landed, or else the reviewed one, gets a summary as a git note, which `git log --notes=reviews` shows.",
+    "It stays readable, and the branch's next note starts a new one. `git log --notes=reviews` shows its summary.",
   options: {
     landed: { type: "boolean", describe: "Close every review whose change has landed" },
     ...TEXT,

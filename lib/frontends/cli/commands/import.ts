@@ -7,10 +7,8 @@ export const importCommand = command({
   name: "import",
   operands: "[FILE|-...]",
   summary: "Bring in comments from another tool, or an analyzer's findings",
-  description: [
-    "The format is found by content. A file is checked whole and written all or none, and importing it again changes nothing. A file that brings its own patch goes to the review that it came from or that has its change, and otherwise starts a review of the patch.",
-    "An analyzer's finding is open while the tool reports it, unless a person has dismissed or accepted it. Several reports count as one run. `--producer` names the tool of output that does not show it. `--format appraise` takes no file, and imports every review under `refs/notes/devtools`.",
-  ].join("\n\n"),
+  description:
+    "The format is found by content. A file is written all or none, and importing it again changes nothing. An analyzer's finding is open while the tool reports it, and several reports count as one run. `--producer` names the tool of output that does not show it. `--format appraise` takes no file.",
   examples: [
     "ruff check --output-format sarif | git review import -",
     "make -B 2>&1 | git review import -",

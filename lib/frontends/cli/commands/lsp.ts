@@ -9,7 +9,6 @@ export const lsp = command({
   summary: "Serve reviews to an editor, as a language server",
   description:
     "The editor starts it, and talks to it over standard input and output. Each open thread of the checked-out branch is a diagnostic at its code, which follows unsaved typing. Hover shows the thread, and code actions add a note, reply, resolve, reopen and apply a suggestion.",
-  examples: ["git review lsp"],
   options: {
     stdio: { type: "boolean", hidden: true, describe: "What some editors pass to every server" },
     author,

@@ -5,7 +5,7 @@ export const status = command({
   name: "status",
   summary: "See this review at a glance",
   description:
-    "It leads with what is yours to do: the threads where it is your turn, agents' proposals first, the files that you have yet to read, and what others did since you last wrote. It also says when the change has landed.",
+    "It leads with what is yours to do: your threads, your unread files, and what others did since you last wrote.",
   options: READER,
   async run(args, console) {
     const [{ reviewStatus }, { drawStatus }] = await Promise.all([

@@ -8,7 +8,7 @@ export const sync = command({
   operands: "[REMOTE]",
   summary: "Fetch and push reviews, and say what is new",
   description:
-    "Each review goes to the remote that it came from, or where its branch is pushed. With `REMOTE`, all go there. It needs no `setup`, pushes only this clone's own refs, and never forces. On a terminal it asks before it first sends the review of a branch that is not pushed.",
+    "Each review goes to the remote that it came from, or where its branch is pushed. With `REMOTE`, all go there. It needs no `setup`, pushes only this clone's own refs, and never forces.",
   examples: ["git review sync --dry-run", "git review sync upstream --review topic"],
   options: {
     review: {

@@ -9,8 +9,8 @@ export const ui = command({
   name: "ui",
   summary: "Read, comment and decide in a full-screen interface",
   description:
-    "One scrolling diff of every file, with the threads under their lines. `?` lists the keys. On the default branch, if that has no review and no edits, it opens on your inbox. Notes from agents and fetches appear as they arrive, and text that was not sent is kept for the next time.",
-  examples: ["git review ui", "git review ui --review login --split"],
+    "`?` lists the keys. On the default branch, if that has no review and no edits, it opens on your inbox.",
+  examples: ["git review ui --review login --split"],
   options: {
     split: { type: "boolean", describe: "Start side by side" },
     ...READING,

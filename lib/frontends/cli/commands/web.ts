@@ -8,8 +8,8 @@ export const web = command({
   name: "web",
   summary: "Read, comment and decide in the browser",
   description:
-    "Serves a page on 127.0.0.1 until it is stopped, and opens it on the current branch's review, else on the inbox. `BROWSER` names the browser. An address lets in one browser, once, and the next is printed when it has been used. With `--json` each is a line of its own.",
-  examples: ["git review web", "git review web --review login --port 7400 --no-open"],
+    "It serves on 127.0.0.1 until it is stopped. An address lets in one browser, once, and the next is printed when it has been used; with `--json`, as a line of its own.",
+  examples: ["git review web --review login --port 7400 --no-open"],
   options: {
     port: {
       type: "string",

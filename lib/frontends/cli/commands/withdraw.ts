@@ -7,7 +7,7 @@ export const withdraw = command({
   operands: "NOTE|REPLY...",
   summary: "Take back your own notes or replies",
   description:
-    "A comment that has not left this clone is erased, with its edits; the remotes are asked first. Any other is hidden, and its text stays in the history. Replies to it stay.",
+    "A comment that has not left this clone is erased. Any other is hidden, and its text stays in the history.",
   options: { ...WRITING },
   async run(args, console) {
     const { withdrawComments } = await import("../../../actions/withdraw.ts");

@@ -41,8 +41,7 @@ export const context = command({
   operands: "[PATH...]",
   summary: "Give an agent the change or its threads, as JSON of a bounded size",
   description:
-    "By default it prints a manifest: the revision and fingerprint, the changed files with their hunks, and the notes, without code. Paths narrow it down. An answer about the whole change starts with its summary, commit messages and verdicts.\n\n" +
-    "Code and threads need `--max-bytes`. What does not fit is refused with `context_too_large`, which names the size needed and the smaller parts to ask for. With `--offset` it comes in pages instead.",
+    "By default it prints a manifest of the files, hunks and notes, without code. Code and threads need `--max-bytes`. What does not fit is refused with the size that it needs, or with `--offset` comes in pages.",
   examples: [
     "git review context --path lib/a.ts --max-bytes 30000",
     "git review context --open --max-bytes 30000 --offset 0",

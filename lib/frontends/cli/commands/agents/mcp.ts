@@ -6,7 +6,7 @@ export const mcp = command({
   name: "mcp",
   summary: "Serve reviews to an MCP client, over standard input and output",
   description:
-    "The client starts it in the repository. Whatever it writes is marked as an agent's, under the client's name. Tools that change an existing note require the revision, and every answer has a bounded size.",
+    "The client starts it in the repository. Whatever it writes is marked as an agent's.",
   examples: ["git -C path/to/repository review mcp"],
   options: { ...READING, author: WRITING.author },
   async run(args, console) {

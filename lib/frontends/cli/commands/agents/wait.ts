@@ -26,7 +26,7 @@ export const wait = command({
       type: "string",
       value: "WHAT",
       choices: ["verdict"],
-      describe: "Wake only on a person's verdict",
+      describe: "Wake only on a person's",
     },
     timeout: {
       type: "string",

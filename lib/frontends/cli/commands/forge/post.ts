@@ -10,11 +10,8 @@ export const post = command({
   name: "post",
   operands: "[NUMBER|URL|BRANCH]",
   summary: "Post the review, or a vette payload, to a pull request",
-  description: [
-    "It works with GitHub, GitLab, Gitea and Forgejo. Notes go to their lines in the pull request's head, with the summary and your verdict. A note that the forge cannot show there becomes a comment on its file or on the whole, and names its place. Replies, edits and decisions follow. Nothing is posted twice, so after a failure just post again. Receipts of what arrived are added to the review.",
-    "With `--file`, `--stdin` or `--json TEXT` it posts a vette payload instead, with that tool's output and exit codes. The pull request must then be named, except with `--dry-run`. Vette's `--validate` and `--selector` work too.",
-    "The token comes from `GH_TOKEN`, `GITLAB_TOKEN` or `GITEA_TOKEN`, else from `gh`, `glab` or `tea`. For a server of your own, set `review.forge` and `review.forgeUrl`.",
-  ].join("\n\n"),
+  description:
+    "It works with GitHub, GitLab, Gitea and Forgejo. Nothing is posted twice, so after a failure just post again. The token comes from `GH_TOKEN`, `GITLAB_TOKEN` or `GITEA_TOKEN`, else from `gh`, `glab` or `tea`. For a server of your own, set `review.forge` and `review.forgeUrl`.\n\nWith `--file`, `--stdin` or `--json TEXT` it posts a vette payload instead, with that tool's flags, output and exit codes. The pull request must then be named, except with `--dry-run`.",
   examples: ["git review post --dry-run", "git review post --pr 42 --file findings.json"],
   options: POSTING,
   report: (error, words, console) =>

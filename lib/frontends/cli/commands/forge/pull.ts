@@ -8,8 +8,7 @@ export const pull = command({
   name: "pull",
   operands: "[NUMBER|URL|BRANCH]",
   summary: "Bring a pull request's threads into the review",
-  description:
-    "Comments become notes and replies that follow their code, outdated ones too. Edits, resolutions and members' verdicts come along. Pull as often as you like: nothing is added twice, and what `post` sent does not come back.",
+  description: "Nothing is added twice, and what `post` sent does not come back.",
   examples: ["git review pull", "git review pull --pr 42"],
   options: { ...PULL_REQUEST, ...WRITING },
   async run(args, console) {

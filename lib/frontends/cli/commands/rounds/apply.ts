@@ -11,7 +11,7 @@ export const apply = command({
   operands: "[NOTE...]",
   summary: "Write suggestions into the work tree, and resolve them",
   description:
-    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written. A `suggestion` code fence in a note or a reply counts too. The index is left alone.\n\n`--all` applies every open suggestion that fits, and names the others. Analyzers' fixes on one line go in together, unless they touch.\n\n`--fixup` also commits them, ready for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
+    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written, except that `--all` skips and names those. Analyzers' fixes on one line go in together, unless they touch. The index is left alone. `--fixup` prepares for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
   examples: ["git review apply 3f9a 71c2 --dry-run", "git review apply --all"],
   options: {
     all: { type: "boolean", alias: "a", describe: "Every open suggestion that fits" },

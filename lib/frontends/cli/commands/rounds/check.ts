@@ -12,7 +12,7 @@ export const check = command({
   name: "check",
   summary: "Exit with 1 unless the change may go in, for CI and hooks",
   description:
-    "It fails while a severe note is open, even one that has lost its place, while changes are requested, while an event cannot be read, or while too few approvals stand. An agent's approval does not count. If the target branch has a `.reviewconfig`, that policy applies, and the options can only tighten it. Unless it names signers, names are claims: whoever can push can approve in any name.",
+    "It fails on a severe open note, a request for changes, an unreadable event or too few approvals. The target's `.reviewconfig` applies, and the options can only tighten it. Unless it names signers, whoever can push can approve in any name.",
   examples: [
     "git review sync && git review check --approvals 1",
     "git review check --head HEAD --base origin/main",

@@ -14,7 +14,7 @@ export const diff = command({
   operands: "[PATH...]",
   summary: "Read the change, with each thread in its place",
   description:
-    "`--since` shows only what the author changed: the earlier version is first carried over to today's base, so a rebase brings nothing in. Where that conflicts, the old side has git's conflict markers and the diff is the resolution. With `viewed`, each file is compared with what you last marked, and one that you never marked is shown whole. `1..3` compares two versions. With `--commit` it shows what changed in that commit, its message included.",
+    "`--since` shows only what the author changed, so a rebase brings nothing in. With `viewed`, a file that you never marked is shown whole. `1..3` compares two versions. With `--commit` it shows what changed in that commit, its message included.",
   examples: [
     "git review diff --since viewed",
     "git review diff --since 1 --stat",

@@ -7,7 +7,7 @@ export const inbox = command({
   name: "inbox",
   summary: "See which reviews await you",
   description:
-    "The open reviews that you wrote, spoke in, were asked for or were called to with `@name`: first those where it is your turn, with the reason, then those that await others, then those that are ready to land. It reads this clone, so `sync` first.",
+    "The open reviews that you have a part in, first those where it is your turn. It reads this clone, so `sync` first.",
   options: { author: READER.author },
   async run(args, console) {
     const [{ readInbox }, { drawInbox }] = await Promise.all([

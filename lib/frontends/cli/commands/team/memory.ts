@@ -7,7 +7,7 @@ export const blame = command({
   operands: "LOCATION",
   summary: "See what reviews have said of today's code",
   description:
-    "The threads of all reviews that are about a file or its lines, each where its code is now, with its review and the commit that it landed in. It follows renames, and leaves out a thread whose place is not sure.",
+    "The threads of all reviews on a file or its lines, through renames, each with the commit that it landed in.",
   examples: ["git review blame src/login.ts:40-60"],
   options: {},
   async run({ operands: [location = ""] }, console) {

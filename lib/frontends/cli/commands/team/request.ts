@@ -6,7 +6,7 @@ export const request = command({
   operands: "[PERSON...]",
   summary: "Ask people for a review",
   description:
-    "A person is an address, or a unique part of a name from the history, `.mailmap` or the reviews. It is in their `inbox` once both of you have run `sync`. With no name it suggests the owners of the changed files and those who wrote the changed lines, and asks nobody.",
+    "A person is an address, or a unique part of a name from the history, `.mailmap` or the reviews. It is in their `inbox` once both of you have run `sync`. With no name it only suggests people.",
   examples: ["git review request", "git review request reviewer@example.com"],
   options: { remove: { type: "boolean", describe: "Take the request back" }, ...WRITING },
   async run(args, console) {
