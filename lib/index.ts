@@ -1,5 +1,6 @@
 export { type AddOptions, addNote, addNotes } from "./actions/add.ts";
 export { type Applied, type ApplyOptions, applySuggestions } from "./actions/apply.ts";
+export { type Archived, type ArchiveOptions, archiveReviews } from "./actions/archive.ts";
 export { checkFindings } from "./actions/check-findings.ts";
 export { checkPush, type PushChecked } from "./actions/check-push.ts";
 export { type Checked, type CheckOptions, checkReview } from "./actions/check.ts";

@@ -3,7 +3,7 @@ import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import { option, phrase } from "../core/text/phrase.ts";
 import { findLandings } from "../engine/catalog/landings.ts";
-import { summariseReviews } from "../engine/catalog/summaries.ts";
+import { summariseOpen } from "../engine/catalog/summaries.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { checkOptions } from "./arguments.ts";
 import { Closed, closeReview } from "./close.ts";
@@ -24,7 +24,7 @@ export async function closeLanded(options: DecideOptions = {}): Promise<LandedCl
     });
   }
   const landings = await withRepository(options, async (repo) => {
-    const open = (await summariseReviews(repo, options)).filter(({ state }) => state === "open");
+    const open = await summariseOpen(repo, options);
     return findLandings(repo, open);
   });
   const reviews: LandedClosed["reviews"] = [];

@@ -2,13 +2,14 @@ import * as z from "zod/mini";
 import { unique } from "../core/collections.ts";
 import { ReviewError } from "../core/error.ts";
 import { SCHEMA } from "../core/review/view.ts";
-import { option, phrase } from "../core/text/phrase.ts";
+import { action, option, phrase } from "../core/text/phrase.ts";
 import { loadReview } from "../engine/catalog/load.ts";
 import { bindingKey, boundBranches } from "../engine/code/branches.ts";
 import { chosenReviewId } from "../engine/open/chosen-id.ts";
 import { openReview } from "../engine/open/open.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
 import type { WriteOptions } from "../engine/options.ts";
+import { tipsOn } from "../engine/sync/tips-on.ts";
 import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
 import { checkGuards, checkRevision } from "../engine/write/guards.ts";
@@ -19,7 +20,7 @@ import { type Repository, reread, withRepository } from "../io/git/repository.ts
 import { listRemoteRefs, pushRefs } from "../io/git/transport.ts";
 import { RemoteRecords } from "../io/local/remote-records.ts";
 import { tryStoredReview } from "../io/store/read.ts";
-import { catalogOf, remotePrefix, versionsRef } from "../io/store/tips.ts";
+import { catalogOf, isArchived, remotePrefix, versionsRef } from "../io/store/tips.ts";
 import { Callback, checkOptions, WRITE_OPTIONS } from "./arguments.ts";
 
 export interface DeleteOptions extends WriteOptions {
@@ -46,6 +47,7 @@ export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted
   return withRepository(options, async (opened) => {
     const id = await chosenReviewId(opened, options);
     const remote = options.remote === undefined ? null : chooseRemote(opened, options.remote);
+    await checkNotArchived(opened, id, remote);
     await checkDeleteGuards(opened, id, options);
     const stored = await tryStoredReview(opened, id);
     const unsent = countTypes(stored ? await unsentEvents(opened, stored) : []);
@@ -56,10 +58,21 @@ export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted
     const refs = await storeChanges(await reread(opened), async (repo) => {
       // A note may have come while the question was open. Once the remote's copy is gone, this one follows.
       if (!remote) await checkDeleteGuards(repo, id, options);
+      await checkNotArchived(repo, id, null);
       return deleteHere(repo, id);
     });
     await forget(opened, id);
     return { schema: SCHEMA, review: { id }, refs, remoteRefs, unsent };
+  });
+}
+
+/** The remote is asked too, as it may have archived the review since the last fetch. */
+async function checkNotArchived(repo: Repository, id: string, remote: Remote | null) {
+  const there = remote && !isArchived(repo, id) ? await tipsOn(repo, remote, id) : [];
+  // A remote that does not answer fails the deletion itself.
+  if (!isArchived(repo, id) && ("failure" in there || !there.some((it) => it.archived))) return;
+  throw new ReviewError("invalid_input", `review ${id} is archived, and cannot be deleted`, {
+    hint: phrase`an archive only grows; ${action("withdraw")} hides a comment of your own`,
   });
 }
 

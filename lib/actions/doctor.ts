@@ -13,7 +13,7 @@ import { isJjWorkspace } from "../io/git/jj.ts";
 import { type Repository, withRepository } from "../io/git/repository.ts";
 import { findProgram } from "../io/programs.ts";
 import { isDisplaced, planRepairs } from "../io/store/own-tips.ts";
-import { catalogOf, fetchRefspec, howToRemove } from "../io/store/tips.ts";
+import { catalogOf, countWriters, fetchRefspec, howToRemove } from "../io/store/tips.ts";
 import { findWriter } from "../io/store/writer.ts";
 import { checkOptions, REPOSITORY_OPTIONS } from "./arguments.ts";
 
@@ -31,6 +31,9 @@ export const Diagnosis = z.object({
   findings: z.array(DoctorCheck),
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;
+
+/** With fewer refs of closed reviews, an archive would save about as much time as reading it takes. */
+const ARCHIVE_PAYS_FROM = 300;
 
 type Outcome = [message: Sentence, fix: Sentence | null];
 
@@ -120,6 +123,7 @@ async function checkReviews(repo: Repository): Promise<Outcome[]> {
     `${ref} is no review's ref, and is skipped`,
     phrase`if no other tool needs it, ${howToRemove(repo, ref)}`,
   ]);
+  let closedRefs = 0;
   const readable = await mapReviews(
     repo,
     ({ stored, review }) => {
@@ -133,18 +137,28 @@ async function checkReviews(repo: Repository): Promise<Outcome[]> {
           `review ${stored.id} has no readable start`,
           phrase`remove it with ${action("delete", stored.id)}`,
         ]);
+      if (review?.state === "closed") closedRefs += countWriters(stored.tips);
       return review?.id;
     },
     (error) =>
       faults.push([error.message, error.hint ?? phrase`remove it with ${action("delete")}`]),
   );
-  return [[`${plural(readable.length, "review")} can be read`, null], ...faults];
+  // Advice, and no fault: archiving is the team's choice.
+  const advice: Outcome = [
+    phrase`closed reviews have ${closedRefs} refs, which slow every command, fetch and push; ${action("archive")} folds them into one`,
+    null,
+  ];
+  return [
+    [`${plural(readable.length, "review")} can be read`, null],
+    ...(closedRefs >= ARCHIVE_PAYS_FROM ? [advice] : []),
+    ...faults,
+  ];
 }
 
 async function checkOwnTips(repo: Repository): Promise<Outcome[]> {
   const writer = findWriter(repo.config);
   if (writer === null) return [];
-  const ids = [...catalogOf(repo.refs).tips.keys()];
+  const ids = [...catalogOf(repo.refs).unarchived.keys()];
   const { diverged, updates } = await planRepairs(repo, writer, ids);
   const behind = ids.filter((id) => updates.some(({ ref }) => ref.includes(`/${id}/`)));
   const displaced = behind.filter((id) => isDisplaced(repo, id, writer));

@@ -3,7 +3,7 @@ import { Author } from "../core/review/event.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { summariseReviews } from "../engine/catalog/summaries.ts";
+import { summariseOpen } from "../engine/catalog/summaries.ts";
 import { stampFor } from "../engine/identity.ts";
 import type { ReaderOptions } from "../engine/options.ts";
 import { inboxOf, InboxReview } from "../engine/team/inbox.ts";
@@ -30,11 +30,10 @@ export async function readInbox(options: InboxOptions = {}): Promise<Inbox> {
     options,
   );
   return withRepository(options, async (repo) => {
-    const [reader, all] = await Promise.all([
+    const [reader, open] = await Promise.all([
       stampFor(repo, options),
-      summariseReviews(repo, options),
+      summariseOpen(repo, options),
     ]);
-    const open = all.filter(({ state }) => state === "open");
     const reviews = await inboxOf(repo, reader, open);
     const others = open.length - reviews.length;
     return { schema: SCHEMA, reviews, others, ...howToGetReviews(repo) };

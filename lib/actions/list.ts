@@ -6,7 +6,7 @@ import { findLandings } from "../engine/catalog/landings.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summariseReviews, type TeamSummary } from "../engine/catalog/summaries.ts";
 import { warn } from "../engine/options.ts";
-import { findParents } from "../engine/series/parents.ts";
+import { findParents, summariseStacks } from "../engine/series/parents.ts";
 import { findStackFaults } from "../engine/series/stack-faults.ts";
 import {
   authorOf,
@@ -54,7 +54,7 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
       warn(options, `${ref} is no review's ref, and was skipped`);
-    const every = await summariseReviews(repo, options);
+    const every = await (all ? summariseReviews : summariseStacks)(repo, options);
     const summaries = latestFirst(every).filter(
       (it) => (all || it.state === "open") && (reviewer === undefined || isReviewer(it, reviewer)),
     );

@@ -12,6 +12,7 @@ import { ThreadContext } from "../formats/context/threads.ts";
 import { toJsonSchema } from "../formats/text/json-schema.ts";
 import { Answer, Answers } from "./answer.ts";
 import { Applied } from "./apply.ts";
+import { Archived } from "./archive.ts";
 import { Checked } from "./check.ts";
 import { CheckedOut } from "./checkout.ts";
 import { LandedClosed } from "./close-landed.ts";
@@ -94,6 +95,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["delete"], Deleted),
   ...outputOf(["setup"], SetUp),
   ...outputOf(["sync"], Synced),
+  ...outputOf(["archive"], Archived),
   ...outputOf(["withdraw"], Withdrawn),
   ...outputOf(["doctor"], Diagnosis),
   ...outputOf(["commits"], CommitList),

@@ -9,7 +9,7 @@ import { NotesShared, shareGitNotes } from "../engine/sync/git-notes.ts";
 import { HeldBack } from "../engine/sync/outgoing.ts";
 import { followRemotes } from "../engine/sync/renamed-remotes.ts";
 import { type SendOptions, SyncRun } from "../engine/sync/run.ts";
-import { Traffic } from "../engine/sync/traffic.ts";
+import { inShort, Traffic } from "../engine/sync/traffic.ts";
 import { recordBranches } from "../engine/write/record-branches.ts";
 import { chooseRemote, configuredRemote, upstreamRemote } from "../io/git/remote.ts";
 import { withRepository } from "../io/git/repository.ts";
@@ -36,6 +36,8 @@ export const Synced = z.object({
   received: z.array(Traffic),
   sent: z.array(Traffic),
   heldBack: z.array(HeldBack),
+  /** Set if refs were dropped here because a remote's archive holds them: of how many reviews. */
+  archived: z.optional(z.int()),
   /** Set if the git notes of closed reviews went either way, with `remote`. */
   gitNotes: z.optional(NotesShared),
 });
@@ -88,6 +90,7 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
       received,
       sent,
       heldBack,
+      ...(run.archived.size > 0 && { archived: run.archived.size }),
       ...(gitNotes && { gitNotes }),
     };
   });
@@ -98,10 +101,10 @@ function checkFailures({ failures, received, sent }: SyncRun, options: SyncOptio
   const [first, ...more] = failures;
   if (!first) return;
   const lead = options.dryRun ? "would have " : "";
-  for (const { id, remote, types } of received)
-    warn(options, `${lead}received ${eventsLabel(types)} from ${remote} in review ${id}`);
-  for (const { id, remote, types } of sent)
-    warn(options, `${lead}sent ${eventsLabel(types)} to ${remote} in review ${id}`);
+  for (const { reviews, remote, types } of inShort(received))
+    warn(options, `${lead}received ${eventsLabel(types)} from ${remote} in ${reviews}`);
+  for (const { reviews, remote, types } of inShort(sent))
+    warn(options, `${lead}sent ${eventsLabel(types)} to ${remote} in ${reviews}`);
   for (const { sentences } of more)
     warn(options, phrase`${sentences.message}; ${sentences.hint ?? ""}`);
   throw first;

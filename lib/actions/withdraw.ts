@@ -11,7 +11,7 @@ import { readReview, requireReview } from "../engine/open/open.ts";
 import type { OpenReview } from "../engine/open/open-review.ts";
 import type { WriteOptions } from "../engine/options.ts";
 import { askRemotes, isOnForge, linesOf, withoutLines } from "../engine/sync/erase.ts";
-import { unsentEvents } from "../engine/sync/unsent.ts";
+import { type SentTip, unsentEvents } from "../engine/sync/unsent.ts";
 import type { Transaction } from "../engine/write/transaction.ts";
 import { writeReview } from "../engine/write/write.ts";
 import { checkArgument, checkOptions, Texts, WRITE_OPTIONS } from "./arguments.ts";
@@ -67,7 +67,7 @@ function findAll(open: OpenReview, prefixes: readonly string[]): FoundComment[] 
 async function withdraw(
   transaction: Transaction,
   comments: FoundComment[],
-  elsewhere: string[],
+  elsewhere: SentTip[],
 ): Promise<Withdrawn["notes"]> {
   const { repo, id: review, stored } = transaction.open;
   for (const comment of comments) checkOwn(transaction, comment);

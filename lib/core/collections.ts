@@ -32,6 +32,21 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** `Promise.all` over `items`, with no more than `most` under way at a time. */
+export async function mapAtMost<Item, Result>(
+  most: number,
+  items: readonly Item[],
+  use: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const queue = items.entries();
+  const work = async () => {
+    for (const [at, item] of queue) results[at] = await use(item);
+  };
+  await Promise.all(Array.from({ length: most }, work));
+  return results;
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -112,6 +112,8 @@ test("what is printed as a colleague takes up a review, and as it lands, fits th
   runner(repo)("checkout topic");
   repo.sh("git switch -q main; git merge -q topic; git push -q");
   conforms("close-landed", repo.json("close --landed"));
+  for (const args of ["archive --yes", "sync", "archive --yes"]) runner(repo)(args);
+  runner(author)("sync");
 });
 
 test("the address of the page fits its schema", async () => {

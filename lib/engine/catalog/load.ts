@@ -1,3 +1,4 @@
+import { mapAtMost } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { fold } from "../../core/review/fold.ts";
 import { generations } from "../../core/review/ids.ts";
@@ -50,16 +51,27 @@ export function skippedWarning({ problems }: StoredReview): Sentence | null {
 /** Reviews are read this many at a time: enough to keep git busy, few enough to let go of each. */
 const AT_ONCE = 128;
 
+/** `Promise.all` over reviews, some at a time. */
+export function forReviews<Result>(
+  ids: readonly string[],
+  use: (id: string) => Promise<Result>,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Result[]> {
+  let done = 0;
+  return mapAtMost(AT_ONCE, ids, (id) => use(id).finally(() => onProgress?.(++done, ids.length)));
+}
+
 /**
  * Calls `use` with every review, in the order of their ids. One that cannot be read is reported, and stops
  * no other.
+ * @param only some of the reviews, in place of all
  */
 export async function mapReviews<Result>(
   repo: Repository,
   use: (loaded: Loaded) => Result | undefined,
   onRefused: (error: ReviewError, id: string) => void,
+  only: Iterable<string> = catalogOf(repo.refs).tips.keys(),
 ): Promise<Result[]> {
-  const ids = [...catalogOf(repo.refs).tips.keys()].sort();
   // A walk over all reviews would push those in use out of a live review's cache.
   const uncached = { ...repo, held: undefined };
   const visit = (id: string) =>
@@ -68,18 +80,14 @@ export async function mapReviews<Result>(
       onRefused(error, id);
       return undefined;
     });
-  const results: (Result | undefined)[] = [];
-  const queue = ids.entries();
-  const work = async () => {
-    for (const [at, id] of queue) results[at] = await visit(id);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const results = await forReviews([...only].sort(), visit);
   return results.filter((result) => result !== undefined);
 }
 
 /** What to tell a clone that has remotes but no reviews. */
 export function noReviewsHint(repo: Repository): Sentence | undefined {
-  if (catalogOf(repo.refs).tips.size > 0 || repo.config.remotes.length === 0) return undefined;
+  const { unarchived, archives } = catalogOf(repo.refs);
+  if (unarchived.size + archives.length > 0 || repo.config.remotes.length === 0) return undefined;
   return phrase`a clone starts without reviews: ${action("sync")} fetches them, and after ${action("setup")} so does every \`git fetch\``;
 }
 

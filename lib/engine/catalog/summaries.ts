@@ -5,8 +5,10 @@ import { eventsOf } from "../../core/review/fold.ts";
 import { Review, Status, STATUSES, type Version } from "../../core/review/review.ts";
 import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import type { StoredReview } from "../../io/store/read.ts";
-import { type IndexOptions, indexReviews } from "./index-reviews.ts";
+import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
+import { catalogOf } from "../../io/store/tips.ts";
+import { archivesKey, CACHED_FROM, type Index, indexArchives, type IndexOptions, indexReviews, indexUnarchived } from "./index-reviews.ts";
+import { type Loaded, mapReviews } from "./load.ts";
 
 export const ReviewOutline = z.extend(
   z.pick(Review, { id: true, state: true, source: true, title: true, revision: true }),
@@ -32,17 +34,51 @@ export interface LastVersion extends Pick<
 
 export type TeamSummary = Summary & { parts: Parts };
 
+const INDEX: Index<TeamSummary> = {
+  cache: "summaries",
+  digest: (review, { entries }) => ({ ...summarise(review), parts: partsOf(review, entries) }),
+};
+
 /** Every readable review in short, with who has a part in it. */
 export function summariseReviews(repo: Repository, options: IndexOptions): Promise<TeamSummary[]> {
-  const digest = (review: Review, { entries }: StoredReview) => ({
-    ...summarise(review),
-    parts: partsOf(review, entries),
-  });
-  return indexReviews(repo, "summaries", digest, options);
+  return indexReviews(repo, INDEX.cache, INDEX.digest, options);
+}
+
+/** The same without the closed reviews that only archives hold, which are most of a long history. */
+export async function summariseCurrent(
+  repo: Repository,
+  options: IndexOptions,
+): Promise<TeamSummary[]> {
+  const { unarchived } = catalogOf(repo.refs);
+  const current = await indexUnarchived(repo, INDEX, options);
+  const open = await openInArchives(repo, options);
+  return [...current, ...open.filter(({ id }) => !unarchived.has(id))];
+}
+
+/** A review that has landed may be archived without being closed. */
+async function openInArchives(repo: Repository, options: IndexOptions): Promise<TeamSummary[]> {
+  const key = archivesKey(repo);
+  const saved = key === "" ? [] : readSummaries<TeamSummary[]>(repo, "open-archived").get(key);
+  if (saved) return saved;
+  const { indexed, isSound } = await indexArchives(repo, INDEX, options);
+  const open = indexed.flatMap(([, summary]) => (summary.state === "open" ? summary : []));
+  if (isSound && indexed.length >= CACHED_FROM)
+    saveSummaries(repo, "open-archived", new Map([[key, open]]));
+  return open;
+}
+
+/** Those of the reviews that can be read, in short. No cache is used. */
+export function summariseSome(repo: Repository, ids: Iterable<string>): Promise<TeamSummary[]> {
+  const digest = ({ review, stored }: Loaded) => (review ? INDEX.digest(review, stored) : undefined);
+  return mapReviews(repo, digest, () => {}, ids);
+}
+
+export async function summariseOpen(repo: Repository, options: IndexOptions) {
+  return (await summariseCurrent(repo, options)).filter(({ state }) => state === "open");
 }
 
 export async function countOpenReviews(repo: Repository): Promise<number> {
-  return (await summariseReviews(repo, {})).filter(({ state }) => state === "open").length;
+  return (await summariseOpen(repo, {})).length;
 }
 
 export function summarise({

@@ -43,9 +43,9 @@ export class History {
     loaded: readonly Loaded[],
   ): Promise<History> {
     const { repo } = gate;
-    const read = new Set(loaded.flatMap(({ stored }) => stored.tips.map(({ ref }) => ref)));
-    const oids = new Map([...repo.refs.oids].filter(([ref]) => !read.has(ref)));
-    const others = await readAllReviews({ ...repo, refs: { ...repo.refs, oids } });
+    const read = new Set(loaded.map(({ stored }) => stored.id));
+    const unread = [...catalogOf(repo.refs).tips.keys()].filter((id) => !read.has(id));
+    const others = await readReviews(repo, unread);
     const reviews = [...loaded, ...(await Promise.all(others.map((it) => unhidden(gate, it))))];
     const heads = reviews.flatMap(recordedRanges).map((range) => range.head);
     const commits = await readCommits(repo, unique([head, ...heads]), target);
@@ -108,13 +108,14 @@ export function recordedRanges(loaded: Loaded): CommitRange[] {
   return [...ranges.values()];
 }
 
-/** Every review. A tip that is refused counts as an invalid event, and cannot hide what the others hold. */
-async function readAllReviews(repo: Repository): Promise<Loaded[]> {
+/** A tip that is refused counts as an invalid event, and cannot hide what the others hold. */
+async function readReviews(repo: Repository, ids: string[]): Promise<Loaded[]> {
   const refused: string[] = [];
   const readable = await mapReviews(
     repo,
     (loaded) => loaded,
     (_, id) => refused.push(id),
+    ids,
   );
   return [...readable, ...(await Promise.all(refused.sort().map((id) => readInPart(repo, id))))];
 }

@@ -1,15 +1,12 @@
 // What a server lets a push do.
-import { groupBy } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import { DEFAULT_POLICY } from "../../core/gate/policy.ts";
-import { plural, shortId } from "../../core/text/wording.ts";
-import { hasLine } from "../../formats/store/stored-review.ts";
+import { shortId } from "../../core/text/wording.ts";
 import { branchName, branchTip, readHead } from "../../io/git/head.ts";
 import { isAncestor } from "../../io/git/history.ts";
-import type { Repository } from "../../io/git/repository.ts";
-import { tryStoredReview } from "../../io/store/read.ts";
-import { catalogOf, type Tip } from "../../io/store/tips.ts";
+import { type Repository, withArchives } from "../../io/git/repository.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
+import { droppedEvents } from "./dropped-events.ts";
 import { gateOf } from "./gate.ts";
 import { judgeCommits } from "./judge.ts";
 import { policyFaultAt, readPolicy, removalWarning } from "./policy.ts";
@@ -58,11 +55,12 @@ export async function refusalsOf(
 ): Promise<Refusal[]> {
   const resolved = (ref: string) => opened.refs.targets.get(ref) ?? ref;
   const push: Push = new Map([...given].map(([ref, to]) => [resolved(ref), to]));
-  const [before, after] = [withRefs(opened, new Map()), withRefs(opened, push)];
+  const [before, after] = [await withRefs(opened, new Map()), await withRefs(opened, push)];
   const names = (await protectedNames(opened)).map((it) =>
     branchName(resolved(`refs/heads/${it}`)),
   );
-  const refusals = await droppedEvents(before, after, push);
+  const dropped = await droppedEvents(before, after);
+  const refusals = dropped.map((drop): Refusal => ({ ...drop, details: [] }));
   for (const [ref, to] of push) {
     const isProtected =
       ref.startsWith("refs/heads/") && names.some((it) => matches(it, branchName(ref)));
@@ -76,11 +74,11 @@ export async function refusalsOf(
 }
 
 /** The repository after the push, with only the refs that clones fetch: no other can be said to hold an event. */
-function withRefs(repo: Repository, push: Push): Repository {
+function withRefs(repo: Repository, push: Push): Promise<Repository> {
   const shared = [...new Map([...repo.refs.oids, ...push])].flatMap(([ref, oid]) =>
     oid !== null && /^refs\/(heads|reviews)\//.test(ref) ? [[ref, oid] as const] : [],
   );
-  return { ...repo, refs: { ...repo.refs, oids: new Map(shared) } };
+  return withArchives(repo, { ...repo.refs, oids: new Map(shared) });
 }
 
 async function judgeUpdate(
@@ -125,38 +123,4 @@ async function judgeUpdate(
     if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
     return refusal("the policy is faulty", error.message, error.hint ?? "");
   }
-}
-
-/**
- * The refs whose update would leave an event in no ref. Git may yet refuse any one update of a push, so an
- * event is safe only in a ref that has it whichever way that goes.
- */
-async function droppedEvents(before: Repository, after: Repository, push: Push) {
-  const tipsOf = (repo: Repository, review: string) => catalogOf(repo.refs).tips.get(review) ?? [];
-  const moved = [...catalogOf(before.refs).tips.values()]
-    .flat()
-    .filter(({ ref, oid }) => push.has(ref) && push.get(ref) !== oid);
-  const refusals: Refusal[] = [];
-  for (const [review, tips] of groupBy(moved, (tip) => tip.review)) {
-    const untouched = tipsOf(after, review).filter(({ ref }) => !tips.some((it) => it.ref === ref));
-    const staying = untouched.filter(({ ref }) => before.refs.oids.has(ref));
-    for (const tip of tips) {
-      const had = await eventsAt(before, tip);
-      const holders = [...tipsOf(after, review).filter(({ ref }) => ref === tip.ref), ...staying];
-      for (const holder of holders)
-        if (had?.size) for (const id of (await eventsAt(after, holder)) ?? []) had.delete(id);
-      if (had?.size === 0) continue;
-      const message = had
-        ? `it would drop ${plural(had.size, "event")} of review ${review}, and this server keeps all`
-        : `the server cannot read it, and so cannot tell that no event is dropped`;
-      refusals.push({ ref: tip.ref, message, details: [] });
-    }
-  }
-  return refusals;
-}
-
-/** The ids of a tip's events, or null if it is too large or of a newer format. */
-async function eventsAt(repo: Repository, tip: Tip): Promise<Set<string> | null> {
-  const stored = await tryStoredReview(repo, tip.review, [tip]);
-  return stored && new Set(stored.entries.filter(hasLine).map(({ id }) => id));
 }

@@ -8,9 +8,9 @@ import { shortId } from "../../core/text/wording.ts";
 import { branchTip } from "../../io/git/head.ts";
 import { branchesContaining } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { catalogOf } from "../../io/store/tips.ts";
+import { allTips, catalogOf } from "../../io/store/tips.ts";
 import { mapReviews, noReviewsHint } from "../catalog/load.ts";
-import { readTrailers, type TipTrailers } from "../catalog/tip-message.ts";
+import { archivedBranches, readTrailers, type TipTrailers } from "../catalog/tip-message.ts";
 import {
   boundBranches,
   boundReview,
@@ -118,13 +118,15 @@ export async function branchOf(repo: Repository, { id, source }: Review): Promis
 
 /** Reviews that say they are of this branch, and those of a branch that is gone whose head is its tip. */
 export async function reviewsRenamedTo(repo: Repository, branch: Branch): Promise<string[]> {
-  const tips = [...catalogOf(repo.refs).tips.values()]
-    .flat()
-    .filter(({ ref }) => !ref.startsWith("refs/local-reviews/"));
+  const tips = allTips(repo).filter(({ ref }) => !ref.startsWith("refs/local-reviews/"));
   const trailers = await Promise.all(tips.map((tip) => readTrailers(repo, tip)));
   const head = tipOf(repo, branch);
   const isGone = (name = "") => !branchTip(repo, name) && remoteTips(repo, name).length === 0;
   const matches = (it: TipTrailers | undefined) =>
     it?.branch === branch.name || (it?.head === head && isGone(it.branch));
-  return tips.filter((_, at) => matches(trailers[at])).map(({ review }) => review);
+  const archived = (await archivedBranches(repo, branch.name, head)).filter(matches);
+  return [
+    ...tips.filter((_, at) => matches(trailers[at])).map(({ review }) => review),
+    ...archived.map(({ id }) => id),
+  ];
 }

@@ -1,10 +1,12 @@
 // A stack is reviews whose base is another review's branch.
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import { isAncestor, hasCommit } from "../../io/git/history.ts";
 import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { findLandings } from "../catalog/landings.ts";
-import type { Summary } from "../catalog/summaries.ts";
+import type { IndexOptions } from "../catalog/index-reviews.ts";
+import { summariseCurrent, summariseSome, type Summary, type TeamSummary } from "../catalog/summaries.ts";
+import { archivedBranches } from "../catalog/tip-message.ts";
 import { defaultBranch, remoteTips, withoutRemote } from "../code/branches.ts";
 
 export function branchOfReview({ source }: Pick<Summary, "source">): string | null {
@@ -17,6 +19,32 @@ export function tipOfReview(repo: Repository, review: Pick<Summary, "source">): 
   return branch === null ? null : (branchTip(repo, branch) ?? remoteTips(repo, branch)[0] ?? null);
 }
 
+function baseBranchOf(repo: Repository, { source }: Summary): string | undefined {
+  const base = source.kind === "branch" ? source.base : undefined;
+  return base && (withoutRemote(repo, base) ?? base.replace(/^refs\/heads\//, ""));
+}
+
+/** The current reviews and those in `also`, with the archived ones that any of them may be stacked on. */
+export async function summariseStacks(
+  repo: Repository,
+  options: IndexOptions,
+  also: readonly string[] = [],
+): Promise<TeamSummary[]> {
+  const all = new Map((await summariseCurrent(repo, options)).map((it) => [it.id, it]));
+  const add = async (ids: readonly string[]) => {
+    const missing = unique(ids).filter((id) => !all.has(id));
+    for (const summary of await summariseSome(repo, missing)) all.set(summary.id, summary);
+  };
+  await add(also);
+  const asked = new Set([undefined, defaultBranch(repo)?.name]);
+  for (const summary of all.values()) {
+    const name = baseBranchOf(repo, summary);
+    if (name && !asked.has(name)) await add((await archivedBranches(repo, name)).map(({ id }) => id));
+    asked.add(name);
+  }
+  return [...all.values()];
+}
+
 /**
  * The review that each is stacked on, by id. One that has landed is passed over, and so is one whose branch
  * is gone, unless its commits are still below.
@@ -27,9 +55,8 @@ export async function findParents(
 ): Promise<Map<string, Summary>> {
   const byBranch = groupBy(all, branchOfReview);
   const trunk = defaultBranch(repo)?.name;
-  const below = ({ source }: Summary) => {
-    const base = source.kind === "branch" ? source.base : undefined;
-    const name = base && (withoutRemote(repo, base) ?? base.replace(/^refs\/heads\//, ""));
+  const below = (review: Summary) => {
+    const name = baseBranchOf(repo, review);
     const reviews = (name !== trunk && name && byBranch.get(name)) || [];
     const latest = reviews.toSorted((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
     return latest.find(({ state }) => state === "open") ?? latest[0];

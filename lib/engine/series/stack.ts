@@ -10,7 +10,7 @@ import { firstParent, isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { latestReviewOf } from "../catalog/load.ts";
-import { summariseReviews, type Summary } from "../catalog/summaries.ts";
+import type { Summary } from "../catalog/summaries.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
 import type { Code } from "../code/code.ts";
 import { readVerdicts } from "../gate/verdicts.ts";
@@ -18,7 +18,7 @@ import { openReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { readWorkspace } from "../open/workspace.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
-import { branchOfReview, findParents, lineBelow, tipOfReview } from "./parents.ts";
+import { branchOfReview, findParents, lineBelow, summariseStacks, tipOfReview } from "./parents.ts";
 import { seriesOf } from "./series.ts";
 import { findStackFaults, type StackFault } from "./stack-faults.ts";
 import { branchesByTip } from "./stacked-branches.ts";
@@ -37,7 +37,7 @@ export const StackedReview = z.extend(z.pick(Review, { id: true, state: true, ti
 export type StackedReview = z.infer<typeof StackedReview>;
 
 export interface Stack {
-  /** Every review of this clone. */
+  /** The reviews of this clone, less the archived ones that can be in no stack. */
   all: Summary[];
   parents: Map<string, Summary>;
   /** The lowest first. */
@@ -49,8 +49,9 @@ export interface Stack {
 }
 
 export async function readStack({ repo, id }: OpenReview): Promise<Stack> {
-  const hasOthers = [...catalogOf(repo.refs).tips.keys()].some((other) => other !== id);
-  const all = hasOthers ? await summariseReviews(repo, {}) : [];
+  const { unarchived, archives } = catalogOf(repo.refs);
+  const hasOthers = archives.length > 0 || [...unarchived.keys()].some((other) => other !== id);
+  const all = hasOthers ? await summariseStacks(repo, {}, [id]) : [];
   const parents = await findParents(repo, all);
   const below = lineBelow(parents, id);
   const isAbove = (it: Summary) =>

@@ -48,9 +48,6 @@ export async function destinationsOf(
 ): Promise<Map<string, Destination>> {
   const { repo } = clone;
   const { config } = repo;
-  const records = config.remotes.map(
-    (name) => [name, clone.seenAt(configuredRemote(name))] as const,
-  );
   const bound = new Map(
     [...config.bySubsection("branch", "review")].map(([local, id]) => [id, local]),
   );
@@ -63,8 +60,8 @@ export async function destinationsOf(
       repo.refs.oids.has(`refs/remotes/${remote}/${name ?? ""}`),
     );
     const seen = new Map<string, Seen>();
-    for (const [remote, reviews] of records) {
-      const record = reviews.get(id);
+    for (const remote of config.remotes) {
+      const record = clone.seen(configuredRemote(remote), id);
       if (record) seen.set(remote, record);
     }
     const pushedTo = local === undefined ? undefined : pushRemote(config, local);

@@ -1,5 +1,4 @@
 // Taking a comment's lines out of this clone before they are sent.
-import { unique } from "../../core/collections.ts";
 import type { Event } from "../../core/review/event.ts";
 import type { FoundComment } from "../../core/review/find-note.ts";
 import { commentOf } from "../../core/review/withdrawal.ts";
@@ -9,13 +8,13 @@ import { erasedEntry, type StoredEntry } from "../../formats/store/stored-review
 import { gitText, records } from "../../io/git/process.ts";
 import { configuredRemote, pushAddresses } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { fetchRefs, listRemoteRefs } from "../../io/git/transport.ts";
 import { wasPosted } from "../../io/local/post-receipts.ts";
 import { eventIdsIn, type StoredReview } from "../../io/store/read.ts";
-import { remotePrefix, type Tip } from "../../io/store/tips.ts";
+import type { Tip } from "../../io/store/tips.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
-import { ownTips, unsentEvents } from "./unsent.ts";
+import { tipsOn } from "./tips-on.ts";
+import { ownTips, type SentTip, unsentEvents } from "./unsent.ts";
 
 /** Those of the entries that add, edit or move a comment. */
 export function linesOf(
@@ -46,33 +45,22 @@ export async function warnOfUnsentText(
   warn(options, phrase`the old text is unsent, and would still be sent; ${withdraw} erases it`);
 }
 
-/** The commits that the remotes have for a review now, as a plain `git push` may leave no record. No ref moves. */
+/** The tips that the remotes have for a review now, as a plain `git push` may leave no record. No ref moves. */
 export async function askRemotes(
   repo: Repository,
   review: string,
   options: RepositoryOptions,
-): Promise<string[]> {
-  const tips: string[] = [];
+): Promise<SentTip[]> {
+  const tips: SentTip[] = [];
   for (const name of repo.config.remotes) {
-    const folder = `${remotePrefix(repo.config, name)}${review}/`;
     for (const remote of [name, ...pushAddresses(repo.config, configuredRemote(name))]) {
-      const answer = await tipsOn(repo, remote, folder);
+      const answer = await tipsOn(repo, { remote, name }, review);
       if (Array.isArray(answer)) tips.push(...answer);
       else
         warn(options, `could not ask ${name} whether it has the text already: ${answer.failure}`);
     }
   }
-  return unique(tips);
-}
-
-async function tipsOn(repo: Repository, remote: string, folder: string) {
-  const listed = await listRemoteRefs(repo, remote, folder);
-  if ("failure" in listed) return listed;
-  const known = new Set(repo.refs.oids.values());
-  const unknown = [...listed].flatMap(([ref, oid]) => (known.has(oid) ? [] : ref));
-  const failure =
-    unknown.length > 0 ? await fetchRefs(repo, { remote }, unknown, { objectsOnly: true }) : null;
-  return failure === null ? [...listed.values()] : { failure };
+  return tips;
 }
 
 /**

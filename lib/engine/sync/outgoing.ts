@@ -46,7 +46,7 @@ export async function vanishedFrom(clone: Clone, remote: Remote): Promise<string
   const { repo } = clone;
   let ids = [...clone.seenAt(remote).keys()].filter((id) => {
     const tips = tipsOf(repo, id);
-    return tips.length > 0 && tips.every((tip) => tip.remote !== remote.name);
+    return tips.some(({ archived }) => !archived) && tips.every((tip) => tip.remote !== remote.name);
   });
   const prefix = remotePrefix(repo.config, remote.name);
   // What is pushed to another address than is fetched from never shows up in a fetch.
@@ -85,8 +85,9 @@ export async function outgoing(
   const there = tipsOf(repo, id).filter((tip) => tip.remote === remote.name);
   const ownThere = there.find(({ writer }) => writer === findWriter(repo.config));
   const oid = own[0]?.oid;
-  if (oid !== undefined && oid === ownThere?.oid) return null;
-  if (ownThere && !(await holdsReview(repo, id, ownThere.oid))) {
+  // A fetch since the review was chosen may have brought an archive that took its tip's place.
+  if (oid === undefined ? !clone.dryRun : oid === ownThere?.oid) return null;
+  if (ownThere && !(await holdsReview(repo, id, ownThere))) {
     throw new ReviewError(
       "sync_failed",
       `your ref for review ${id} on ${remote.name} was overwritten with something else`,
@@ -101,7 +102,7 @@ export async function outgoing(
     eventIdsIn(repo, stored, whole ? there : there.filter((tip) => tip === ownThere)),
   ]);
   const fresh = stored.entries.filter((entry) => held.has(entry.id) && !known.has(entry.id));
-  const isNew = !clone.seenAt(remote).has(id);
+  const isNew = !clone.seen(remote, id);
   const unpushed = isNew ? unpushedCode(fold(id, stored.entries), branches) : undefined;
   return {
     oid: oid ?? "",

@@ -6,6 +6,7 @@ import { configuredRemote, isAddressFolder } from "../../io/git/remote.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { addressOf } from "../../io/local/remote-records.ts";
 import { fetchedPrefix, fetchRefspec } from "../../io/store/tips.ts";
+import { archivesIn, holdArchives } from "./archives.ts";
 import type { Clone } from "./clone.ts";
 import { keepTips, removeRefs } from "./prune.ts";
 
@@ -55,6 +56,10 @@ export async function followRemotes(clone: Clone): Promise<void> {
     folders.filter((it) => !isAddressFolder(it)).map((it) => [it, ownerOf(it)]),
   );
   for (const [folder, owner] of owners) if (owner) clone.remember(configuredRemote(owner), folder);
+  for (const [folder, owner = folder] of owners) {
+    const address = addresses.get(folder) ?? addressOf(config, configuredRemote(owner));
+    await clone.moveRefs((now) => holdArchives(now, address, archivesIn(now, folder)));
+  }
   await clone.moveRefs((current) => moveFolders(current, fetchedRefs(current, names), owners));
   const owning = new Set(owners.values());
   for (const folder of owners.keys()) if (!owning.has(folder)) records.folders.delete(folder);

@@ -39,6 +39,8 @@ export class SyncRun {
   readonly received: Traffic[] = [];
   readonly sent: Traffic[] = [];
   readonly heldBack: HeldBack[] = [];
+  /** The reviews that lost refs here, as an archive holds them. */
+  readonly archived = new Set<string>();
   readonly failures: ReviewError[] = [];
   /** The remotes that answered, with their branches, by name. */
   readonly reached = new Map<string, Received & { remote: Remote }>();
@@ -60,7 +62,8 @@ export class SyncRun {
       this.#fail(`could not fetch from ${remote.name}: ${outcome.failure}`, TRY_AGAIN);
       return false;
     }
-    this.received.push(...outcome.traffic);
+    for (const traffic of outcome.traffic) this.received.push(traffic);
+    for (const id of outcome.archived) this.archived.add(id);
     this.reached.set(remote.name, { remote, ...outcome });
     return true;
   }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { countBy, unique } from "../../core/collections.ts";
+import { countBy, groupBy, unique } from "../../core/collections.ts";
 import type { Entry, Event } from "../../core/review/event.ts";
 
 /** What went one way for one review. */
@@ -27,6 +27,26 @@ export function trafficOf(id: string, remote: string, entries: readonly Entry[])
     events: entries.length,
     types,
   };
+}
+
+/** Up to this many reviews of one remote are told of one by one. */
+const MOST_NAMED = 20;
+
+type Told = Pick<Traffic, "remote" | "types" | "unpushed"> & { reviews: string };
+
+/** The traffic as it is told: "review ID" for each, or "900 reviews" for a remote with too many to read. */
+export function inShort(all: readonly Traffic[]): Told[] {
+  const named = (it: Traffic) => ({ ...it, reviews: `review ${it.id}` });
+  return [...groupBy(all, ({ remote }) => remote)].flatMap(([remote, traffic]) => {
+    // What discloses a branch that is not pushed is always named.
+    const plain = traffic.filter(({ unpushed }) => !unpushed);
+    if (plain.length <= MOST_NAMED) return traffic.map(named);
+    const types: Traffic["types"] = {};
+    for (const [type, count] of plain.flatMap((it) => Object.entries(it.types)))
+      types[type] = (types[type] ?? 0) + count;
+    const summary = { remote, types, reviews: `${plain.length} reviews` };
+    return [summary, ...traffic.filter(({ unpushed }) => unpushed).map(named)];
+  });
 }
 
 export function countTypes(entries: readonly Entry[]): Traffic["types"] {

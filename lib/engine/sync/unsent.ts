@@ -5,6 +5,9 @@ import { eventIdsIn, holdsReview, type StoredReview } from "../../io/store/read.
 import type { Tip } from "../../io/store/tips.ts";
 import { findWriter } from "../../io/store/writer.ts";
 
+/** A tip that a remote has, whether or not a ref here does. */
+export type SentTip = Pick<Tip, "oid" | "archived">;
+
 /** Those of the tips that are this clone's own, here and not on a remote. */
 export function ownTips({ config }: Repository, tips: readonly Tip[]): Tip[] {
   const writer = findWriter(config);
@@ -13,25 +16,22 @@ export function ownTips({ config }: Repository, tips: readonly Tip[]): Tip[] {
 
 /**
  * This clone's events that no remote is known to have, or to have had. No remote is asked.
- * @param elsewhere more commits of the review that are known to have left
+ * @param elsewhere more tips of the review that are known to have left
  */
 export async function unsentEvents(
   repo: Repository,
   stored: StoredReview,
-  elsewhere: readonly string[] = [],
+  elsewhere: readonly SentTip[] = [],
 ): Promise<StoredEntry[]> {
   const own = ownTips(repo, stored.tips);
   const [tip] = own;
   if (!tip) return [];
-  const others = stored.tips.filter((it) => !own.includes(it)).map(({ oid }) => oid);
-  if (own.every(({ oid }) => others.includes(oid))) return [];
-  const sent = [...others];
-  for (const oid of [...new RemoteRecords(repo).sentTips(stored.id), ...elsewhere])
-    if (!sent.includes(oid) && (await holdsReview(repo, stored.id, oid))) sent.push(oid);
-  const left = await eventIdsIn(
-    repo,
-    stored,
-    sent.map((oid) => ({ ...tip, oid })),
-  );
+  const sent = stored.tips.filter((it) => !own.includes(it));
+  if (own.every(({ oid }) => sent.some((it) => it.oid === oid))) return [];
+  const recorded = new RemoteRecords(repo).sentTips(stored.id).map((oid) => ({ oid }));
+  for (const it of [...recorded, ...elsewhere])
+    if (sent.every(({ oid }) => oid !== it.oid) && (await holdsReview(repo, stored.id, it)))
+      sent.push({ ...tip, ...it });
+  const left = await eventIdsIn(repo, stored, sent);
   return stored.entries.filter((entry) => hasLine(entry) && !left.has(entry.id));
 }

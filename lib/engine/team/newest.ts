@@ -1,3 +1,4 @@
+import { mapAtMost } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { remoteBranches, tipOf } from "../code/branches.ts";
@@ -31,15 +32,9 @@ export function tryNewest(repo: Repository, id: string): Promise<OpenReview | nu
 const AT_ONCE = 8;
 
 /** `Promise.all` over `items`, a few at a time. */
-export async function mapFew<Item, Result>(
+export function mapFew<Item, Result>(
   items: readonly Item[],
   use: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  const queue = items.entries();
-  const work = async () => {
-    for (const [at, item] of queue) results[at] = await use(item);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return results;
+  return mapAtMost(AT_ONCE, items, use);
 }

@@ -118,7 +118,7 @@ async function changesOf(
 async function restoreOtherTips(repo: Repository, id: string): Promise<RefUpdate[]> {
   const writer = findWriter(repo.config);
   if (writer === null) return [];
-  const others = [...catalogOf(repo.refs).tips.keys()].filter((other) => other !== id);
+  const others = [...catalogOf(repo.refs).unarchived.keys()].filter((other) => other !== id);
   const displaced = others.filter((other) => isDisplaced(repo, other, writer));
   return (await planRepairs(repo, writer, displaced)).updates;
 }

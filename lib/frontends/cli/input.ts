@@ -47,14 +47,15 @@ export async function readText(file: string, limit?: Limit): Promise<string> {
 }
 
 /** Asks a question whose answer defaults to no. With nobody to ask, that is a usage error. */
-export async function confirm(question: string): Promise<boolean> {
+export async function confirm(question: string, caution?: string): Promise<boolean> {
   if (!isatty(0))
     throw new ReviewError("usage", "there is no terminal to ask for confirmation on", {
-      hint: "pass --yes to go ahead",
+      hint: `pass --yes to go ahead${caution ? `. ${caution}` : ""}`,
     });
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const text = `${caution ? `${caution}.\n` : ""}${question} [y/N] `;
   try {
-    return /^y(es)?$/i.test((await prompt.question(`${question} [y/N] `)).trim());
+    return /^y(es)?$/i.test((await prompt.question(text)).trim());
   } finally {
     prompt.close();
   }

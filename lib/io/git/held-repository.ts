@@ -90,6 +90,9 @@ export class HeldRepository implements RepositoryHolder {
       status ? opened : openRepository(this.#location),
       status ?? readStatus(opened),
     ]);
+    // Opening may have read an archive, and each reading has a reader of its own.
+    if (!old) opened.objects.close();
+    if (fresh !== opened) fresh.objects.close();
     const objects = new ObjectReader(fresh, promisorRemote(fresh.config));
     const repo = { ...fresh, objects, held: { cache: this.#cache, state: { status: listed } } };
     const dirtyFiles = new FileStamps(listed.map((line) => join(repo.cwd, statusPath(line))));

@@ -16,6 +16,9 @@ export const MODES = {
   submodule: "160000",
 };
 
+/** How many parsed trees are kept. A walk over years of reviews would fill the memory with them. */
+const MOST_TREES = 20_000;
+
 export interface Commit {
   tree: string;
   message: string;
@@ -64,8 +67,16 @@ export class ObjectReader {
   /** The entries of a tree, or of a commit's tree, by name. */
   tree(oid: string): Promise<Map<string, Entry> | null> {
     let tree = this.#trees.get(oid);
-    if (!tree) this.#trees.set(oid, (tree = this.#readTree(oid)));
+    if (tree) return tree;
+    if (this.#trees.size === MOST_TREES) this.#trees.clear();
+    this.#trees.set(oid, (tree = this.#readTree(oid)));
     return tree;
+  }
+
+  /** As `tree`, for one that another tree lists, and that a partial clone may therefore fetch. */
+  subtree(oid: string): Promise<Map<string, Entry> | null> {
+    this.#promise([oid]);
+    return this.tree(oid);
   }
 
   /** The sizes of those objects that exist, without reading them. They must be ones that a tree lists. */
@@ -128,7 +139,8 @@ export class ObjectReader {
   }
 }
 
-function parseTree(data: Buffer, oidBytes: number): Map<string, Entry> | null {
+/** Null if the bytes are no tree. */
+export function parseTree(data: Buffer, oidBytes: number): Map<string, Entry> | null {
   const entries = new Map<string, Entry>();
   for (let at = 0; at < data.length;) {
     const [space, end] = [data.indexOf(0x20, at), data.indexOf(0, at)];

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ReviewError } from "../../core/error.ts";
 import { steadyTime } from "../clock.ts";
+import type { Archive } from "../store/archive.ts";
 import {
   cannotSave,
   complaint,
@@ -33,6 +34,8 @@ export interface Refs {
   targets: Map<string, string>;
   /** The checked-out branch, if it has a commit. */
   current: string | null;
+  /** What the refs of archives hold, by commit. A repository's refs have it; see `withArchives`. */
+  archives?: ReadonlyMap<string, Archive>;
 }
 
 export async function readRefs(context: GitContext, namespaces = NAMESPACES): Promise<Refs> {
@@ -93,6 +96,11 @@ export async function swapRefs(
   throw new ReviewError("write_failed", `the review could not be saved: ${complaint(stderr)}`, {
     hint: "if no other git is running, remove that .lock file from the repository's git directory",
   });
+}
+
+/** Moves all refs into one file, which git reads much faster. A failure only costs that time. */
+export async function packRefs(context: GitContext): Promise<void> {
+  await tryGit(context, ["pack-refs", "--all"]);
 }
 
 /** Runs a git command that moves refs. It waits for their locks, and clears any abandoned on a review's ref. */

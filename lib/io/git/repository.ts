@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReviewError } from "../../core/error.ts";
 import type { Cache } from "../../core/memoize.ts";
+import { readArchives } from "../store/archive.ts";
 import { Config } from "./config.ts";
 import { ObjectReader } from "./object-reader.ts";
 import { complaint, type GitContext, tryGit } from "./process.ts";
@@ -96,7 +97,13 @@ export async function withRepository<Result>(
 /** The same repository with today's settings and refs. */
 export async function reread(repo: Repository): Promise<Repository> {
   const [config, refs] = await Promise.all([Config.read(repo), readRefs(repo)]);
-  return { ...repo, config, refs, held: repo.held && { ...repo.held, state: null } };
+  return withArchives({ ...repo, config, held: repo.held && { ...repo.held, state: null } }, refs);
+}
+
+/** The repository with these refs, and with the archives that they point at. */
+export async function withArchives(repo: Repository, refs: Refs): Promise<Repository> {
+  const archives = await readArchives(repo.objects, refs.oids, repo.refs.archives);
+  return { ...repo, refs: { ...refs, archives } };
 }
 
 /**
@@ -135,13 +142,13 @@ export async function openRepository(
   const env = { ...start.env };
   for (const name of PATH_VARIABLES) env[name] &&= resolve(start.cwd, env[name]);
   const context = { cwd: layout.workTree ?? start.cwd, env };
-  return {
-    ...layout,
-    ...context,
-    config,
-    refs,
-    objects: new ObjectReader(context, promisorRemote(config)),
-  };
+  const objects = new ObjectReader(context, promisorRemote(config));
+  return withArchives({ ...layout, ...context, config, refs, objects }, refs).catch(
+    (error: unknown) => {
+      objects.close();
+      throw error;
+    },
+  );
 }
 
 async function readLayout(context: GitContext): Promise<Layout> {

@@ -50,12 +50,12 @@ export interface Pushed {
   rejected: boolean;
 }
 
-/** Pushes without force. */
+/** Pushes without force, unless `flags` say otherwise. */
 export async function pushRefs(
   repo: Repository,
   { remote, onProgress }: Transfer,
   refspecs: string[],
-  { verify = true }: { verify?: boolean | undefined } = {},
+  { verify = true, flags = [] }: { verify?: boolean | undefined; flags?: string[] } = {},
 ): Promise<Pushed> {
   const settings = repo.config.remotes.includes(remote)
     ? ["-c", `remote.${remote}.mirror=false`]
@@ -65,6 +65,7 @@ export async function pushRefs(
     "--no-follow-tags",
     "--recurse-submodules=no",
     "--no-set-upstream",
+    ...flags,
   ];
   if (!verify) options.push("--no-verify");
   if (onProgress) options.push("--progress");
@@ -74,7 +75,8 @@ export async function pushRefs(
   const updated = rows
     .filter(([flag = ""]) => /^[ *-]$/.test(flag))
     .map(([, refs = ""]) => refs.split(":")[1] ?? "");
-  const refusal = rows.find(([flag]) => flag === "!")?.[2];
+  const refusals = rows.flatMap(([flag, , why = ""]) => (flag === "!" ? why : []));
+  const refusal = refusals.find((why) => !why.includes("atomic push fail")) ?? refusals[0];
   const reason =
     refusal === undefined
       ? whyNotPushed(stderr)

@@ -8,10 +8,13 @@ import { writeLocalFile } from "./local-file.ts";
 /** `summaries` are for lists of reviews, and `threads` for finding comments. */
 export type CacheName = "summaries" | "threads";
 
-const fileIn = (repo: Repository, name: CacheName) => join(repo.commonDir, `review-${name}`);
+/** What archives hold has files of its own, which a day's work does not rewrite, and need not read. */
+export type CacheFile = CacheName | `${CacheName}-archived` | "open-archived";
+
+const fileIn = (repo: Repository, name: CacheFile) => join(repo.commonDir, `review-${name}`);
 
 /** What was last saved, or nothing if another build wrote it or it is damaged. */
-export function readSummaries<Summary>(repo: Repository, name: CacheName): Map<string, Summary> {
+export function readSummaries<Summary>(repo: Repository, name: CacheFile): Map<string, Summary> {
   try {
     const [seal, json = ""] = readFileSync(fileIn(repo, name), "utf8").split("\n");
     return new Map(seal === sealOf(json) ? JSON.parse(json) : []);
@@ -23,7 +26,7 @@ export function readSummaries<Summary>(repo: Repository, name: CacheName): Map<s
 /** Saves the summaries if it can. The file only saves time, so a read-only repository does without it. */
 export function saveSummaries<Summary>(
   repo: Repository,
-  name: CacheName,
+  name: CacheFile,
   summaries: Map<string, Summary>,
 ): void {
   const json = JSON.stringify([...summaries]);

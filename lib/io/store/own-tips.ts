@@ -72,6 +72,6 @@ async function ownCommits(repo: Repository, review: string, writer: string): Pro
   if (tips.every(({ remote }) => remote !== null)) return [];
   const oids = unique(tips.map(({ oid }) => oid));
   if (oids.length === 1) return oids;
-  const holds = await Promise.all(oids.map((oid) => holdsReview(repo, review, oid)));
+  const holds = await Promise.all(oids.map((oid) => holdsReview(repo, review, { oid })));
   return oids.filter((_, index) => holds[index]);
 }

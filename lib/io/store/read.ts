@@ -3,6 +3,7 @@ import { ReviewError } from "../../core/error.ts";
 import { checkLimit, LIMITS } from "../../core/limits.ts";
 import { eventId } from "../../core/review/ids.ts";
 import { phrase } from "../../core/text/phrase.ts";
+import { ARCHIVE, ARCHIVE_FORMAT } from "../../formats/store/archive.ts";
 import {
   type DecodedEvent,
   decodeEvent,
@@ -12,7 +13,7 @@ import {
   type StoredEntry,
   withErased,
 } from "../../formats/store/stored-review.ts";
-import { MODES } from "../git/object-reader.ts";
+import { type Entry, MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
 import { catalogOf, howToRemove, type Tip } from "./tips.ts";
 
@@ -116,10 +117,37 @@ export async function eventIdsIn(
   ]);
 }
 
-/** Whether `oid` is a tip of this review, in a format that this release reads. */
-export async function holdsReview(repo: Repository, id: string, oid: string): Promise<boolean> {
-  const commit = await repo.objects.commit(oid);
-  const root = commit && (await repo.objects.tree(commit.tree));
+/** The ids of the events and of the noted files that a tip holds. Files that were read for `stored` are not read again. */
+export async function contentOf(
+  repo: Repository,
+  stored: StoredReview,
+  tip: Tip,
+): Promise<Set<string>> {
+  const [events, root] = await Promise.all([eventIdsIn(repo, stored, [tip]), rootOf(repo, tip)]);
+  const blobs = events.size > 0 && root?.get("blobs");
+  for (const oid of notedFiles(blobs && (await repo.objects.tree(blobs.oid)))) events.add(oid);
+  return events;
+}
+
+function notedFiles(tree: ReadonlyMap<string, Entry> | null | undefined | false | ""): string[] {
+  return [...(tree || [])].flatMap(([name, { oid, mode }]) =>
+    name === oid && mode === MODES.file ? oid : [],
+  );
+}
+
+async function rootOf({ objects }: Repository, { oid, archived }: Pick<Tip, "oid" | "archived">) {
+  if (archived) return objects.subtree(oid);
+  const commit = await objects.commit(oid);
+  return commit && objects.tree(commit.tree);
+}
+
+/** Whether this is a tip of the review, in a format that this release reads. */
+export async function holdsReview(
+  repo: Repository,
+  id: string,
+  tip: Pick<Tip, "oid" | "archived">,
+): Promise<boolean> {
+  const root = await rootOf(repo, tip);
   const manifest = await readManifest(repo, id, root?.get("review.json")?.oid);
   return manifest?.format === FORMAT && manifest.id === id;
 }
@@ -148,16 +176,15 @@ class ReviewReader {
   }
 
   async readTips(tips: Tip[]): Promise<void> {
-    const groups = [...groupBy(tips, ({ oid }) => oid).values()];
+    const groups = [...groupBy(tips, ({ oid, archived }) => `${oid} ${archived}`).values()];
     await Promise.all(groups.map((group) => this.#readTip(group)));
   }
 
   /** @param names tips that all point at one commit */
   async #readTip(names: Tip[]): Promise<void> {
-    const [{ ref, oid }] = names as [Tip];
-    const { objects } = this.#repo;
-    const commit = await objects.commit(oid);
-    const root = commit && (await objects.tree(commit.tree));
+    const [tip] = names as [Tip];
+    const [{ ref }, { objects }] = [tip, this.#repo];
+    const root = await rootOf(this.#repo, tip);
     const [manifestEntry, events, blobs] = ["review.json", "events", "blobs"].map(
       (name) => root?.get(name)?.oid,
     );
@@ -166,14 +193,13 @@ class ReviewReader {
       blobs && objects.tree(blobs),
       events && objects.tree(events),
     ]);
-    if (manifest && manifest.format !== FORMAT)
-      throw unsupported(this.#repo, names[0] as Tip, manifest.format);
+    if (this.stored.id === ARCHIVE && manifest?.format === ARCHIVE_FORMAT)
+      return this.#skip(ref, `${ref} is a damaged archive, and its reviews were skipped`);
+    if (manifest && manifest.format !== FORMAT) throw unsupported(this.#repo, tip, manifest.format);
     if (manifest?.id !== this.stored.id)
       return this.#skip(ref, `${ref} does not hold this review, and was skipped`);
     this.stored.tips.push(...names);
-    for (const [name, entry] of shared || []) {
-      if (name === entry.oid && entry.mode === MODES.file) this.stored.blobs.add(name);
-    }
+    for (const oid of notedFiles(shared)) this.stored.blobs.add(oid);
     if (events) await this.#readFiles(ref, await this.#listFiles(ref, events, FOLDER_DEPTH));
   }
 

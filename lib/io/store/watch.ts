@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { FileStamps, subfolders } from "../git/file-stamps.ts";
 import { readRefs, type Refs } from "../git/refs.ts";
 import { type Repository, type RepositoryLocation, withRepository } from "../git/repository.ts";
-import { catalogOf } from "./tips.ts";
+import { allTips } from "./tips.ts";
 
 const NAMESPACES = ["reviews", "remote-reviews", "local-reviews"];
 /** How long to wait before looking, as one write or fetch moves several refs. */
@@ -112,6 +112,7 @@ class RefWatcher {
 }
 
 function describeTips(refs: Refs): string {
-  const tips = [...catalogOf(refs).tips.values()].flat();
+  // An archive that is not read counts as one tip.
+  const tips = allTips({ refs: { ...refs, archives: new Map() } });
   return tips.map(({ ref, oid }) => `${oid} ${ref}`).join("\n");
 }

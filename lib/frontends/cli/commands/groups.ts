@@ -6,6 +6,7 @@ import { mcp } from "./agents/mcp.ts";
 import { schema } from "./agents/schema.ts";
 import { skill } from "./agents/skill.ts";
 import { wait } from "./agents/wait.ts";
+import { archive } from "./archive.ts";
 import { close } from "./close.ts";
 import { completion, complete } from "./completion.ts";
 import { acceptRisk, dismiss, reopen, resolve } from "./decide.ts";
@@ -54,7 +55,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "Verdicts", commands: [request, requestChanges, check, overrule] },
   {
     title: "Reviews",
-    commands: [list, search, blame, start, refresh, afterRewrite, close, deleteCommand],
+    commands: [list, search, blame, start, refresh, afterRewrite, close, archive, deleteCommand],
   },
   { title: "Setting up", commands: [setup, preReceive, doctor, completion, complete] },
   { title: "Agents", commands: [context, answer, wait, mcp, schema, skill] },

@@ -1,6 +1,7 @@
 import type { Synced } from "../../../actions/sync.ts";
 import { eventsLabel } from "../../../core/text/labels.ts";
-import type { Traffic } from "../../../engine/sync/traffic.ts";
+import { plural } from "../../../core/text/wording.ts";
+import { inShort, type Traffic } from "../../../engine/sync/traffic.ts";
 import { safeLine } from "../../terminal/text.ts";
 
 const MOST_FILES_NAMED = 5;
@@ -12,17 +13,19 @@ export function drawSync({
   remote,
   remotes,
   dryRun,
+  archived,
   gitNotes,
 }: Synced): string[] {
   const [came, went] = dryRun ? ["Would receive", "Would send"] : ["Received", "Sent"];
   const lines = [
-    ...received.map(
-      (it) => `${came} ${eventsLabel(it.types)} from ${it.remote} in review ${it.id}`,
+    ...inShort(received).map(
+      (it) => `${came} ${eventsLabel(it.types)} from ${it.remote} in ${it.reviews}`,
     ),
-    ...sent.flatMap((it) => [
-      `${went} ${eventsLabel(it.types)} to ${it.remote} in review ${it.id}`,
+    ...inShort(sent).flatMap((it) => [
+      `${went} ${eventsLabel(it.types)} to ${it.remote} in ${it.reviews}`,
       ...(it.unpushed ? [`  ${disclosure(it)}`] : []),
     ]),
+    ...(archived ? [`${dryRun ? "Would drop" : "Dropped"} the refs of ${plural(archived, "archived review")}`] : []),
     ...(gitNotes?.received ? [`${came} the git notes of closed reviews from ${remote}`] : []),
     ...(gitNotes?.sent ? [`${went} the git notes of closed reviews to ${remote}`] : []),
   ];
@@ -32,7 +35,7 @@ export function drawSync({
 }
 
 /** What a review tells of a branch that is not pushed. */
-export function disclosure({ remote, unpushed }: Traffic): string {
+export function disclosure({ remote, unpushed }: Pick<Traffic, "remote" | "unpushed">): string {
   const { branch = "", files = [] } = unpushed ?? {};
   const more = files.length - MOST_FILES_NAMED;
   const named = files.slice(0, MOST_FILES_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
