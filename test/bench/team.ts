@@ -1,18 +1,77 @@
-// A team's commands on a long history: `npm run bench:team -- REPOSITORY PERSON FILE WORD`.
-// The repository is cloned with its reviews. PERSON's inbox is read, FILE is blamed, and WORD is searched for.
+// A team's commands on a long history, before and after `archive`: `npm run bench:team -- REPOSITORY [first-sync]`.
+// REPOSITORY is bare, has the reviews, and is only read. The clone takes the part of its first writer.
 import { resolve } from "node:path";
-import { emptyRepo } from "../support/sandbox.ts";
-import { printTable, timeRatio } from "./measure.ts";
+import { emptyRepo, source } from "../support/sandbox.ts";
+import { peakMemory, printTable, timeRatio } from "./measure.ts";
 
-const [from, person, file, word] = process.argv.slice(2);
-if (!word) throw new Error("usage: npm run bench:team -- REPOSITORY PERSON FILE WORD");
+const [from, firstSync] = process.argv.slice(2);
+if (!from) throw new Error("usage: npm run bench:team -- REPOSITORY [first-sync]");
+const runs = Number(process.env.BENCH_RUNS ?? 9);
 
-const repo = emptyRepo().at(".", { GIT_AUTHOR_EMAIL: person, FROM: resolve(from) });
-repo.sh(`git fetch -q --update-head-ok "$FROM" refs/heads/main:refs/heads/main 'refs/reviews/*:refs/reviews/*'
-  git reset -q --hard; git gc -q`);
+const home = emptyRepo().at("..", { FROM: resolve(process.env.INIT_CWD ?? ".", from) });
+home.sh('git clone -q --mirror "$FROM" origin.git; git -C origin.git remote remove origin');
+const server = home.at("origin.git");
+server.sh("git rev-parse -q --verify HEAD || git symbolic-ref HEAD refs/heads/main");
 
-const rows = ["inbox", `blame ${file}`, `search ${word}`].map((args) => {
-  const { reviews, notes = reviews } = repo.json(args);
-  return [args, `${notes.length}`, timeRatio(repo, `git review ${args}`)];
-});
-printTable("With warm caches, in multiples of `node -e 0`", ["Command", "Results", "Time"], rows);
+const refsOnServer = () =>
+  server.sh("git for-each-ref --format='%(objectname) %(refname)' refs/reviews").trim().split("\n");
+const writerOf = (line) => line.split("/").at(-1);
+const tips = refsOnServer();
+const [writer] = tips.map(writerOf).sort();
+const own = tips.filter((line) => writerOf(line) === writer).map((line) => line.split(" "));
+const [[someTip]] = own;
+const person = server.sh(`git log -1 --format=%ae ${someTip}`).trim();
+const { anchor, body } = JSON.parse(
+  server.sh(`git grep -h '"type":"note".*"anchor"' ${someTip} -- events`).split("\n")[0],
+);
+const word = body.match(/\w+/g).toSorted((a, b) => b.length - a.length)[0];
+
+function timed(run) {
+  const started = performance.now();
+  const result = run();
+  return { result, seconds: (performance.now() - started) / 1000 };
+}
+
+if (firstSync) {
+  home.sh('git clone -q "file://$HOME/origin.git" fresh');
+  const { result, seconds } = timed(() => peakMemory(home.at("fresh"), "git review sync"));
+  printTable("A first sync", ["Seconds", "Most memory, MB"], [[seconds, result]]);
+}
+
+// A clone writes its refs packed, as a first sync leaves them.
+home.sh(`git clone -q -c 'remote.origin.fetch=+refs/reviews/*:refs/remote-reviews/origin/*' \\
+  -c review.writer=${writer} origin.git work`);
+const repo = home.at("work", { GIT_AUTHOR_EMAIL: person, GIT_COMMITTER_EMAIL: person });
+const hold = (ref) => ref.replace(/reviews\/([^/]+)/, "local-reviews/$1/tips");
+repo.sh(
+  "git update-ref --stdin; git pack-refs --all; git review setup",
+  own.map(([oid, ref]) => `create ${ref} ${oid}\ncreate ${hold(ref)} ${oid}\n`).join(""),
+);
+repo.sh("git switch -q -c bench");
+repo.write("bench.ts", source()).commit("Add a file");
+
+const rows: unknown[][] = [];
+const measure = (name, line, options = {}) =>
+  rows.push([name, timeRatio(repo, line, { runs, ...options })]);
+
+measure("An amend on a branch with no review, not archived", "git commit -q --amend --no-edit");
+repo.add("bench.ts:3 --severity note");
+repo.sh("git review approve --author 'Reviewer <reviewer@example.com>'; git switch -q --detach");
+measure("A detached `check`, not archived", "git review check");
+
+repo.sh("git switch -q bench; git push -q origin bench");
+const archiving = timed(() => repo.json("archive --yes"));
+if (archiving.result.error) throw new Error(archiving.result.error.message);
+repo.sh("git review sync");
+measure("`show`, archived", "git review show");
+measure("`add`, archived", "git review add bench.ts:5 -m Why?", { writes: true });
+measure("`sync` with no news, archived", "git review sync");
+measure("`inbox`, archived", "git review inbox");
+measure("`blame` of a file, archived", `git review blame ${anchor.path}`);
+measure("`search` for a rare word, archived", `git review search ${word}`);
+rows.push([`Refs on the remote, archived (of ${tips.length})`, `${refsOnServer().length}`]);
+rows.push([
+  `\`archive\` of ${archiving.result.reviews.length} reviews, seconds`,
+  archiving.seconds,
+]);
+printTable("With warm caches, in multiples of `node -e 0`", ["What", "Measured"], rows);

@@ -7,7 +7,15 @@ import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
 import { catalogOf } from "../../io/store/tips.ts";
-import { archivesKey, CACHED_FROM, type Index, indexArchives, type IndexOptions, indexReviews, indexUnarchived } from "./index-reviews.ts";
+import {
+  archivesKey,
+  CACHED_FROM,
+  type Index,
+  indexArchives,
+  type IndexOptions,
+  indexReviews,
+  indexUnarchived,
+} from "./index-reviews.ts";
 import { type Loaded, mapReviews } from "./load.ts";
 
 export const ReviewOutline = z.extend(
@@ -69,7 +77,8 @@ async function openInArchives(repo: Repository, options: IndexOptions): Promise<
 
 /** Those of the reviews that can be read, in short. No cache is used. */
 export function summariseSome(repo: Repository, ids: Iterable<string>): Promise<TeamSummary[]> {
-  const digest = ({ review, stored }: Loaded) => (review ? INDEX.digest(review, stored) : undefined);
+  const digest = ({ review, stored }: Loaded) =>
+    review ? INDEX.digest(review, stored) : undefined;
   return mapReviews(repo, digest, () => {}, ids);
 }
 

@@ -5,7 +5,12 @@ import { branchTip } from "../../io/git/head.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { findLandings } from "../catalog/landings.ts";
 import type { IndexOptions } from "../catalog/index-reviews.ts";
-import { summariseCurrent, summariseSome, type Summary, type TeamSummary } from "../catalog/summaries.ts";
+import {
+  summariseCurrent,
+  summariseSome,
+  type Summary,
+  type TeamSummary,
+} from "../catalog/summaries.ts";
 import { archivedBranches } from "../catalog/tip-message.ts";
 import { defaultBranch, remoteTips, withoutRemote } from "../code/branches.ts";
 
@@ -39,7 +44,8 @@ export async function summariseStacks(
   const asked = new Set([undefined, defaultBranch(repo)?.name]);
   for (const summary of all.values()) {
     const name = baseBranchOf(repo, summary);
-    if (name && !asked.has(name)) await add((await archivedBranches(repo, name)).map(({ id }) => id));
+    if (name && !asked.has(name))
+      await add((await archivedBranches(repo, name)).map(({ id }) => id));
     asked.add(name);
   }
   return [...all.values()];

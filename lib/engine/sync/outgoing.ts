@@ -46,7 +46,9 @@ export async function vanishedFrom(clone: Clone, remote: Remote): Promise<string
   const { repo } = clone;
   let ids = [...clone.seenAt(remote).keys()].filter((id) => {
     const tips = tipsOf(repo, id);
-    return tips.some(({ archived }) => !archived) && tips.every((tip) => tip.remote !== remote.name);
+    return (
+      tips.some(({ archived }) => !archived) && tips.every((tip) => tip.remote !== remote.name)
+    );
   });
   const prefix = remotePrefix(repo.config, remote.name);
   // What is pushed to another address than is fetched from never shows up in a fetch.

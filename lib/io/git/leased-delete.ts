@@ -71,5 +71,9 @@ function withCopy({ config, env }: Repository, remote: string, leases: string): 
     [`GIT_CONFIG_KEY_${first + at}`, `remote.${COPY}.${name}`],
     [`GIT_CONFIG_VALUE_${first + at}`, value],
   ]);
-  return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: `${first + settings.length}` };
+  return {
+    ...env,
+    ...Object.fromEntries(variables),
+    GIT_CONFIG_COUNT: `${first + settings.length}`,
+  };
 }

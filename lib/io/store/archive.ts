@@ -1,11 +1,6 @@
 // Reading an archive: one commit that holds the trees of many finished reviews.
 import { unique } from "../../core/collections.ts";
-import {
-  ARCHIVE_MANIFEST,
-  isShard,
-  reviewIn,
-  shardOf,
-} from "../../formats/store/archive.ts";
+import { ARCHIVE_MANIFEST, isShard, reviewIn, shardOf } from "../../formats/store/archive.ts";
 import { MODES, type ObjectReader, parseTree } from "../git/object-reader.ts";
 
 /** The trees of each review in one folder, by its id. */

@@ -125,7 +125,9 @@ export function countWriters(tips: readonly Tip[]): number {
 /** What the archives have of a review. */
 export function archivedTips(archives: readonly ArchiveRef[], review: string): Tip[] {
   return archives.flatMap(({ ref, remote, archive }) =>
-    archive.treesOf(review).map((oid) => ({ ref, oid, review, writer: "", remote, archived: true })),
+    archive
+      .treesOf(review)
+      .map((oid) => ({ ref, oid, review, writer: "", remote, archived: true })),
   );
 }
 
@@ -154,7 +156,8 @@ function buildCatalog({ oids, archives: read }: Refs): Catalog {
 function withArchived(unarchived: Map<string, Tip[]>, archives: ArchiveRef[]): TipsByReview {
   const distinct = unique(archives.map(({ archive }) => archive));
   const ids = once(() => unique([...unarchived.keys(), ...distinct.flatMap((it) => it.ids())]));
-  const has = (id: string) => unarchived.has(id) || distinct.some((it) => it.treesOf(id).length > 0);
+  const has = (id: string) =>
+    unarchived.has(id) || distinct.some((it) => it.treesOf(id).length > 0);
   const tips = (id: string) => [...(unarchived.get(id) ?? []), ...archivedTips(archives, id)];
   return {
     has,

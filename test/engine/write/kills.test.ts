@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { existsSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { atEveryStep } from "../../support/kills.ts";
 import { topicRepo } from "../../support/sandbox.ts";

@@ -17,7 +17,7 @@ export const archive = command({
     },
     remote: {
       type: "string",
-      value: "NAME",
+      value: "REMOTE",
       describe: "The remote to archive on, in place of where `git push` goes",
     },
     "dry-run": {

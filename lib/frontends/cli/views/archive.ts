@@ -21,9 +21,15 @@ export function drawArchived(archived: Archived): string[] {
   const left = Object.entries(WHY_SKIPPED).flatMap(([reason, why]) => {
     const some = skipped.filter((it) => it.reason === reason);
     if (some.length === 0) return [];
-    return [`${dryRun ? "Would leave" : "Left"} ${plural(some.length, "review")} ${why}`, named(some)];
+    return [
+      `${dryRun ? "Would leave" : "Left"} ${plural(some.length, "review")} ${why}`,
+      named(some),
+    ];
   });
-  const done = [`${dryRun ? "Would archive" : "Archived"} ${whatAndWhere(archived)}`, named(reviews)];
+  const done = [
+    `${dryRun ? "Would archive" : "Archived"} ${whatAndWhere(archived)}`,
+    named(reviews),
+  ];
   const lines =
     reviews.length > 0 ? [...done, ...left, UPGRADE] : ["There is nothing to archive", ...left];
   return lines.map(safeLine);

@@ -25,7 +25,9 @@ export function drawSync({
       `${went} ${eventsLabel(it.types)} to ${it.remote} in ${it.reviews}`,
       ...(it.unpushed ? [`  ${disclosure(it)}`] : []),
     ]),
-    ...(archived ? [`${dryRun ? "Would drop" : "Dropped"} the refs of ${plural(archived, "archived review")}`] : []),
+    ...(archived
+      ? [`${dryRun ? "Would drop" : "Dropped"} the refs of ${plural(archived, "archived review")}`]
+      : []),
     ...(gitNotes?.received ? [`${came} the git notes of closed reviews from ${remote}`] : []),
     ...(gitNotes?.sent ? [`${went} the git notes of closed reviews to ${remote}`] : []),
   ];
