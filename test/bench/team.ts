@@ -1,6 +1,7 @@
 // A team's commands on a long history, before and after `archive`: `npm run bench:team -- REPOSITORY [first-sync]`.
 // REPOSITORY is bare, has the reviews, and is only read. The clone takes the part of its first writer.
 import { resolve } from "node:path";
+import { compareText } from "../../lib/core/collections.ts";
 import { emptyRepo, source } from "../support/sandbox.ts";
 import { peakMemory, printTable, timeRatio } from "./measure.ts";
 
@@ -17,7 +18,7 @@ const refsOnServer = () =>
   server.sh("git for-each-ref --format='%(objectname) %(refname)' refs/reviews").trim().split("\n");
 const writerOf = (line) => line.split("/").at(-1);
 const tips = refsOnServer();
-const [writer] = tips.map(writerOf).sort();
+const [writer] = tips.map(writerOf).sort(compareText);
 const own = tips.filter((line) => writerOf(line) === writer).map((line) => line.split(" "));
 const [[someTip]] = own;
 const person = server.sh(`git log -1 --format=%ae ${someTip}`).trim();
