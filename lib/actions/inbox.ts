@@ -4,8 +4,9 @@ import { SCHEMA } from "../core/review/view.ts";
 import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { summariseOpen } from "../engine/catalog/summaries.ts";
+import { usualPolicyFault } from "../engine/gate/gate.ts";
 import { stampFor } from "../engine/identity.ts";
-import type { ReaderOptions } from "../engine/options.ts";
+import { type ReaderOptions, warn } from "../engine/options.ts";
 import { inboxOf, InboxReview } from "../engine/team/inbox.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { checkOptions, INDEX_OPTIONS } from "./arguments.ts";
@@ -35,6 +36,8 @@ export async function readInbox(options: InboxOptions = {}): Promise<Inbox> {
       summariseOpen(repo, options),
     ]);
     const reviews = await inboxOf(repo, reader, open);
+    const fault = await usualPolicyFault(repo);
+    if (fault) warn(options, fault);
     const others = open.length - reviews.length;
     return { schema: SCHEMA, reviews, others, ...howToGetReviews(repo) };
   });

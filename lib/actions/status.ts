@@ -13,13 +13,14 @@ import { findLandings } from "../engine/catalog/landings.ts";
 import { asShown } from "../core/review/withdrawal.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
 import { countOpenReviews, summarise } from "../engine/catalog/summaries.ts";
-import { stillMissing } from "../engine/gate/check.ts";
+import { broughtPolicyFault, stillMissing } from "../engine/gate/check.ts";
+import { usualPolicyFault } from "../engine/gate/gate.ts";
 import { readVerdicts } from "../engine/gate/verdicts.ts";
 import { findReader } from "../engine/identity.ts";
 import { readReview } from "../engine/open/open.ts";
 import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
-import type { ReaderOptions } from "../engine/options.ts";
+import { type ReaderOptions, warn } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
 import {
   describeStack,
@@ -94,6 +95,9 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
     const stack = await readStack(open);
     warnOfFaults(stack.faults, options);
     const hint = await stackHint(open, stack);
+    const missing = review && !landed ? await stillMissing(open) : null;
+    for (const fault of [!missing && (await usualPolicyFault(repo)), await broughtPolicyFault(open)])
+      if (fault) warn(options, fault);
     const unsent = await unsentEvents(repo, stored);
     return {
       schema: SCHEMA,
@@ -111,7 +115,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       ),
       verdicts,
       requested: requestsOf(review?.events ?? [], stored.entries).map(requestedView),
-      missing: review && !landed ? await stillMissing(open) : null,
+      missing,
       files,
       news: reader
         ? newsFor(asShown(open.own ?? stored.entries, review), reader).map((it) =>

@@ -77,10 +77,17 @@ async function checkNextPolicy(workspace: Workspace, open: OpenReview): Promise<
   if (!change) return [];
   const removal = await removalWarning(repo, change.base, change.head);
   if (removal) workspace.warn(removal);
-  const fault = await policyFaultAt(repo, change.head);
+  const fault = await broughtPolicyFault(open);
+  return fault ? [reason("faulty_policy", fault)] : [];
+}
+
+/** Says how the committed change makes the policy faulty. Null if it does not. */
+export async function broughtPolicyFault(open: OpenReview): Promise<string | null> {
+  const [{ repo }, change] = [open, Change.of(open)];
+  const fault = change && (await policyFaultAt(repo, change.head));
   // A fault that the base had is not this change's, and the target has mended it since.
-  if (!fault || (change.base && fault === (await policyFaultAt(repo, change.base)))) return [];
-  return [reason("faulty_policy", `this change makes the policy faulty: ${fault}`)];
+  if (!fault || (change.base && fault === (await policyFaultAt(repo, change.base)))) return null;
+  return `this change makes the policy faulty: ${fault}`;
 }
 
 /** Judges the code that the review is open on: under a policy, with all between it and the target. */

@@ -1,6 +1,7 @@
 import { ReviewError } from "../../core/error.ts";
 import type { Trust } from "../../core/gate/blockers.ts";
 import { type GivenThresholds, type Policy, withThresholds } from "../../core/gate/policy.ts";
+import { phrase, type Sentence } from "../../core/text/phrase.ts";
 import { type Repository, whileUnchanged } from "../../io/git/repository.ts";
 import { findTarget, readPolicy, type Target } from "./policy.ts";
 import { Signatures } from "./signatures.ts";
@@ -15,6 +16,8 @@ export interface Gate {
   strict: boolean;
   /** Null where names are taken on trust. */
   signatures: Signatures | null;
+  /** Why the policy could not be read, in a gate that does without it. */
+  fault?: ReviewError;
   /** Runs a rule that depends on which events are their speakers' own. */
   decide<Result>(rule: (trusts: Trust) => Result): Promise<Result>;
 }
@@ -44,14 +47,20 @@ export async function readGate(
   return gateOf(repo, target, target && (await readPolicy(repo, target)), given);
 }
 
+/** What is wrong with the default target's policy, and how to mend it. Null if nothing is. */
+export async function usualPolicyFault(repo: Repository): Promise<Sentence | null> {
+  const { fault } = await usualGate(repo);
+  return fault ? phrase`${fault.sentences.message}; ${fault.sentences.hint ?? ""}` : null;
+}
+
 const usualGates = new WeakMap<Repository, Promise<Gate>>();
 
-/** The default target's gate, for showing a review. A faulty policy is left to `check` to report. */
+/** The default target's gate, for showing a review. A faulty policy does not stop that. */
 export function usualGate(repo: Repository): Promise<Gate> {
   const read = () =>
     readGate(repo).catch((error: unknown) => {
       if (!(error instanceof ReviewError) || error.code !== "invalid_input") throw error;
-      return gateOf(repo, null, null);
+      return { ...gateOf(repo, null, null), fault: error };
     });
   if (repo.held) return whileUnchanged(repo, "gate", null, read);
   if (!usualGates.has(repo)) usualGates.set(repo, read());

@@ -59,6 +59,11 @@ export class Signatures {
     });
   }
 
+  /** Whether one signature is by a key that the signers list for its author. */
+  accepts(signature: Signature, review: string): Promise<boolean> {
+    return this.#verify([[signature, review]]);
+  }
+
   /** The address as the signers spell it. `ssh-keygen` minds the case, and we do not. */
   #principal(email: string): string | undefined {
     if (this.#named.has(email)) return email;

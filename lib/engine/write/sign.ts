@@ -7,6 +7,8 @@ import { SIGNATURE_NAMESPACE, signedText } from "../../core/gate/signature.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { programPath } from "../../io/programs.ts";
 import { sign, type Signer, type SigningKey } from "../../io/ssh-keygen.ts";
+import { usualGate } from "../gate/gate.ts";
+import { warn, type WriteOptions } from "../options.ts";
 import type { Transaction } from "./transaction.ts";
 
 /** The most lines under one signature, which keeps its event within the limits. */
@@ -16,10 +18,11 @@ const KEY_HINT = "name your SSH key with `git config review.signingKey ~/.ssh/id
 
 /**
  * Adds a signature of the events that the write composed in its speaker's name.
- * @param always false leaves alone a write that only records the code, as the hook's and `sync`'s do
+ * Unless `sign` asks for it, a write that only records the code is left alone, as the hook's and `sync`'s are.
  */
-export async function signWrite(transaction: Transaction, always: boolean): Promise<void> {
+export async function signWrite(transaction: Transaction, options: WriteOptions): Promise<void> {
   const { open } = transaction;
+  const always = options.sign === true;
   const own = [...transaction.composed];
   const onlyRecords = own.every(
     ({ event }) => event?.type === "version" || event?.type === "describe",
@@ -36,6 +39,18 @@ export async function signWrite(transaction: Transaction, always: boolean): Prom
     );
     transaction.append({ type: "signature", review: open.id, lines, signature });
   }
+  if (always || own.some(({ event }) => event?.type === "verdict"))
+    await warnIfUnlisted(transaction, options);
+}
+
+/** Warns if the policy will not accept the signature that was just made. */
+async function warnIfUnlisted({ open, entries }: Transaction, options: WriteOptions) {
+  const [event, { signatures }] = [entries.at(-1)?.event, await usualGate(open.repo)];
+  if (event?.type !== "signature" || !signatures || (await signatures.accepts(event, open.id))) return;
+  warn(
+    options,
+    `the policy's signers do not list this key for ${event.author.email}, so the signature does not count`,
+  );
 }
 
 function signerOf(repo: Repository): Signer {

@@ -59,7 +59,7 @@ export function writeReview<Result>(
       const signs = !intent.relays && (options.sign ?? repo.config.isTrue("review.sign"));
       const transaction = new Transaction(open, stamp, version, signs);
       const result = await plan(transaction);
-      if (signs) await (await import("./sign.ts")).signWrite(transaction, options.sign === true);
+      if (signs) await (await import("./sign.ts")).signWrite(transaction, options);
       const added = transaction.entries.length;
       return {
         result: { open, result, added, binds: transaction.binds },

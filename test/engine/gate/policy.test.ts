@@ -2,6 +2,8 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { addNote } from "../../../lib/actions/add.ts";
 import { checkReview } from "../../../lib/actions/check.ts";
+import { readInbox } from "../../../lib/actions/inbox.ts";
+import { reviewStatus } from "../../../lib/actions/status.ts";
 import { closeReview } from "../../../lib/actions/close.ts";
 import { overrule } from "../../../lib/actions/overrule.ts";
 import { startReview } from "../../../lib/actions/start.ts";
@@ -178,6 +180,21 @@ test("a stack is judged in its parts, whatever base its reviews name", async () 
   assert.equal(await parts(), [true, true]);
   await addNote(CRITICAL, { ...repo.options, review: "topic" });
   assert.is(await against(repo), "open_notes");
+});
+
+test("status and inbox tell of a faulty policy, in the target or in the change", async () => {
+  async function said(action, { options }) {
+    const warnings: string[] = [];
+    await action({ ...options, onWarning: (warning) => warnings.push(warning) });
+    return warnings.join("\n");
+  }
+  const faulty = policyRepo("approvals = many");
+  for (const action of [reviewStatus, readInbox])
+    assert.match(await said(action, faulty), /^\.reviewconfig.*mend it there$/s);
+  const sound = policyRepo("approvals = 1");
+  assert.is(await said(reviewStatus, sound), "");
+  sound.write(".reviewconfig", "[check]\napprovals = many\n").commit();
+  assert.match(await said(reviewStatus, sound), /^this change makes the policy faulty: /);
 });
 
 test.run();

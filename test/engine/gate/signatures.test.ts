@@ -276,4 +276,15 @@ for (const [name, prepare] of Object.entries(FAILING)) {
   );
 }
 
+testWithSsh("signing with a key that the policy does not list warns at once", async () => {
+  const repo = signedRepo();
+  const said: string[] = [];
+  const onWarning = (warning) => said.push(warning);
+  await approve(repo, "Second", { ...signed(repo, "Second"), onWarning });
+  await approve(repo, "Reviewer", { ...as(repo, "Reviewer", "Second"), onWarning });
+  assert.equal(said, [
+    "the policy's signers do not list this key for reviewer@example.com, so the signature does not count",
+  ]);
+});
+
 test.run();
