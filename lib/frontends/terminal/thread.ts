@@ -1,5 +1,6 @@
 import type { NoteEvent, Reply } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
+import { suggestionFit, suggestionsOf, takesSuggestion } from "../../core/review/suggestion.ts";
 import { type AnchorView, interleave, lastPlace, type NoteView } from "../../core/review/view.ts";
 import { commitLabel, doneLabel, STATUS_LABELS } from "../../core/text/labels.ts";
 import { lineSpan, plural, shortId } from "../../core/text/wording.ts";
@@ -105,10 +106,11 @@ export function drawConversation(look: Look, note: NoteView, history = false): s
   const lines = drawComment(look, note, note, false);
   if (note.suggestion !== null)
     for (const line of drawSuggestion(look, note.suggestion)) lines.push(line);
+  lines.push(...drawMisfit(look, note, note));
   const inner = narrowed(look, 2);
   const events = note.events.filter(({ type }) => history || type in STATUS_AFTER);
   for (const item of interleave(note.replies, events)) {
-    const drawn = "type" in item ? drawEvent(inner, item) : drawComment(inner, note, item, history);
+    const drawn = "type" in item ? drawEvent(inner, item) : [...drawComment(inner, note, item, history), ...drawMisfit(inner, note, item)];
     for (const line of drawn) lines.push(look.paint.faint(line === "" ? "│" : "│ ") + line);
   }
   return lines;
@@ -123,6 +125,15 @@ function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean
   const byline =
     speakerLabel(look, comment) + when + (withId ? `  ${paint.id(shortId(comment.id))}` : "");
   return wrap(byline, look.columns).concat(indent(drawText(narrowed(look, 2), comment.body)));
+}
+
+/** Says so if the comment has a suggestion that is still wanted, and that `apply` would refuse. */
+function drawMisfit(look: Look, { status, proposed, anchor }: NoteView, comment: Reply): string[] {
+  const isWanted = status === "open" && !proposed && suggestionsOf(comment).length > 0;
+  const isKnown = takesSuggestion(anchor?.origin) && anchor?.evidence.method !== "code-unavailable";
+  const fit = isWanted && isKnown && suggestionFit(anchor, comment);
+  if (!fit || fit.fits) return [];
+  return wrap(look.paint.caution(safeLine(`the suggestion no longer fits: ${fit.reason}`)), look.columns);
 }
 
 function drawEvent(look: Look, event: NoteEvent): string[] {

@@ -142,4 +142,14 @@ test("--suggest without a text opens the editor on the lines", () => {
   assert.is(repo.notes().length, 1);
 });
 
+test("show says which open suggestion no longer fits", async () => {
+  const repo = topicRepo();
+  await suggest(repo, "a.ts:5", "outdated");
+  await suggest(repo, "a.ts:20", "fitting");
+  repo.edit("a.ts", (text) => text.replace(", 5);", ", 55);"));
+  assert.equal(repo.sh("git review show").match(/the suggestion .*/g), [
+    "the suggestion no longer fits: a.ts:5 was edited since",
+  ]);
+});
+
 test.run();
