@@ -46,7 +46,7 @@ test("blame finds threads after a squash, a rename and gc, in a fresh clone", as
   assert.equal([notes.map((it) => it.landedCommit), unplaced], [[squash.trim()], 1]);
   assert.match(
     fresh.sh("git review blame b.ts:12"),
-    /landed in \w{8}\n\nb.ts:12 .* moved from a.ts:10/,
+    /landed in \w{8}\n\nb.ts:12 .* moved from a.ts:10[^]*search --path b.ts\)/,
   );
   assert.equal(await search(fresh, "GONE", { path: "b.ts" }), ["gone"]);
 

@@ -104,10 +104,11 @@ test("an agent's reply outlasts the erased note, in an export too, and the revie
   }
 });
 
-test("a note that was posted to a forge is not called erased", async () => {
+test("a note that was posted to a forge is not called unsent or erased", async () => {
   const { repo } = await withPullRequest();
   const id = await idOf(note(repo, "SECRET", {}, { path: "a.ts", start: 20 }));
   await post(repo);
+  await editNote(id, { body: "Open" }, { ...repo.options, onWarning: assert.unreachable });
   assert.equal((await withdrawComments([id], repo.options)).notes, [
     { id, changed: true, erased: false, posted: true },
   ]);

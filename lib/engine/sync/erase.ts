@@ -39,6 +39,7 @@ export async function warnOfUnsentText(
   comment: FoundComment,
   options: RepositoryOptions,
 ): Promise<void> {
+  if (isOnForge(repo, comment)) return;
   const hasText = ({ event }: StoredEntry) => event && "body" in event && event.body !== undefined;
   if (!linesOf(id, await unsentEvents(repo, stored), comment).some(hasText)) return;
   const withdraw = action("withdraw", shortId((comment.reply ?? comment.note).id));

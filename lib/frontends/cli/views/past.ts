@@ -4,6 +4,7 @@ import type { PastThread, PastThreads } from "../../../core/team/past.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
 import { drawNotedCode } from "../../terminal/excerpt.ts";
 import type { Look } from "../../terminal/look.ts";
+import { safeLine } from "../../terminal/text.ts";
 import {
   drawConversation,
   drawHeading,
@@ -13,13 +14,13 @@ import {
 } from "../../terminal/thread.ts";
 import { drawHint } from "./review.ts";
 
-export function* drawBlamed({ notes, unplaced = 0, hint }: PastThreads, look: Look) {
+export function* drawBlamed({ notes, unplaced = 0, hint }: PastThreads, look: Look, path: string) {
   yield notes.length > 0 ? plural(notes.length, "thread") : "No review has a thread on this code";
   yield* drawThreads(look, notes);
   if (unplaced > 0) {
     const others = plural(unplaced, "other thread has", "other threads have");
     yield look.paint.faint(
-      `\n${others} no sure place in this file now (git review search --path PATH)`,
+      `\n${others} no sure place in this file now (git review search --path ${safeLine(path)})`,
     );
   }
   yield* drawHint(look, hint);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { command } from "../../command.ts";
 import { FILTERING, wholeNumber } from "../../options.ts";
 import { withIndexOptions } from "./indexing.ts";
@@ -11,12 +12,14 @@ export const blame = command({
   examples: ["git review blame src/login.ts:40-60"],
   options: {},
   async run({ operands: [location = ""] }, console) {
-    const [{ blameThreads }, { drawBlamed }] = await Promise.all([
+    const [{ blameThreads }, { drawBlamed }, { parseLocation }] = await Promise.all([
       import("../../../../actions/blame.ts"),
       import("../../views/past.ts"),
+      import("../../../../formats/text/location.ts"),
     ]);
     const found = await withIndexOptions(console, (options) => blameThreads(location, options));
-    await console.page(found, drawBlamed);
+    const { path } = parseLocation(location, existsSync);
+    await console.page(found, (it, look) => drawBlamed(it, look, path));
   },
 });
 
