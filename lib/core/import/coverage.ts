@@ -33,8 +33,8 @@ export function coverageOf(runs: readonly CoveredRun[], directory: string) {
   };
 }
 
-/** A file's language, as far as its name tells: its extension, with those of C and C++ as one. */
-export function languageOf(path: string): string {
+/** A file's extension, with those of C and C++ as one. Unlike a highlighter's language, every file has one. */
+export function extensionFamily(path: string): string {
   const extension = /\.([^./\\]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
   return /^([ch](c|h|pp|xx|\+\+)?|mm?|inc|inl|ipp)$/.test(extension) ? "c" : extension;
 }
@@ -48,7 +48,7 @@ function reachOf({ run, targets, findings }: CoveredRun, directory: string) {
       (path) =>
         targets?.has(path) ??
         ((!isLocal || isWithin(path, directory)) &&
-          (run.languages?.includes(languageOf(path)) ?? true)),
+          (run.languages?.includes(extensionFamily(path)) ?? true)),
     );
   };
   return {

@@ -1,7 +1,7 @@
 // What compilers and linters print for people: `PATH:LINE[:COLUMN]: [LEVEL:] TEXT`, among other output.
 import { groupBy, unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
-import { languageOf } from "../../core/import/coverage.ts";
+import { extensionFamily } from "../../core/import/coverage.ts";
 import type { Finding, Report, Run } from "../../core/import/finding.ts";
 import { keyOf } from "../../core/import/matcher.ts";
 import { option, phrase, type Sentence } from "../../core/text/phrase.ts";
@@ -237,7 +237,7 @@ function toolOf({ tool, finding }: Entry, seen: ReadonlySet<string>): string {
 
 /** One tool without a name must not resolve the findings of another, which the files' language may tell apart. */
 function languagesOf(findings: Finding[]): string[] | undefined {
-  const languages = unique(findings.flatMap(({ path }) => (path === null ? [] : languageOf(path))));
+  const languages = unique(findings.flatMap(({ path }) => (path === null ? [] : extensionFamily(path))));
   return languages.length > 0 ? languages : undefined;
 }
 

@@ -14,6 +14,11 @@ export function visibleLine(text: string): string {
   return spellRawBytes(text).replace(HAZARD, spellOut).replaceAll("\n", spellOut);
 }
 
+/** As `visibleLine`, and with what takes no room spelled out too, as it could hide in a name. */
+export function visibleCode(text: string): string {
+  return visibleLine(text).replace(/[\u00ad\u180e\u200b-\u200d\u2060-\u2064\ufeff]/g, spellOut);
+}
+
 function spellOut(character: string): string {
   const code = character.charCodeAt(0);
   if (code < 0x20) return `^${String.fromCharCode(code + 0x40)}`;

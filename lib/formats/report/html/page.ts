@@ -5,6 +5,7 @@ import { digest } from "../../../core/digest.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { plural } from "../../../core/text/wording.ts";
 import type { Outgoing } from "../../export.ts";
+import { fileFacts } from "../../text/file-facts.ts";
 import { loadHighlighter } from "../../text/highlight.ts";
 import { inReadingOrder, reviewTitle, describeSource, tally, verdictEntry } from "../describe.ts";
 import { diffMarkup } from "./diff.ts";
@@ -69,7 +70,7 @@ ${verdicts.map((verdict) => remarkMarkup(verdictEntry(verdict)))}
 ${general && markup`<section class="file"><h2>The whole review</h2>${diffMarkup(undefined, general, highlight)}</section>`}
 ${sections.map(
   (it) => markup`<details class="file" id="${it.id}" open>
-<summary><h2 class="path">${it.path}</h2><span class="facts">${fileFacts(it.file)}</span>${figures(it)}</summary>
+<summary><h2 class="path">${it.path}</h2><span class="facts">${describeFile(it.file)}</span>${figures(it)}</summary>
 ${diffMarkup(it.file, it.notes, highlight)}</details>\n`,
 )}</main>
 </body>
@@ -83,16 +84,10 @@ function figures({ file, notes }: Section): Content {
   return markup`<span class="figures">${open > 0 && markup`<span class="count" title="${plural(open, "open note")}">${open}</span>`}${added > 0 && markup`<span class="plus">+${added}</span>`}${removed > 0 && markup`<span class="minus">−${removed}</span>`}</span>`;
 }
 
-function fileFacts(file: ChangedFile | undefined): string {
+function describeFile(file: ChangedFile | undefined): string {
   if (!file) return "not changed";
-  const { status, oldPath, oldMode, newMode, binary } = file;
-  return [
-    status === "renamed" || status === "copied"
-      ? `${status} from ${oldPath}`
-      : status !== "modified" && status,
-    oldMode && newMode && oldMode !== newMode && `mode ${oldMode} → ${newMode}`,
-    binary && "binary",
-  ]
-    .filter(Boolean)
+  const hasSource = (fact: string) => fact === "renamed" || fact === "copied";
+  return fileFacts(file)
+    .map((fact) => (hasSource(fact) ? `${fact} from ${file.oldPath}` : fact))
     .join(", ");
 }

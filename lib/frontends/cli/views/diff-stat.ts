@@ -3,7 +3,8 @@ import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { groupBy } from "../../../core/collections.ts";
 import { lastPlace } from "../../../core/review/view.ts";
 import { plural } from "../../../core/text/wording.ts";
-import { fileFacts, fileName } from "../../terminal/diff-heading.ts";
+import { fileFacts } from "../../../formats/text/file-facts.ts";
+import { fileName } from "../../terminal/diff-heading.ts";
 import type { Look } from "../../terminal/look.ts";
 import { table } from "../../terminal/text.ts";
 
@@ -42,7 +43,7 @@ export function describeDiff(diff: ReviewDiff): string {
   const when =
     since === null
       ? ""
-      : ` since ${since === "viewed" ? "you viewed them" : `version ${since}`}${until === undefined ? "" : `, up to version ${until}`}`;
+      : ` since ${since === "viewed" ? `you viewed ${diff.commit ? "this commit" : "them"}` : `version ${since}`}${until === undefined ? "" : `, up to version ${until}`}`;
   const changed = changedFiles(diff);
   if (changed.length === 0) return `No files changed${when}`;
   const { added, removed } = countLines(changed);

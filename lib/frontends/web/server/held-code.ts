@@ -5,7 +5,7 @@ import { digestOf } from "../../../core/digest.ts";
 import { ReviewError } from "../../../core/error.ts";
 import { once } from "../../../core/memoize.ts";
 import type { ReaderOptions } from "../../../engine/options.ts";
-import { fileFacts } from "../../terminal/diff-heading.ts";
+import { fileFacts } from "../../../formats/text/file-facts.ts";
 import { sourceLabel } from "../../terminal/look.ts";
 import type { FileOutline, ReviewOutline, Scope } from "../protocol.ts";
 

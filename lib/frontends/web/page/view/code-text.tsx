@@ -1,10 +1,7 @@
 import type { Span } from "../../../../core/changeset/word-diff.ts";
-import { visibleLine } from "../../../../formats/text/visible.ts";
+import { visibleCode } from "../../../../formats/text/visible.ts";
 import { searchPattern } from "../../../model/search.ts";
 import type { Syntax } from "../../protocol.ts";
-
-/** What takes no room, and so could hide in a name. Those that reorder text are `visibleLine`'s. */
-const UNSEEN = /[\u00ad\u180e\u200b-\u200d\u2060-\u2064\ufeff]/g;
 
 interface Props {
   text: string;
@@ -36,7 +33,7 @@ export function CodeText({ text, syntax = "", changed = [], query = "" }: Props)
       {cuts.slice(1).map((to, at) => {
         const from = cuts[at] ?? 0;
         const raw = text.slice(from, to);
-        const shown = visibleLine(raw).replace(UNSEEN, spellOut);
+        const shown = visibleCode(raw);
         const names = marks.flatMap(([[start, stop], name]) =>
           start <= from && to <= stop ? name : [],
         );
@@ -45,8 +42,4 @@ export function CodeText({ text, syntax = "", changed = [], query = "" }: Props)
       })}
     </>
   );
-}
-
-function spellOut(character: string): string {
-  return `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
 }
