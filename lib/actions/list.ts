@@ -16,6 +16,7 @@ import {
   verdictsIn,
 } from "../engine/team/listing.ts";
 import { mapFew } from "../engine/team/newest.ts";
+import { branchTip } from "../io/git/head.ts";
 import { withRepository } from "../io/git/repository.ts";
 import { catalogOf } from "../io/store/tips.ts";
 import { checkOptions, Flag, INDEX_OPTIONS } from "./arguments.ts";
@@ -64,7 +65,9 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
       Promise.all(summaries.map((it) => authorOf(repo, it))),
     ]);
     const unlanded = summaries.filter(({ id }) => !landedIds.has(id));
-    for (const { advice } of await findStackFaults(repo, unlanded, parents)) warn(options, advice);
+    // A rebase is for those who have the branch.
+    for (const { branch, inserted, advice } of await findStackFaults(repo, unlanded, parents))
+      if (inserted.length > 0 || branchTip(repo, branch)) warn(options, advice);
     const wanted = summaries
       .map((summary, at) => ({
         summary,

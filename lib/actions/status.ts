@@ -96,7 +96,10 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
     warnOfFaults(stack.faults, options);
     const hint = await stackHint(open, stack);
     const missing = review && !landed ? await stillMissing(open) : null;
-    for (const fault of [!missing && (await usualPolicyFault(repo)), await broughtPolicyFault(open)])
+    for (const fault of [
+      !missing && (await usualPolicyFault(repo)),
+      await broughtPolicyFault(open),
+    ])
       if (fault) warn(options, fault);
     const unsent = await unsentEvents(repo, stored);
     return {

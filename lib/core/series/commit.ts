@@ -61,6 +61,8 @@ export const LostCommit = z.object({
   id: ObjectId,
   subject: z.string(),
   reason: z.enum(["dropped", "ambiguous", "unavailable"]),
+  /** It left the review for its base: it has landed, or is lower in a stack now. */
+  inBase: z.optional(z.literal(true)),
 });
 export type LostCommit = z.infer<typeof LostCommit>;
 

@@ -29,7 +29,10 @@ export function markCommit(
 }
 
 /** The author's address and the author date, which an amend and a rebase keep. */
-export function authorship({ author, authoredAt }: CommitView): string {
+export function authorship({
+  author,
+  authoredAt,
+}: Pick<CommitView, "author" | "authoredAt">): string {
   return `${author.email.toLowerCase()} ${Date.parse(authoredAt) / 1000}`;
 }
 

@@ -49,6 +49,7 @@ export function commitLabel({
   commit: CommitName | null;
   lostCommit?: LostCommit | undefined;
 }): string {
+  if (lostCommit?.inBase) return `its commit "${lostCommit.subject}" is in the base now`;
   if (lostCommit)
     return `its commit "${lostCommit.subject}" ${LOST_COMMIT_LABELS[lostCommit.reason]}`;
   return commit ? `commit ${commit.number}` : "";

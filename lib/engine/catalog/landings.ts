@@ -26,9 +26,8 @@ export async function findLandings(
     landedIn ? [[id, landedIn] as const] : [],
   );
   const others = reviews.filter(({ landedIn }) => !landedIn);
-  const landings = new Map([...recorded, ...(await findLanded(repo, others))]);
-  const unknown = others.filter(({ id }) => !landings.has(id));
-  return new Map([...landings, ...(await byContent(repo, unknown))]);
+  const found = await Promise.all([byContent(repo, others), findLanded(repo, others)]);
+  return new Map([...recorded, ...found[0], ...found[1]]);
 }
 
 export function outcomeOf({ id, title, state }: Review, landings: Map<string, string>): Outcome {
@@ -56,7 +55,10 @@ async function byContent(
   const wanted = lacking.flat().filter(({ base }) => base !== target?.tip);
   if (!target || wanted.length === 0) return [];
   const bases = unique(wanted.map(({ base }) => base));
-  const oldest = await askGit(repo, ["merge-base", "--octopus", target.tip, ...bases]);
+  const oldest =
+    bases.length > 1
+      ? await askGit(repo, ["merge-base", "--octopus", target.tip, ...bases])
+      : (bases[0] ?? null);
   const history = await lineHistory(repo, target.tip, oldest, MOST_COMMITS);
   const commits = [...groupBy(history.toReversed(), ({ commit }) => commit)].map(([oid, all]) => {
     const changes = all.map(({ path, entry }) => ({ path, old: null, new: entry }));

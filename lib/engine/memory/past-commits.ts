@@ -5,7 +5,7 @@ import type { NoteView } from "../../core/review/view.ts";
 import { authorship } from "../../core/series/mark-commit.ts";
 import { followNote } from "../../core/series/pair-commits.ts";
 import { hasCommit } from "../../io/git/history.ts";
-import { readCommitsTouching } from "../../io/git/series.ts";
+import { readCommitsLike } from "../../io/git/series.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
 import { codeOfCommit, rewritesIn, withDiffs } from "../series/series.ts";
 import { better, type Place, placeThroughCommit } from "../series/through-commit.ts";
@@ -29,8 +29,9 @@ export async function placeByPastCommits(
   for (const tip of unique([code.head, head])) {
     if (tip === null || left.length === 0 || !(await hasCommit(repo, tip))) continue;
     // History is long, and in it a subject or a few lines in common say too little.
-    const commits = (await readCommitsTouching(repo, from, tip, paths)).filter(({ view }) =>
-      left.some(({ commit }) => commit?.authored === authorship(view)),
+    const authored = new Set(left.map(({ commit }) => commit?.authored));
+    const commits = await readCommitsLike(repo, { base: from, head: tip, paths }, (view) =>
+      authored.has(authorship(view)),
     );
     const diffed = await withDiffs(repo, commits);
     const marks = diffed.map(({ mark }) => mark);

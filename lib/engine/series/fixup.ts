@@ -19,14 +19,16 @@ import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { indexSnapshot } from "../../io/git/work-tree.ts";
 import { namedTarget } from "../code/base.ts";
-import { defaultBranch } from "../code/branches.ts";
+import { defaultBranch, longLivedNames, withoutRemote } from "../code/branches.ts";
 import { codeBetween } from "../code/code.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import type { Workspace } from "../open/workspace.ts";
 import { placeNotes } from "../place/place.ts";
 import { type PlacedSuggestion, placeSuggestions } from "../rounds/apply.ts";
 import { rewriteStored } from "../rounds/rewrite.ts";
+import { baseOf } from "./parents.ts";
 import { type DiffedCommit, readSeries } from "./series.ts";
+import { readStack } from "./stack.ts";
 
 export const Fixup = z.object({
   /** Null in a dry run. */
@@ -45,7 +47,7 @@ export interface Aimed {
   target: DiffedCommit;
 }
 
-/** The checked-out branch, with the commits that may be mended: all that its stack has on the default branch. */
+/** The checked-out branch, with the commits that may be mended: all that its stack has on its trunk. */
 export class FixupBranch {
   readonly #repo: Repository;
   readonly #head: string;
@@ -83,7 +85,7 @@ export class FixupBranch {
       );
     }
     const { commit } = head;
-    const trunk = repo.config.get("review.base") ?? defaultBranch(repo)?.name;
+    const trunk = await trunkOf(open);
     const target =
       trunk === undefined || trunk === head.branch ? null : await namedTarget(repo, trunk);
     const base = target ? await mergeBase(repo, commit, ...target.tips) : open.code.base;
@@ -185,6 +187,15 @@ export class FixupBranch {
     }
     return edited;
   }
+}
+
+/** The branch that a stack stands on, whose commits are no longer open to fixups. */
+async function trunkOf(open: OpenReview): Promise<string | undefined> {
+  const { repo } = open;
+  const bases = [open, ...(await readStack(open)).below.toReversed()].map(baseOf);
+  const isLongLived = (base?: string) =>
+    base !== undefined && longLivedNames(repo).includes(withoutRemote(repo, base) ?? base);
+  return bases.find(isLongLived) ?? repo.config.get("review.base") ?? defaultBranch(repo)?.name;
 }
 
 function entriesAt({ code }: OpenReview, suggestions: PlacedSuggestion[]): Promise<Entries> {

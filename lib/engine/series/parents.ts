@@ -18,6 +18,11 @@ export function branchOfReview({ source }: Pick<Summary, "source">): string | nu
   return source.kind === "branch" ? source.branch : null;
 }
 
+/** What a review of a branch names as its base. */
+export function baseOf({ source }: Pick<Summary, "source">): string | undefined {
+  return source.kind === "branch" ? source.base : undefined;
+}
+
 /** Where a review's branch is, here or on a remote. Null if it is gone. */
 export function tipOfReview(repo: Repository, review: Pick<Summary, "source">): string | null {
   const branch = branchOfReview(review);

@@ -11,10 +11,12 @@ import { groupBy } from "../../core/collections.ts";
 import type { Note } from "../../core/review/review.ts";
 import type { AnchorView, NoteView } from "../../core/review/view.ts";
 import { commitName, type LostCommit, ONLY_IN_COMMIT } from "../../core/series/commit.ts";
+import { authorship } from "../../core/series/mark-commit.ts";
 import { followNote } from "../../core/series/pair-commits.ts";
-import type { SeriesCommit } from "../../io/git/series.ts";
+import { hasCommit } from "../../io/git/history.ts";
+import { readCommitsLike, type SeriesCommit } from "../../io/git/series.ts";
 import type { ReviewOnCode } from "../open/open-review.ts";
-import { codeOfCommit, rewritesIn, seriesOf } from "./series.ts";
+import { codeOfCommit, rewritesIn, seriesOf, withDiffs } from "./series.ts";
 import {
   better,
   isInDoubt,
@@ -56,7 +58,25 @@ export async function placeWithCommits(
       view.anchor = { ...anchor, current: null, code: null, evidence };
     }
   }
+  const dropped = notes.filter((note) => homes.get(note) === "dropped");
+  for (const { id } of await notesInBase(open, dropped)) {
+    const view = byId.get(id);
+    if (view?.lostCommit) view.lostCommit.inBase = true;
+  }
   return views;
+}
+
+/** Those of the notes whose commit is in the base. Only commits with its author and date are tried. */
+async function notesInBase({ repo, code, review }: ReviewOnCode, notes: readonly Note[]) {
+  const first = review?.versions[0]?.base;
+  if (notes.length === 0 || !code.base || !first || first === code.base) return [];
+  if (!(await hasCommit(repo, first))) return [];
+  const authored = new Set(notes.map(({ commit }) => commit?.authored));
+  const commits = await readCommitsLike(repo, { base: first, head: code.base }, (view) =>
+    authored.has(authorship(view)),
+  );
+  const marks = (await withDiffs(repo, commits)).map(({ mark }) => mark);
+  return notes.filter(({ commit }) => commit && typeof followNote(commit, marks) === "object");
 }
 
 async function homesOf(open: ReviewOnCode, notes: readonly Note[]): Promise<Map<Note, Home>> {

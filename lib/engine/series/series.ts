@@ -10,7 +10,7 @@ import { isAncestor } from "../../io/git/history.ts";
 import { patchesOfRanges } from "../../io/git/range-diffs.ts";
 import { remerged, treeOf } from "../../io/git/replay.ts";
 import { objectId, type Repository } from "../../io/git/repository.ts";
-import { readCommits, type SeriesCommit } from "../../io/git/series.ts";
+import { readSeriesCommits, type SeriesCommit } from "../../io/git/series.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { type Branch, tipOf } from "../code/branches.ts";
 import { exactFiles } from "../code/change-id.ts";
@@ -49,7 +49,7 @@ async function readWhole({ repo, code, branch }: Parameters<typeof seriesOf>[0])
 }
 
 export async function readSeries(repo: Repository, base: string | null, head: string) {
-  return seriesFrom(repo, await readCommits(repo, base, head));
+  return seriesFrom(repo, await readSeriesCommits(repo, base, head));
 }
 
 function seriesFrom(repo: Repository, commits: SeriesCommit[]): Series {

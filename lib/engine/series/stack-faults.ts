@@ -2,11 +2,11 @@
 // any backup branch would then take commits out of a review.
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
-import { reachable, readRecentCommits } from "../../io/git/recent-commits.ts";
+import { reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Summary } from "../catalog/summaries.ts";
 import { allTips, defaultBranch, withoutRemote } from "../code/branches.ts";
-import { branchOfReview, tipOfReview } from "./parents.ts";
+import { baseOf, branchOfReview, tipOfReview } from "./parents.ts";
 import { branchesByTip } from "./stacked-branches.ts";
 
 /** More commits than any stack has. */
@@ -14,6 +14,7 @@ const MOST_COMMITS = 10_000;
 
 export interface StackFault {
   review: string;
+  branch: string;
   /** What is wrong, and what to run. */
   advice: Sentence;
   /** The branches whose commits have come to be in the review's change, the lowest first. */
@@ -33,64 +34,70 @@ export async function findStackFaults(
   );
   if (stacked.length === 0) return [];
   const trunk = repo.config.get("review.base") ?? defaultBranch(repo)?.name;
-  const tipsOf = (name: string | null | undefined) =>
-    name ? allTips(repo, withoutRemote(repo, name) ?? name) : [];
-  const baseOf = ({ source }: Summary) => (source.kind === "branch" ? source.base : undefined);
-  const tips = stacked.flatMap((it) => [
-    ...tipsOf(branchOfReview(it)),
-    ...tipsOf(baseOf(parents.get(it.id) ?? it)),
-    ...tipsOf(branchOfReview(parents.get(it.id) ?? it)),
-  ]);
-  const graph = await readRecentCommits(repo, tips, tipsOf(trunk), MOST_COMMITS);
-  const byTip = branchesByTip(repo);
+  const tips = stacked
+    .flatMap((it) => [it, parents.get(it.id) ?? it])
+    .flatMap((it) => [branchOfReview(it), baseOf(it)])
+    .flatMap((name) => tipsOf(repo, name));
+  const graph = await readRecentCommits(repo, tips, tipsOf(repo, trunk), MOST_COMMITS);
+  const layout = { repo, graph, byTip: branchesByTip(repo) };
+  return stacked.flatMap((review) => faultOf(layout, review, parents.get(review.id)) ?? []);
+}
 
-  return stacked.flatMap((review) => {
-    const [name, tip, parent] = [
-      branchOfReview(review),
-      tipOfReview(repo, review),
-      parents.get(review.id),
-    ];
-    if (name === null || tip === null || !graph.has(tip)) return [];
-    const under = parent && branchOfReview(parent);
-    const parentTips = tipsOf(under);
-    // Of a parent whose branch is gone, the last reviewed commit is still below.
-    const lower = parent && parentTips.length === 0 ? parent.reviewed.slice(-1) : parentTips;
-    const below = reachable(graph, [...lower, ...tipsOf(baseOf(review))]);
-    const own: string[] = [];
-    for (
-      let id = graph.get(tip)?.parents[0];
-      id && graph.has(id) && !below.has(id);
-      id = graph.get(id)?.parents[0]
-    )
-      own.push(id);
-    const restack = action("start", name, option("stack"));
-    const fault = (advice: Sentence, inserted: string[] = []) => ({
-      review: review.id,
-      advice,
-      inserted,
-    });
+/** The commits of stacks that the default branch lacks, and the branches among them. */
+interface Layout {
+  repo: Repository;
+  graph: RecentCommits;
+  byTip: Map<string | null, string[]>;
+}
 
-    const outdated = own.findIndex((id) => parent?.reviewed.includes(id));
-    const inserted = own
-      .slice(0, outdated < 0 ? undefined : outdated)
-      .flatMap((id) => byTip.get(id) ?? [])
-      .filter((it) => it !== name)
-      .toReversed();
-    if (inserted.length > 0)
-      return fault(
-        phrase`${name} now sits on ${inserted.at(-1) ?? ""}, and its change includes that branch's commits; ${restack} leaves them out`,
-        inserted,
-      );
-    if (!parent || !under) return [];
-    if (outdated >= 0)
-      return fault(
-        `${name} still has earlier commits of ${under}, and its change includes them; \`git rebase --update-refs --onto ${under} ${shortId(own[outdated] ?? "")} ${name}\` leaves them out`,
-      );
-    const parentsOwn = reachable(graph, lower, reachable(graph, tipsOf(baseOf(parent))));
-    const history = reachable(graph, [tip]);
-    if (parentsOwn.size === 0 || [...parentsOwn].some((id) => history.has(id))) return [];
+function faultOf(layout: Layout, review: Summary, parent?: Summary): StackFault | undefined {
+  const { repo, graph, byTip } = layout;
+  const [name, tip] = [branchOfReview(review), tipOfReview(repo, review)];
+  if (name === null || tip === null || !graph.has(tip)) return undefined;
+  const under = parent && branchOfReview(parent);
+  const parentTips = tipsOf(repo, under);
+  // Of a parent whose branch is gone, the last reviewed commit is still below.
+  const lower = parent && parentTips.length === 0 ? parent.reviewed.slice(-1) : parentTips;
+  const below = reachable(graph, [...lower, ...tipsOf(repo, baseOf(review))]);
+  const own = firstParents(graph, tip).filter((id) => !below.has(id));
+  const outdated = own.find((id) => parent?.reviewed.includes(id));
+  const inserted = own
+    .slice(0, outdated ? own.indexOf(outdated) : undefined)
+    .flatMap((id) => byTip.get(id) ?? [])
+    .filter((it) => it !== name)
+    .toReversed();
+  const fault = (advice: Sentence) => ({ review: review.id, branch: name, advice, inserted });
+  const restack = action("start", name, option("stack"));
+  if (inserted.length > 0)
     return fault(
-      phrase`${name} has none of the commits of ${under}, which its review is based on; rebase it onto ${under}, or if that has left the stack, run ${restack}`,
+      phrase`${name} now sits on ${inserted.at(-1) ?? ""}, and its change includes that branch's commits; ${restack} leaves them out`,
     );
-  });
+
+  if (!parent || !under) return undefined;
+  const history = reachable(graph, tipsOf(repo, name));
+  // A local branch that only lags behind its rebased self needs no rebase.
+  if (lower.some((id) => history.has(id))) return undefined;
+  if (outdated)
+    return fault(
+      `${name} still has earlier commits of ${under}, and its change includes them; \`git rebase --update-refs --onto ${under} ${shortId(outdated)} ${name}\` leaves them out`,
+    );
+  const parentsOwn = [...reachable(graph, lower, reachable(graph, tipsOf(repo, baseOf(parent))))];
+  if (parentsOwn.length === 0 || parentsOwn.some((id) => history.has(id))) return undefined;
+  return fault(
+    phrase`${name} has none of the commits of ${under}, which its review is based on; rebase it onto ${under}, or if that has left the stack, run ${restack}`,
+  );
+}
+
+/** The commits below `tip`, the nearest first. */
+function firstParents(graph: RecentCommits, tip: string): string[] {
+  const line = [tip];
+  for (const id of line) {
+    const parent = graph.get(id)?.parents[0];
+    if (parent && graph.has(parent)) line.push(parent);
+  }
+  return line.slice(1);
+}
+
+function tipsOf(repo: Repository, name: string | null | undefined): string[] {
+  return name ? allTips(repo, withoutRemote(repo, name) ?? name) : [];
 }

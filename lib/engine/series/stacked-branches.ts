@@ -4,7 +4,7 @@ import { action, option, phrase } from "../../core/text/phrase.ts";
 import { localBranches } from "../../io/git/head.ts";
 import { mergeBase } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { readCommits } from "../../io/git/series.ts";
+import { readSeriesCommits } from "../../io/git/series.ts";
 import { latestReviewOf } from "../catalog/load.ts";
 import { namedTarget } from "../code/base.ts";
 import {
@@ -31,7 +31,7 @@ export async function stackedBranches(repo: Repository, top: Branch, given: stri
     );
   }
   const parentOf = new Map(
-    (await readCommits(repo, fork, head)).map(({ view }) => [view.id, view.parents[0]]),
+    (await readSeriesCommits(repo, fork, head)).map(({ view }) => [view.id, view.parents[0]]),
   );
   const [local, byTip] = [localBranches(repo), branchesByTip(repo)];
   const branches = [top];

@@ -6,6 +6,7 @@ import { readCommit, type SeriesCommit } from "../../io/git/series.ts";
 import { type Intent, openReview } from "../open/open.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import type { Workspace } from "../open/workspace.ts";
+import { baseOf } from "./parents.ts";
 import { seriesOf, withDiffs } from "./series.ts";
 import { readStack } from "./stack.ts";
 
@@ -49,8 +50,7 @@ export async function findStop(
 async function namesBelow(open: OpenReview): Promise<string[]> {
   const { below } = await readStack(open);
   const reviewed = below.filter(({ state }) => state === "open");
-  const { source } = reviewed[0] ?? open;
-  const base = source.kind === "branch" ? source.base : undefined;
+  const base = baseOf(reviewed[0] ?? open);
   return [
     ...reviewed.map(({ id }) => id),
     ...rebasedBranches(open.repo).filter((name) => name === base),

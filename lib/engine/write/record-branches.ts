@@ -1,11 +1,13 @@
 import { ReviewError } from "../../core/error.ts";
 import { phrase } from "../../core/text/phrase.ts";
 import { branchTip } from "../../io/git/head.ts";
+import { findIdentity } from "../../io/git/identity.ts";
+import { committerEmail } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { loadIfReadable } from "../catalog/load.ts";
 import { readTrailers } from "../catalog/tip-message.ts";
-import { localBranch } from "../code/branches.ts";
+import { type Branch, localBranch, remoteTips } from "../code/branches.ts";
 import { isSomeoneElses } from "../code/stray-files.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
 import { isRecordedHead } from "./version.ts";
@@ -49,5 +51,13 @@ async function mayHaveNews(repo: Repository, local: string, id: string): Promise
   const review = (await loadIfReadable(repo, id))?.review;
   if (review?.state !== "open") return false;
   if (trailers.every((it) => it.branch !== branch.name)) return true;
-  return !isRecordedHead(review, head) && !(await isSomeoneElses(repo, branch, head));
+  if (isRecordedHead(review, head)) return false;
+  return !(await isSomeoneElses(repo, branch, head)) || wasPushedByUser(repo, branch, head);
+}
+
+/** Whether this user made the commit, as by a rebase of another's work, and its remote has it. */
+async function wasPushedByUser(repo: Repository, { name }: Branch, head: string) {
+  if (!remoteTips(repo, name).includes(head)) return false;
+  const [committer, user] = await Promise.all([committerEmail(repo, head), findIdentity(repo)]);
+  return committer !== null && committer.toLowerCase() === user?.email.toLowerCase();
 }

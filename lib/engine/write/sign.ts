@@ -46,7 +46,8 @@ export async function signWrite(transaction: Transaction, options: WriteOptions)
 /** Warns if the policy will not accept the signature that was just made. */
 async function warnIfUnlisted({ open, entries }: Transaction, options: WriteOptions) {
   const [event, { signatures }] = [entries.at(-1)?.event, await usualGate(open.repo)];
-  if (event?.type !== "signature" || !signatures || (await signatures.accepts(event, open.id))) return;
+  if (event?.type !== "signature" || !signatures || (await signatures.accepts(event, open.id)))
+    return;
   warn(
     options,
     `the policy's signers do not list this key for ${event.author.email}, so the signature does not count`,

@@ -237,7 +237,9 @@ function toolOf({ tool, finding }: Entry, seen: ReadonlySet<string>): string {
 
 /** One tool without a name must not resolve the findings of another, which the files' language may tell apart. */
 function languagesOf(findings: Finding[]): string[] | undefined {
-  const languages = unique(findings.flatMap(({ path }) => (path === null ? [] : extensionFamily(path))));
+  const languages = unique(
+    findings.flatMap(({ path }) => (path === null ? [] : extensionFamily(path))),
+  );
   return languages.length > 0 ? languages : undefined;
 }
 

@@ -110,7 +110,10 @@ export function drawConversation(look: Look, note: NoteView, history = false): s
   const inner = narrowed(look, 2);
   const events = note.events.filter(({ type }) => history || type in STATUS_AFTER);
   for (const item of interleave(note.replies, events)) {
-    const drawn = "type" in item ? drawEvent(inner, item) : [...drawComment(inner, note, item, history), ...drawMisfit(inner, note, item)];
+    const drawn =
+      "type" in item
+        ? drawEvent(inner, item)
+        : [...drawComment(inner, note, item, history), ...drawMisfit(inner, note, item)];
     for (const line of drawn) lines.push(look.paint.faint(line === "" ? "│" : "│ ") + line);
   }
   return lines;
@@ -133,7 +136,10 @@ function drawMisfit(look: Look, { status, proposed, anchor }: NoteView, comment:
   const isKnown = takesSuggestion(anchor?.origin) && anchor?.evidence.method !== "code-unavailable";
   const fit = isWanted && isKnown && suggestionFit(anchor, comment);
   if (!fit || fit.fits) return [];
-  return wrap(look.paint.caution(safeLine(`the suggestion no longer fits: ${fit.reason}`)), look.columns);
+  return wrap(
+    look.paint.caution(safeLine(`the suggestion no longer fits: ${fit.reason}`)),
+    look.columns,
+  );
 }
 
 function drawEvent(look: Look, event: NoteEvent): string[] {

@@ -44,7 +44,14 @@ export function reachable(
 }
 
 /** The email address of a commit's author, or null if this clone lacks the commit. */
-export async function authorEmail(repo: Repository, commit: string): Promise<string | null> {
-  const text = (await repo.objects.read(commit))?.data?.toString() ?? "";
-  return /^author .*?<(.*?)>/m.exec(text)?.[1] ?? null;
+export function authorEmail(repo: Repository, commit: string): Promise<string | null> {
+  return emailIn(repo, commit, /^author .*?<(.*?)>/m);
+}
+
+export function committerEmail(repo: Repository, commit: string): Promise<string | null> {
+  return emailIn(repo, commit, /^committer .*?<(.*?)>/m);
+}
+
+async function emailIn(repo: Repository, commit: string, header: RegExp): Promise<string | null> {
+  return header.exec((await repo.objects.read(commit))?.data?.toString() ?? "")?.[1] ?? null;
 }

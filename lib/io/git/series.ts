@@ -9,19 +9,24 @@ export interface SeriesCommit {
   identity: CommitIdentity;
 }
 
+type LoggedCommit = Omit<CommitView, "number" | "changeId">;
+
 /** The commits from `base` to `head`, each after its parents. */
-export function readCommits(repo: Repository, base: string | null, head: string) {
+export function readSeriesCommits(repo: Repository, base: string | null, head: string) {
   return logged(repo, ["--topo-order", "--reverse", head, ...(base ? [`^${base}`] : [])]);
 }
 
-/** Those of the same commits that change any of these files. Their numbers say nothing. */
-export function readCommitsTouching(
+/**
+ * Those commits of a long range that `isWanted`, without merges. Their numbers say nothing.
+ * @param range with `paths`, only commits that change one of those files
+ */
+export function readCommitsLike(
   repo: Repository,
-  base: string | null,
-  head: string,
-  paths: readonly string[],
+  { base, head, paths = [] }: { base: string | null; head: string; paths?: readonly string[] },
+  isWanted: (view: LoggedCommit) => boolean,
 ) {
-  return logged(repo, ["--no-merges", "--no-follow", head, ...(base ? [`^${base}`] : [])], paths);
+  const range = ["--no-merges", "--no-follow", head, ...(base ? [`^${base}`] : [])];
+  return logged(repo, range, paths, isWanted);
 }
 
 /** One commit, or undefined if this clone lacks it. Its number says nothing. */
@@ -33,35 +38,27 @@ async function logged(
   repo: Repository,
   range: string[],
   paths: readonly string[] = [],
+  isWanted: (view: LoggedCommit) => boolean = () => true,
 ): Promise<SeriesCommit[]> {
   const format = "--format=%H %T %P%n%an%n%ae%n%aI%n%s%n%B";
   const plain = ["-z", "--encoding=UTF-8", "--no-show-signature", "--no-notes"];
-  const text = await gitText(repo, [
-    "--literal-pathspecs",
-    "log",
-    format,
-    ...plain,
-    ...range,
-    "--",
-    ...paths,
-  ]);
+  const args = ["--literal-pathspecs", "log", format, ...plain, ...range, "--", ...paths];
+  const commits = records(await gitText(repo, args)).map(parseRecord);
   return Promise.all(
-    records(text).map(async (record, at) => {
-      const [ids = "", name = "", email = "", authoredAt = "", subject = "", ...lines] =
-        record.split("\n");
-      const [id = "", tree = "", ...parents] = ids.trim().split(" ");
-      const identity = commitIdentity((await repo.objects.read(id))?.data?.toString() ?? "");
-      const view = {
-        number: at + 1,
-        id,
-        subject,
-        message: lines.join("\n").trimEnd(),
-        author: { name, email },
-        authoredAt,
-        parents,
-        changeId: identity.header ?? identity.trailer,
-      };
-      return { view, tree, identity };
-    }),
+    commits
+      .filter(({ view }) => isWanted(view))
+      .map(async ({ view, tree }, at) => {
+        const identity = commitIdentity((await repo.objects.read(view.id))?.data?.toString() ?? "");
+        const changeId = identity.header ?? identity.trailer;
+        return { view: { number: at + 1, ...view, changeId }, tree, identity };
+      }),
   );
+}
+
+function parseRecord(record: string): { view: LoggedCommit; tree: string } {
+  const [ids = "", name = "", email = "", authoredAt = "", subject = "", ...lines] =
+    record.split("\n");
+  const [id = "", tree = "", ...parents] = ids.trim().split(" ");
+  const message = lines.join("\n").trimEnd();
+  return { view: { id, subject, message, author: { name, email }, authoredAt, parents }, tree };
 }

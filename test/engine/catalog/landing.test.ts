@@ -10,7 +10,7 @@ import { compareText } from "../../../lib/core/collections.ts";
 import { emptyRepo, source } from "../../support/sandbox.ts";
 import { setLine, sharedFileRepo } from "../../support/rounds.ts";
 
-test("list marks what was merged, squashed or rebased in, with as many processes as for one review", async () => {
+test("list marks what was merged, squashed or rebased in, with as many processes as for two reviews", async () => {
   const repo = emptyRepo().write("a.ts", source(99)).commit("Base");
   const names = ["merged", "squashed", "rebased", "deleted", "altered", "waiting", "continued"];
   const processes = () =>
@@ -45,7 +45,7 @@ test("list marks what was merged, squashed or rebased in, with as many processes
   assert.equal(landed.sort(compareText), ["deleted", "merged", "rebased", "squashed"]);
   assert.is(processes(), few);
   repo.sh(
-    "for ref in $(git for-each-ref --format='%(refname)' | grep reviews/ | grep -v /squashed-); do git update-ref -d $ref; done",
+    "for ref in $(git for-each-ref --format='%(refname)' | grep reviews/ | grep -v -e /squashed- -e /uncommitted-); do git update-ref -d $ref; done",
   );
   assert.is(processes(), few);
 });

@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { addNote } from "../../../lib/actions/add.ts";
 import { faultsAgainstPublishedTypes } from "../../support/github/published-types.ts";
 import {
   count,
@@ -40,6 +41,17 @@ test("line notes, the summary and the verdict go as one review", async () => {
   assert.equal((await post(repo)).steps, []);
   assert.is((await pull(repo)).changed, false);
   assert.is(repo.refs(), refs);
+});
+
+test("notes on commits arrive with their commit's name, and come back as they were", async () => {
+  const { repo, pr } = await withPullRequest();
+  for (const location of ["a.ts:20", "COMMIT_MSG:1"])
+    await addNote({ body: "Why?" }, { ...repo.options, commit: "HEAD", location });
+  await post(repo);
+  assert.match(visible(pr.inline[0]), /^\*\*On commit \w{8}\*\* /);
+  const others = [...pr.reviews, ...pr.general].map(visible).join();
+  assert.match(others, /\*\*On line 1 of the message of commit \w{8}\*\* /);
+  assert.is((await pull(repo)).changed, false);
 });
 
 test("each note appears once: among 150 comments, after a rebase, and from another clone", async () => {

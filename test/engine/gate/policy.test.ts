@@ -3,7 +3,6 @@ import * as assert from "uvu/assert";
 import { addNote } from "../../../lib/actions/add.ts";
 import { checkReview } from "../../../lib/actions/check.ts";
 import { readInbox } from "../../../lib/actions/inbox.ts";
-import { reviewStatus } from "../../../lib/actions/status.ts";
 import { closeReview } from "../../../lib/actions/close.ts";
 import { overrule } from "../../../lib/actions/overrule.ts";
 import { startReview } from "../../../lib/actions/start.ts";

@@ -171,6 +171,31 @@ test("fixups go to their commits, lower in the stack too, and leave other work a
   assert.deepEqual(await parents(repo), ["one on main", "topic on two", "two on one"]);
 });
 
+test("a note's commit that goes lower in the stack is not called dropped, and one of develop gets no fixup", async () => {
+  const repo = seriesRepo();
+  await review.addNote({ body: "Why?" }, { ...repo.options, commit: 1 });
+  repo.sh("git branch develop HEAD~2");
+  await review.startReview({ ...repo.options, base: "develop" });
+  assert.match(repo.sh("git review show"), /its commit "Add a" is in the base now/);
+  await review.addNote({ body: "So", path: "a.ts", start: 5, suggestion: "fixed" }, repo.options);
+  const { fixups } = await review.applySuggestions([], { ...repo.options, all: true, fixup: true });
+  assert.deepEqual(fixups, []);
+});
+
+test("a stack of another's commits that was rewritten without the hook is known to have landed", async () => {
+  const repo = stackRepo().publish();
+  await review.startReview({ ...repo.options, stack: true });
+  repo.sh(`git switch -q one; echo more >>a.ts; git commit -qa --amend --no-edit --author 'Other <other@example.com>'
+    git push -qf`);
+  await review.syncReviews(repo.options);
+  repo.sh("git switch -q main; git merge -q one; git push -q origin main :one; git branch -qD one");
+  const { reviews } = await review.listReviews({ ...repo.options, landed: true });
+  assert.deepEqual(
+    reviews.map(({ id }) => name(id)),
+    ["one"],
+  );
+});
+
 test("the manual's commands run", () => {
   const page = readFileSync(join(PROJECT, "docs/series.md"), "utf8");
   const script = [...page.matchAll(/^```sh\n(.*?)^```/gms)].map(([, lines]) => lines).join("");

@@ -65,7 +65,9 @@ export function Tags({
           commit {commit.number}
         </a>
       )}
-      {lostCommit && <Pill tone="caution">commit {lostCommit.reason}</Pill>}
+      {lostCommit && (
+        <Pill tone="caution">commit {lostCommit.inBase ? "in the base" : lostCommit.reason}</Pill>
+      )}
       {anchor?.edited && <Pill tone="caution">code edited since</Pill>}
       {(proposed || page.standing?.awaiting.includes(id)) && (
         <Pill tone="accent">{proposed ? "proposal" : "your turn"}</Pill>
