@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { manual } from "../lib/frontends/cli/manual.ts";
 import { packageVersion } from "../lib/io/package-files.ts";
 import { bundle } from "./bundle.ts";
+import { packExtension } from "./vscode.ts";
 import { bundlePage } from "./web.ts";
 
 function runTool(name: string, command: string, args: string[], input = ""): string {
@@ -29,6 +30,6 @@ function writeManPages(): void {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([bundle(), bundlePage()]);
+await Promise.all([bundle(), bundlePage(), packExtension()]);
 runTool("typescript", "tsc", []);
 writeManPages();

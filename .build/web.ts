@@ -1,6 +1,7 @@
 // The page as three files that need nothing else, with the licences of what is bundled in them.
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
+import { licencesOf } from "./licences.ts";
 
 const PAGE = "lib/frontends/web/page";
 
@@ -31,15 +32,5 @@ export async function bundlePage(): Promise<void> {
   if (metafile.outputs["dist/web/page.js"]?.imports.length)
     throw new Error("the page uses node:crypto, which a browser lacks");
   copyFileSync(`${PAGE}/index.html`, "dist/web/index.html");
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-  );
-  writeFileSync("dist/web/licenses.txt", [...new Set(folders)].sort().map(licenceOf).join("\n\n"));
-}
-
-function licenceOf(folder: string): string {
-  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  if (!file) throw new Error(`${folder} is bundled into the page, and has no licence file`);
-  const name = folder.split("node_modules/").at(-1);
-  return `${name}\n\n${readFileSync(`${folder}/${file}`, "utf8")}`;
+  writeFileSync("dist/web/licenses.txt", licencesOf(metafile));
 }

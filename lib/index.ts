@@ -70,6 +70,7 @@ export { type Refreshed, type RefreshOptions, refreshReview } from "./actions/re
 export { type ReplyOptions, replyToNote } from "./actions/reply.ts";
 export { jsonSchema, listSchemas, type SchemaList } from "./actions/schema.ts";
 export { type SetUp, setUp, type SetupOptions } from "./actions/setup.ts";
+export { setUpVsCode, type VsCodeOptions, type VsCodeSetUp } from "./actions/setup-vscode.ts";
 export { type ShowOptions, showReview } from "./actions/show.ts";
 export { readSkill, type Skill } from "./actions/skill.ts";
 export { startPullRequest, type StartPullRequestOptions } from "./actions/start-pull-request.ts";

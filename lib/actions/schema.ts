@@ -33,6 +33,7 @@ import { Refreshed } from "./refresh.ts";
 import { ReviewRequested } from "./request.ts";
 import { Searched } from "./search.ts";
 import { SetUp } from "./setup.ts";
+import { VsCodeSetUp } from "./setup-vscode.ts";
 import { Skill } from "./skill.ts";
 import { Started } from "./start.ts";
 import { ReviewStatus } from "./status.ts";
@@ -94,6 +95,7 @@ export const SCHEMAS = new Map([
   ...outputOf(["checkout"], CheckedOut),
   ...outputOf(["delete"], Deleted),
   ...outputOf(["setup"], SetUp),
+  entry("setup-vscode", "What `setup --vscode --json` prints", VsCodeSetUp),
   ...outputOf(["sync"], Synced),
   ...outputOf(["archive"], Archived),
   ...outputOf(["withdraw"], Withdrawn),

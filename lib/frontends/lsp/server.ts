@@ -7,12 +7,13 @@ import {
 } from "vscode-languageserver/node";
 import type { WriteOptions } from "../../engine/options.ts";
 import { packageVersion } from "../../io/package-files.ts";
+import { clientRequests } from "./client/requests.ts";
 import { diagnostics } from "./diagnostics.ts";
 import { hover } from "./hover.ts";
 import { type Feature, Session } from "./session.ts";
 import { threadActions } from "./thread-actions.ts";
 
-const FEATURES: Feature[] = [diagnostics, hover, threadActions];
+const FEATURES: Feature[] = [diagnostics, hover, threadActions, clientRequests];
 
 /** Serves until the editor says to exit or closes standard input. Standard output belongs to the protocol. */
 export function serve(options: WriteOptions): void {

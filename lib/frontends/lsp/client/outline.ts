@@ -1,0 +1,57 @@
+import { basename } from "node:path";
+import { type Browsed, browseReview } from "../../../actions/browse.ts";
+import { startingReview } from "../../../actions/web.ts";
+import { action, phrase, spell } from "../../../core/text/phrase.ts";
+import { capitalised } from "../../../core/text/wording.ts";
+import { visibleLine, visibleText } from "../../../formats/text/visible.ts";
+import { fileFacts } from "../../terminal/diff-heading.ts";
+import { sourceLabel } from "../../terminal/look.ts";
+import { drawVerdict } from "../../terminal/verdict.ts";
+import type { WorkTree } from "../work-tree.ts";
+import { PLAIN_LOOK } from "./plain-look.ts";
+import type { FileOutline, Outline } from "./protocol.ts";
+
+/** A submodule's and a symbolic link's. An editor would open what they lead to. */
+const NO_FILE_MODES = ["160000", "120000"];
+
+/** The review on the saved files, which marks and verdicts are about. */
+export function readOutline(tree: WorkTree): Promise<Outline> {
+  return tree.run(async (live) => {
+    const options = { ...live, unsaved: undefined };
+    const browsed = await browseReview(options);
+    const { name, review, source, fingerprint, missing, files, verdicts } = browsed;
+    const active = review !== null || (await startingReview(options)) !== null;
+    const newer = spell(phrase`newer code exists; ${action("checkout")} switches to it`);
+    return {
+      name,
+      folder: visibleLine(basename(tree.root)),
+      title: visibleLine(review?.title ?? capitalised(sourceLabel(source))),
+      summary: review?.summary ? visibleText(review.summary) : null,
+      active,
+      fingerprint,
+      files: active ? files.map((file) => fileOutline(tree, browsed, file)) : [],
+      verdicts: verdicts.map((verdict) => drawVerdict(PLAIN_LOOK, verdict)),
+      cautions: [missing, review?.newer && newer, review?.state === "closed" && "it is closed"]
+        .flatMap((caution) => caution || [])
+        .map((caution) => visibleLine(capitalised(caution))),
+    };
+  });
+}
+
+function fileOutline(
+  tree: WorkTree,
+  { viewed, lapsed }: Browsed,
+  file: Browsed["files"][number],
+): FileOutline {
+  const { path, oldPath, status, oldMode, newMode, newBlob } = file;
+  return {
+    path,
+    uri: tree.uriOf(path),
+    oldPath,
+    status,
+    facts: fileFacts(file),
+    comparable: ![oldMode, newMode].some((mode) => NO_FILE_MODES.includes(mode ?? "")),
+    mark: viewed.has(path) ? "viewed" : lapsed.has(path) ? "changed" : "unread",
+    blob: newBlob,
+  };
+}
