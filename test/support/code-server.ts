@@ -14,6 +14,8 @@ export const testInVsCode = testIf(
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
+  "remote.autoForwardPorts": false,
+  "workbench.editor.useModal": "off",
   "extensions.autoCheckUpdates": false,
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -87,7 +89,7 @@ export async function startVsCode(repo, settings = {}) {
       await page.locator(".statusbar").getByText("Restricted Mode").click();
       await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust\b(?! Parent)/ }).first().click();
       await page.locator(".statusbar").getByText("Restricted Mode").waitFor({ state: "detached" });
-      await page.keyboard.press("Escape");
+      await page.locator(".tab", { hasText: "Workspace Trust" }).click({ button: "middle" });
     },
     /** Runs a command of the palette, or without the `>` opens a file. */
     async quickOpen(text) {

@@ -76,9 +76,9 @@ export class FileTree implements TreeDataProvider<Entry> {
     this.view.description = only ? progressOf(only) : "";
     this.view.message = all.length === 0 ? "No folder here is in a git repository." : "";
     const files = all.flatMap(({ outline }) => outline?.files ?? []);
-    const uris = files.map(({ uri }) => Uri.parse(uri).toString());
+    const paths = files.map(({ uri }) => Uri.parse(uri).fsPath);
     void commands.executeCommand("setContext", "gitReview.count", all.length);
-    void commands.executeCommand("setContext", "gitReview.changedFiles", uris);
+    void commands.executeCommand("setContext", "gitReview.changedFiles", paths);
     this.redraw();
   }
 }

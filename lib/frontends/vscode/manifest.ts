@@ -80,7 +80,7 @@ const MENUS = {
     withdraw: commentIs("withdrawable"),
   }),
   "comments/comment/context": menu("inline", IN_THREAD, { saveEdit: "", cancelEdit: "" }),
-  "editor/title": menu("navigation", "resource in gitReview.changedFiles", {
+  "editor/title": menu("navigation", "resourcePath in gitReview.changedFiles", {
     openDiff: "!isInDiffEditor",
     toggleViewed: "isInDiffEditor",
   }),
