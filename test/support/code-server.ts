@@ -30,6 +30,7 @@ const SETTINGS = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  "window.dialogStyle": "custom",
   "typescript.validate.enable": false,
   "js/ts.validate.enabled": false,
   "diffEditor.useInlineViewWhenSpaceIsLimited": false,
@@ -49,7 +50,7 @@ export async function startVsCode(repo, settings = {}) {
     .write("editor/code-server", `#!/bin/sh\nexec ${command} "$@"\n`, 0o755)
     .write(".local/share/code-server/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }))
     .sh(`mkdir only-git; ln -s "${findProgram("git")}" only-git`);
-  const installed = sealed.sh("git review setup --vscode --editor code-server");
+  sealed.sh("git review setup --vscode --editor code-server");
 
   const args = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   const child = spawn(join(home, "editor/code-server"), args, {
@@ -71,14 +72,9 @@ export async function startVsCode(repo, settings = {}) {
   });
 
   const { page } = await newPage();
-  page.setDefaultTimeout(180_000);
-  /** Every address outside the machine that the page asked for. The browser resolves none. */
-  const outside: string[] = [];
-  page.on("request", (it) => /^https?:\/\/(?!127\.0\.0\.1)/.test(it.url()) && outside.push(it.url()));
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 180_000));
   return {
     page,
-    installed,
-    outside,
     /** Opens a folder or a workspace file, which is not trusted yet. */
     async open(path) {
       const kind = path.endsWith(".code-workspace") ? "workspace" : "folder";
