@@ -72,7 +72,7 @@ export async function startVsCode(repo, settings = {}) {
   });
 
   const { page } = await newPage();
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 180_000));
+  page.setDefaultTimeout(180_000);
   return {
     page,
     /** Opens a folder or a workspace file, which is not trusted yet. */

@@ -1,5 +1,6 @@
 // The VS Code extension. It draws what `git review lsp` tells it, and passes back what is clicked and typed.
 import { CancellationError, commands, type ExtensionContext, workspace } from "vscode";
+import { editorCommands } from "./editor-commands.ts";
 import { FileTree } from "./file-tree.ts";
 import { commandId, OURS, SETTINGS } from "./manifest.ts";
 import { tellFailure } from "./messages.ts";
@@ -30,7 +31,7 @@ function start() {
   const threads = new Threads(running, reviews);
   const tree = new FileTree(reviews);
   const parts = { server: running, reviews, threads };
-  const handlers = { ...threadCommands(parts), ...reviewCommands(parts) };
+  const handlers = { ...threadCommands(parts), ...editorCommands(parts), ...reviewCommands(parts) };
   running.restart();
   return [
     threads,

@@ -24,6 +24,13 @@ const THREAD_COMMANDS = {
   apply: { title: "Apply Suggestion", icon: "$(git-pull-request-go-to-changes)" },
 };
 
+/** Commands that open a box in the active editor. */
+const EDITOR_COMMANDS = {
+  noteLines: { title: "Add a Note on These Lines" },
+  noteFile: { title: "Add a Note on This File" },
+  suggest: { title: "Suggest a Change to These Lines" },
+};
+
 const REVIEW_COMMANDS = {
   openOverview: { title: "Open Overview", icon: "$(book)" },
   openDiff: { title: "Open the File's Diff", icon: "$(diff)" },
@@ -36,7 +43,8 @@ const REVIEW_COMMANDS = {
 
 export type ThreadCommand = keyof typeof THREAD_COMMANDS;
 export type ReviewCommand = keyof typeof REVIEW_COMMANDS;
-export type Command = ThreadCommand | ReviewCommand;
+export type EditorCommand = keyof typeof EDITOR_COMMANDS;
+type Command = ThreadCommand | EditorCommand | ReviewCommand;
 
 export const commandId = (name: string) => `gitReview.${name}`;
 
@@ -80,6 +88,11 @@ const MENUS = {
     withdraw: commentIs("withdrawable"),
   }),
   "comments/comment/context": menu("inline", IN_THREAD, { saveEdit: "", cancelEdit: "" }),
+  "editor/context": menu("review", "activeEditorHasCommentingRange && gitReview.count", {
+    noteLines: "",
+    suggest: "!editorReadonly",
+    noteFile: "",
+  }),
   "editor/title": menu("navigation", "resourcePath in gitReview.changedFiles", {
     openDiff: "!isInDiffEditor",
     toggleViewed: "isInDiffEditor",
@@ -108,7 +121,7 @@ export function manifest(version: string) {
     },
     activationEvents: ["onStartupFinished", `onFileSystem:${OURS}`],
     contributes: {
-      commands: Object.entries({ ...THREAD_COMMANDS, ...REVIEW_COMMANDS }).map(([name, rest]) => ({
+      commands: Object.entries({ ...THREAD_COMMANDS, ...EDITOR_COMMANDS, ...REVIEW_COMMANDS }).map(([name, rest]) => ({
         command: commandId(name),
         category: "Review",
         ...rest,

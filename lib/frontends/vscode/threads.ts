@@ -1,5 +1,5 @@
-import { comments, type CommentThread, Range, type TextDocument, type Uri, workspace } from "vscode";
-import type { Document, ShownThread } from "../lsp/client/protocol.ts";
+import { commands, comments, type CommentThread, CommentThreadCollapsibleState, Range, type TextDocument, type Uri, workspace } from "vscode";
+import type { Document, Lines } from "../lsp/client/protocol.ts";
 import { uriOf, virtualAt } from "./addresses.ts";
 import { Boxes } from "./boxes.ts";
 import { OURS } from "./manifest.ts";
@@ -47,6 +47,23 @@ export class Threads {
     return found && { root: found.root, document: onDisk };
   }
 
+  /** Opens the box of a new note on these lines, or with null on the whole document. */
+  async openBox(uri: Uri, lines: Lines | null): Promise<void> {
+    const isTaken = [...this.#threads.values()].some(
+      ({ native, shown }) =>
+        native.uri.toString() === uri.toString() && shown.lines?.end === lines?.end,
+    );
+    if (isTaken) {
+      // The editor's own command, which also gives a box the focus, would only fold the thread there.
+      const box = this.#controller.createCommentThread(uri, new Range(0, 0, 0, 0), []);
+      box.range = rangeOf(lines);
+      box.collapsibleState = CommentThreadCollapsibleState.Expanded;
+      return;
+    }
+    const range = lines && { startLineNumber: lines.start, endLineNumber: lines.end, endColumn: 1 };
+    await commands.executeCommand("workbench.action.addComment", { range, fileComment: !range });
+  }
+
   draw(): void {
     const versions = new Map(workspace.textDocuments.map((it) => [it.uri.toString(), it.version]));
     const gone = new Map(this.#threads);
@@ -61,7 +78,9 @@ export class Threads {
         this.#threads.set(key, thread);
         gone.delete(key);
         thread.update(shown, at);
-        thread.place(rangeOf(shown, lineOf.get(shown.id)), versions.get(uri.toString()));
+        const line = lineOf.get(shown.id);
+        const lines = line ? { start: line, end: line } : shown.lines;
+        thread.place(rangeOf(lines), versions.get(uri.toString()));
       }
     }
     for (const [key, thread] of gone) {
@@ -89,8 +108,7 @@ export class Threads {
 /** The editor cuts a column down to its line's length. */
 const END_OF_LINE = 2 ** 30;
 
-function rangeOf({ lines }: ShownThread, overviewLine: number | undefined): Range | undefined {
-  if (overviewLine !== undefined) return new Range(overviewLine, 0, overviewLine, 0);
+function rangeOf(lines: Lines | null): Range | undefined {
   if (!lines) return undefined;
   return new Range(lines.start - 1, 0, lines.end - 1, lines.end > lines.start ? END_OF_LINE : 0);
 }

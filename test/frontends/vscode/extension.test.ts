@@ -79,6 +79,7 @@ function step(name, body) {
       await body();
       await page.keyboard.press("Shift+Escape");
     } catch (failure) {
+      console.log(name, new Date(), failure); // DEBUG
       if (process.env.SCREENSHOTS)
         await page?.screenshot({ path: join(process.env.SCREENSHOTS, `${name.slice(0, 20)}.png`) });
       throw failure;
@@ -109,6 +110,7 @@ step("nothing runs until the workspace is trusted, and its settings never choose
   assert.ok(existsSync(join(repo.env.HOME, "git-ran")));
   assert.not.ok(existsSync(join(repo.env.HOME, "trapped")));
   repo.sh("git config --unset core.fsmonitor");
+  page.setDefaultTimeout(45000); console.log(new Date()); // DEBUG
 });
 
 step("the plus adds a note in an ordinary editor, and its author can edit and withdraw it", async () => {
