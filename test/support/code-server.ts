@@ -15,7 +15,6 @@ const SETTINGS = {
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
   "remote.autoForwardPorts": false,
-  "workbench.editor.useModal": "off",
   "extensions.autoCheckUpdates": false,
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -85,7 +84,9 @@ export async function startVsCode(repo, settings = {}) {
       await page.locator(".statusbar").getByText("Restricted Mode").click();
       await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust\b(?! Parent)/ }).first().click();
       await page.locator(".statusbar").getByText("Restricted Mode").waitFor({ state: "detached" });
-      await page.locator(".tab", { hasText: "Workspace Trust" }).click({ button: "middle" });
+      // It is a dialog in newer versions, and a tab in older ones.
+      const frame = page.locator('.monaco-modal-editor-block, .tab[aria-label^="Workspace Trust"]');
+      await frame.locator(".codicon-close").first().click();
     },
     /** Runs a command of the palette, or without the `>` opens a file. */
     async quickOpen(text) {

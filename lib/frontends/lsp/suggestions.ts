@@ -110,7 +110,7 @@ function countIn(file: readonly string[], lines: readonly string[]): number {
 }
 
 /** The one edit of whole lines that makes `after` of `before`. */
-function editBetween(before: string, after: string): TextEdit {
+export function editBetween(before: string, after: string): TextEdit {
   const [old = [], now = []] = [before, after].map((text) => text.split(/(?<=\n)/));
   const ends = commonEnds(old, now);
   const { head } = ends;

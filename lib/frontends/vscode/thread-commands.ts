@@ -133,7 +133,7 @@ export function threadCommands({ server, reviews, threads }: Parts) {
     async apply({ thread, shown }: ThreadComment) {
       const document = await workspace.openTextDocument(thread.native.uri);
       const { version } = document;
-      const asked = { ...within(thread), comment: shown.id, shown: document.getText() };
+      const asked = { uri: document.uri.toString(), comment: shown.id, shown: document.getText() };
       const { range, newText } = await server.request("suggestion", asked);
       const { start, end } = range;
       const edit = new WorkspaceEdit();

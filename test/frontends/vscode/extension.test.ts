@@ -79,7 +79,6 @@ function step(name, body) {
       await body();
       await page.keyboard.press("Shift+Escape");
     } catch (failure) {
-      console.log(name, new Date(), failure); // DEBUG
       if (process.env.SCREENSHOTS)
         await page?.screenshot({ path: join(process.env.SCREENSHOTS, `${name.slice(0, 20)}.png`) });
       throw failure;
@@ -110,7 +109,6 @@ step("nothing runs until the workspace is trusted, and its settings never choose
   assert.ok(existsSync(join(repo.env.HOME, "git-ran")));
   assert.not.ok(existsSync(join(repo.env.HOME, "trapped")));
   repo.sh("git config --unset core.fsmonitor");
-  page.setDefaultTimeout(45000); console.log(new Date()); // DEBUG
 });
 
 step("the plus adds a note in an ordinary editor, and its author can edit and withdraw it", async () => {
@@ -210,6 +208,27 @@ step("a suggestion is an edit that can be undone, and its thread can be resolved
   await page.locator(".comments-panel").getByText("Why ten?").click();
   await icon(thread("Why ten?").locator(".head"), "Reopen");
   await status("2 open threads");
+});
+
+step("the context menu begins a suggestion, and a note on a whole file", async () => {
+  await code.quickOpen("same.txt");
+  await page.locator(".editor-instance .view-line", { hasText: /^b$/ }).click();
+  await code.quickOpen(">Review: Suggest a Change");
+  await newBox().locator(".monaco-editor", { hasText: "suggestion" }).waitFor();
+  await press(newBox(), "Add with Severity…");
+  await page.locator(".quick-input-list").getByText("high").click();
+  await status("3 open threads");
+  const { suggestion, severity } = await stored("Suggested change");
+  assert.equal([suggestion, severity], ["b", "high"]);
+  await icon(thread("high · suggestion").locator(".head"), "Resolve");
+
+  await page.locator(".editor-instance .view-line", { hasText: /^a$/ }).click();
+  await code.quickOpen(">Review: Add a Note on This File");
+  await type(newBox(), "All of this file");
+  await press(newBox(), "Add Note");
+  await icon(thread("Whole file").locator(".head"), "Resolve");
+  await status("2 open threads");
+  assert.is((await stored("All of this")).anchor.origin.start, null);
 });
 
 step("the overview has the threads that are on no file, and their text is only text", async () => {

@@ -115,7 +115,7 @@ export const PARAMETERS = {
   }),
   withdraw: z.object({ ...ofReview, comment: Id }),
   move: z.object({ ...ofReview, note: Id, to: Selection }),
-  suggestion: z.object({ ...ofReview, comment: Id, shown: z.string() }),
+  suggestion: z.object({ uri: z.string(), comment: Id, shown: z.string() }),
   viewed: z.object({
     ...ofReview,
     path: RepositoryPath,

@@ -26,7 +26,7 @@ import {
 } from "./methods.ts";
 import { readOutline } from "./outline.ts";
 import { PARAMETERS, type ParametersOf, type Request, type Results } from "./protocol.ts";
-import { placeSelection } from "./selection.ts";
+import { placeSelection, requireFile } from "./selection.ts";
 import { suggestionEdit } from "./suggestion-edit.ts";
 import { readThreads } from "./threads.ts";
 
@@ -118,8 +118,8 @@ function handlersFor(session: Session): Handlers {
       return null;
     },
 
-    suggestion: async ({ root, review, comment, shown }) =>
-      (await treeAt(root)).run((options) => suggestionEdit(comment, shown, { ...options, review })),
+    suggestion: async ({ uri, comment, shown }) =>
+      suggestionEdit(await requireFile(workTrees, uri), comment, shown),
 
     viewed: async ({ path, seen, undo, ...of }) => {
       await write(of, (options) => markViewed([path], { ...options, fromRoot: true, seen, undo }));

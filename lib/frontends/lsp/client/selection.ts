@@ -5,9 +5,15 @@ import { ReviewError } from "../../../core/error.ts";
 import type { Seen } from "../../../core/review/draft.ts";
 import { placeName } from "../../../core/text/wording.ts";
 import type { ReadOptions } from "../../../engine/options.ts";
-import type { WorkTrees } from "../work-trees.ts";
+import type { TreeFile, WorkTrees } from "../work-trees.ts";
 import { chosenLines } from "./chosen-lines.ts";
 import type { Selection } from "./protocol.ts";
+
+export async function requireFile(workTrees: WorkTrees, uri: string): Promise<TreeFile> {
+  const file = await workTrees.fileAt(uri);
+  if (file) return file;
+  throw new ReviewError("location_not_found", `${uri} is in no work tree`);
+}
 
 /** Gives the way to find a selection in the review's code, to be called in the same turn as the write. */
 export async function placeSelection(
@@ -17,8 +23,7 @@ export async function placeSelection(
   const unseen = { fingerprint: null, blob: null };
   if (document.kind === "overview") return () => Promise.resolve({ place: null, seen: unseen });
   const side = document.kind;
-  const path = side === "old" ? document.path : (await workTrees.fileAt(document.uri))?.path;
-  if (path === undefined) throw new ReviewError("location_not_found", "it is in no work tree");
+  const path = side === "old" ? document.path : (await requireFile(workTrees, document.uri)).path;
   return async (options) => {
     const content = await browseFile(side, path, options);
     const seen = { ...unseen, blob: content?.id ?? null };

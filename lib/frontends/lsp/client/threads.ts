@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import type { Speaker } from "../../../core/review/speaker.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { findReader } from "../../../engine/identity.ts";
 import { withRepository } from "../../../io/git/repository.ts";
@@ -12,15 +13,26 @@ import { type Position, threadView } from "./thread-view.ts";
 const OVERVIEW: Position = { document: { kind: "overview" }, lines: null };
 const SNIFFED_BYTES = 8000;
 
+const readers = new WeakMap<WorkTree, { state: string; reader: Speaker | null }>();
+
 /** Every thread of the review, each in some document, so that none is hidden. */
 export async function readThreads(tree: WorkTree): Promise<Threads> {
   const { review, notes } = await tree.threads();
   if (!review) return { review: null, threads: [] };
-  const reader = await tree.run((it) => withRepository(it, (repo) => findReader(repo, it)));
+  const reader = await readerAt(tree, `${review.id} ${review.revision}`);
   return {
     review: { id: review.id, revision: review.revision },
     threads: notes.map((note) => threadView(note, positionOf(tree, note), reader)),
   };
+}
+
+/** Who reads. It is asked again after each write, and not at each keystroke. */
+async function readerAt(tree: WorkTree, state: string): Promise<Speaker | null> {
+  const known = readers.get(tree);
+  if (known?.state === state) return known.reader;
+  const reader = await tree.run((it) => withRepository(it, (repo) => findReader(repo, it)));
+  readers.set(tree, { state, reader });
+  return reader;
 }
 
 /** A thread that has lost its lines stays at the top of its file, where the fix for it is being typed. */

@@ -48,7 +48,7 @@ const CHOSEN = [
   ["among other edits", "a b c d", "a X Y d", [2, 2], null],
   ["with the editor's last, empty line", "a b", "a b", [2, 3], [2, 2]],
   ["in an empty file", "", "", [1, 1], null],
-  ["in another encoding", "aé bé cé", "x a\udce9 b\udce9 c\udce9", [2, 2], [3, 3]],
+  ["in another encoding", "aé bé cé", "x a\u{10fee9} b\u{10fee9} c\u{10fee9}", [2, 2], [3, 3]],
 ] as const;
 
 for (const [name, shown, now, [start, end], expected] of CHOSEN) {
