@@ -117,7 +117,7 @@ export function threadCommands({ server, reviews, threads }: Parts) {
         closeEdit(comment);
       } catch (failure) {
         // The editor has closed this box without waiting for the answer.
-        thread.edit(comment, text);
+        thread.editAgain(comment, text);
         throw failure;
       }
     },

@@ -5,9 +5,9 @@ import {
   type CommentThread,
   CommentThreadCollapsibleState,
   CommentThreadState,
+  type Location,
   MarkdownString,
-  Range,
-  type Uri,
+  type Range,
 } from "vscode";
 import type { ShownComment, ShownThread, Threads } from "../lsp/client/protocol.ts";
 
@@ -58,8 +58,10 @@ export class Thread {
   #drawn = "";
   #placed = "";
 
-  constructor(controller: CommentController, uri: Uri, shown: ShownThread, review: ReviewAt) {
-    this.native = controller.createCommentThread(uri, new Range(0, 0, 0, 0), []);
+  constructor(controller: CommentController, at: Location, shown: ShownThread, review: ReviewAt) {
+    // One that began empty would be taken for a new note, and open its box.
+    this.#comments = shown.comments.map((it) => new ThreadComment(this, it));
+    this.native = controller.createCommentThread(at.uri, at.range, this.#comments);
     this.shown = shown;
     this.review = review;
   }
@@ -115,6 +117,13 @@ export class Thread {
     comment.editedAt = text === null ? undefined : this.review.revision;
     if (text !== null) comment.body = text;
     this.#drawComments();
+  }
+
+  /** Opens a box again that the editor has closed by itself, which it does only for a new comment. */
+  editAgain(comment: ThreadComment, text: string): void {
+    const again = new ThreadComment(this, comment.shown);
+    this.#comments = this.#comments.map((it) => (it === comment ? again : it));
+    this.edit(again, text);
   }
 
   #drawComments(): void {

@@ -1,4 +1,4 @@
-import { commands, comments, type CommentThread, CommentThreadCollapsibleState, Range, type TextDocument, type Uri, workspace } from "vscode";
+import { commands, comments, type CommentThread, CommentThreadCollapsibleState, Range, type TextDocument, Uri, workspace } from "vscode";
 import type { Document, Lines } from "../lsp/client/protocol.ts";
 import { uriOf, virtualAt } from "./addresses.ts";
 import { Boxes } from "./boxes.ts";
@@ -40,7 +40,7 @@ export class Threads {
     const { root, document } = virtualAt(uri) ?? {};
     if (root && document) return document.kind === "empty" ? null : { root, document };
     const onDisk = { kind: "new", uri: uri.toString() } as const;
-    const isOurs = ({ root }: Review) => onDisk.uri.startsWith(`${uriOf(root, { ...onDisk, uri: root })}/`);
+    const isOurs = ({ root }: Review) => onDisk.uri.startsWith(`${Uri.parse(root).toString()}/`);
     if (uri.scheme !== "file" || !(workspace.getWorkspaceFolder(uri) || this.#reviews.all.some(isOurs)))
       return null;
     const found = await this.#server.request("locate", onDisk);
@@ -55,7 +55,7 @@ export class Threads {
     );
     if (isTaken) {
       // The editor's own command, which also gives a box the focus, would only fold the thread there.
-      const box = this.#controller.createCommentThread(uri, new Range(0, 0, 0, 0), []);
+      const box = this.#controller.createCommentThread(uri, TOP, []);
       box.range = rangeOf(lines);
       box.collapsibleState = CommentThreadCollapsibleState.Expanded;
       return;
@@ -74,13 +74,15 @@ export class Threads {
       for (const shown of review.threads) {
         const uri = uriOf(review.root, shown.document);
         const key = `${at.id} ${shown.id} ${uri.toString()}`;
-        const thread = this.#threads.get(key) ?? new Thread(this.#controller, uri, shown, at);
+        const line = lineOf.get(shown.id);
+        const range = rangeOf(line ? { start: line, end: line } : shown.lines);
+        const thread =
+          this.#threads.get(key) ??
+          new Thread(this.#controller, { uri, range: range ?? TOP }, shown, at);
         this.#threads.set(key, thread);
         gone.delete(key);
         thread.update(shown, at);
-        const line = lineOf.get(shown.id);
-        const lines = line ? { start: line, end: line } : shown.lines;
-        thread.place(rangeOf(lines), versions.get(uri.toString()));
+        thread.place(range, versions.get(uri.toString()));
       }
     }
     for (const [key, thread] of gone) {
@@ -104,6 +106,9 @@ export class Threads {
     };
   }
 }
+
+/** A thread is made with a range, even if it is then to have none. */
+const TOP = new Range(0, 0, 0, 0);
 
 /** The editor cuts a column down to its line's length. */
 const END_OF_LINE = 2 ** 30;
