@@ -46,7 +46,8 @@ export async function setUpVsCode(options: VsCodeOptions = {}): Promise<VsCodeSe
       hint: byHand(vsix, remove),
     });
   };
-  const isInstalled = async () => (await run("--list-extensions")).split(/\s+/).includes(EXTENSION_ID);
+  const isInstalled = async () =>
+    (await run("--list-extensions")).split(/\s+/).includes(EXTENSION_ID);
   const result = { schema: SCHEMA, editor: editor.path, vsix } as const;
   const rest = { others: others.map(({ name }) => name) };
   if (remove && !(await isInstalled())) return { ...result, outcome: "unchanged", ...rest };
@@ -57,9 +58,13 @@ export async function setUpVsCode(options: VsCodeOptions = {}): Promise<VsCodeSe
   // Some editors exit with 0 after a failure.
   if ((await isInstalled()) === Boolean(remove)) {
     const verb = remove ? "remove" : "install";
-    throw new ReviewError("write_failed", `${editor.path} did not ${verb} the extension: ${output}`, {
-      hint: byHand(vsix, remove),
-    });
+    throw new ReviewError(
+      "write_failed",
+      `${editor.path} did not ${verb} the extension: ${output}`,
+      {
+        hint: byHand(vsix, remove),
+      },
+    );
   }
   return { ...result, outcome: remove ? "removed" : "installed", ...rest };
 }

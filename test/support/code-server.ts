@@ -47,11 +47,20 @@ export async function startVsCode(repo, settings = {}) {
   // conda's own launcher would keep the extensions in its prefix.
   sealed
     .write("editor/code-server", `#!/bin/sh\nexec ${command} "$@"\n`, 0o755)
-    .write(".local/share/code-server/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }))
+    .write(
+      ".local/share/code-server/User/settings.json",
+      JSON.stringify({ ...SETTINGS, ...settings }),
+    )
     .sh(`mkdir only-git; ln -s "${findProgram("git")}" only-git`);
   sealed.sh("git review setup --vscode --editor code-server");
 
-  const args = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+  const args = [
+    "--auth=none",
+    "--bind-addr=127.0.0.1:0",
+    "--disable-telemetry",
+    "--disable-update-check",
+    "--disable-proxy",
+  ];
   const child = spawn(join(home, "editor/code-server"), args, {
     cwd: home,
     env: { ...env, PATH: join(home, "only-git") },
@@ -59,7 +68,8 @@ export async function startVsCode(repo, settings = {}) {
     // A group of its own, so that its helpers end with it.
     detached: true,
   });
-  const kill = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid!, "SIGKILL");
+  const kill = () =>
+    child.exitCode === null && child.signalCode === null && process.kill(-child.pid!, "SIGKILL");
   process.prependListener("exit", kill);
   const url = await new Promise((resolve, reject) => {
     let said = "";
@@ -82,7 +92,10 @@ export async function startVsCode(repo, settings = {}) {
     },
     async trust() {
       await page.locator(".statusbar").getByText("Restricted Mode").click();
-      await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust\b(?! Parent)/ }).first().click();
+      await page
+        .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust\b(?! Parent)/ })
+        .first()
+        .click();
       await page.locator(".statusbar").getByText("Restricted Mode").waitFor({ state: "detached" });
       // It is a dialog in newer versions, and a tab in older ones.
       const frame = page.locator('.monaco-modal-editor-block, .tab[aria-label^="Workspace Trust"]');

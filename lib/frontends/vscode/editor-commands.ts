@@ -27,7 +27,10 @@ export function editorCommands({ threads }: Parts) {
 
     async suggest() {
       const { document, lines } = await selected();
-      const code = document.getText().split(/\r?\n/).slice(lines.start - 1, lines.end);
+      const code = document
+        .getText()
+        .split(/\r?\n/)
+        .slice(lines.start - 1, lines.end);
       const [box] = await Promise.all([nextBox(), threads.openBox(document.uri, lines)]);
       if (!box) return;
       const edit = new WorkspaceEdit();

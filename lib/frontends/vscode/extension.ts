@@ -44,7 +44,9 @@ function start() {
       tree.redraw();
     }),
     workspace.onDidChangeWorkspaceFolders(() => running.restart()),
-    workspace.onDidChangeConfiguration((it) => it.affectsConfiguration(SETTINGS) && running.restart()),
+    workspace.onDidChangeConfiguration(
+      (it) => it.affectsConfiguration(SETTINGS) && running.restart(),
+    ),
   ];
 }
 

@@ -111,7 +111,12 @@ function entriesOf(review: Review): Entry[] {
   const byPath = groupBy(threads, ({ path }) => path);
   const fileEntry = (file: FileOutline, label: string) => {
     const on = [...new Set([file.path, file.oldPath ?? file.path])];
-    return changedFile(review, file, label, on.flatMap((path) => byPath.get(path) ?? []));
+    return changedFile(
+      review,
+      file,
+      label,
+      on.flatMap((path) => byPath.get(path) ?? []),
+    );
   };
   return [
     about("overview", outline.title, new ThemeIcon("book"), { description: openIn(inOverview) }),

@@ -121,11 +121,13 @@ export function manifest(version: string) {
     },
     activationEvents: ["onStartupFinished", `onFileSystem:${OURS}`],
     contributes: {
-      commands: Object.entries({ ...THREAD_COMMANDS, ...EDITOR_COMMANDS, ...REVIEW_COMMANDS }).map(([name, rest]) => ({
-        command: commandId(name),
-        category: "Review",
-        ...rest,
-      })),
+      commands: Object.entries({ ...THREAD_COMMANDS, ...EDITOR_COMMANDS, ...REVIEW_COMMANDS }).map(
+        ([name, rest]) => ({
+          command: commandId(name),
+          category: "Review",
+          ...rest,
+        }),
+      ),
       menus: MENUS,
       viewsContainers: {
         activitybar: [{ id: "gitReview", title: "Review", icon: "$(comment-discussion)" }],

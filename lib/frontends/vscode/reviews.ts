@@ -73,7 +73,9 @@ export class Reviews {
   /** A review outlasts a restart of the server, and with it what is being typed in its threads. */
   async #dropUnlessOpen(root: string): Promise<void> {
     const folders = workspace.workspaceFolders ?? [];
-    const asked = folders.map(({ uri }) => this.#server.request("locate", { uri: `${uri.toString()}/-` }));
+    const asked = folders.map(({ uri }) =>
+      this.#server.request("locate", { uri: `${uri.toString()}/-` }),
+    );
     await Promise.allSettled(asked);
     if (!this.#open.has(root) && this.#reviews.delete(root)) this.#changes.fire();
   }

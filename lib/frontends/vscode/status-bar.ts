@@ -18,7 +18,8 @@ export function statusBar(reviews: Reviews): StatusBarItem {
     item.tooltip = shown
       .map((it) => it.failure ?? `${it.outline?.title}: ${plural(openIn(it), "open thread")}`)
       .join("\n");
-    item.command = isKnown && open > 0 ? "workbench.action.focusCommentsPanel" : `${FILES_VIEW}.focus`;
+    item.command =
+      isKnown && open > 0 ? "workbench.action.focusCommentsPanel" : `${FILES_VIEW}.focus`;
     if (shown.length > 0) item.show();
     else item.hide();
   });

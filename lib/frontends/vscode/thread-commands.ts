@@ -38,32 +38,41 @@ export function threadCommands({ server, reviews, threads }: Parts) {
   const write = <Result>(root: string, written: Promise<Result>) =>
     written.finally(() => reviews.refresh(root));
 
-  const send = (thread: Thread, target: Target, text: string, revision = thread.review.revision) => {
+  const send = (
+    thread: Thread,
+    target: Target,
+    text: string,
+    revision = thread.review.revision,
+  ) => {
     const draft = { target, text, ...thread.shown.traits };
-    return write(thread.review.root, server.request("send", { ...within(thread), draft, revision }));
+    return write(
+      thread.review.root,
+      server.request("send", { ...within(thread), draft, revision }),
+    );
   };
 
-  const select = async (document: TextDocument, range: Range | undefined, shown?: string) => {
+  const select = async (document: TextDocument, range: Range | undefined) => {
     const found = await threads.locate(document.uri);
     if (!found) throw new Error("This file is in no review.");
     const lines = range ? linesOf(range) : null;
-    const selection: Selection = { ...found, lines, shown: shown ?? document.getText() };
+    const selection: Selection = { ...found, lines, shown: document.getText() };
     return { root: found.root, selection };
   };
 
   const addNote = async ({ thread, text }: CommentReply, severity: Severity = "note") => {
+    // The editor has just set the range to where the box is now.
     const document = await workspace.openTextDocument(thread.uri);
-    const shown = threads.boxes.textWhenOpened(thread.uri, text);
     // A drag in the gutter ends at the start of its last line, which is part of the note.
     const range = thread.range?.with({ end: thread.range.end.with({ character: 1 }) });
-    const { root, selection } = await select(document, range, shown);
+    const { root, selection } = await select(document, range);
     await write(root, server.request("addNote", { root, on: selection, text, severity }));
     thread.dispose();
   };
 
   /** From the thread's title it has no text. From its box, the text is the reason. */
   const decide = (decision: Decision) => (from: CommentReply | CommentThread) => {
-    const [thread, text] = "text" in from ? [threadOf(from.thread), from.text] : [threadOf(from), ""];
+    const [thread, text] =
+      "text" in from ? [threadOf(from.thread), from.text] : [threadOf(from), ""];
     return send(thread, { type: "decide", note: thread.shown.id, decision }, text);
   };
 
@@ -98,7 +107,8 @@ export function threadCommands({ server, reviews, threads }: Parts) {
       const chosen = [window.activeTextEditor, ...window.visibleTextEditors].find(
         (it) => it && it.document.uri.scheme !== "comment" && !it.selection.isEmpty,
       );
-      if (!chosen) return tell("Select the lines that this thread is about, then click the pin again.");
+      if (!chosen)
+        return tell("Select the lines that this thread is about, then click the pin again.");
       const { root, selection } = await select(chosen.document, chosen.selection);
       if (root !== thread.review.root) throw new Error("Those lines are in another repository.");
       const moved = { ...within(thread), note: thread.shown.id, to: selection };
@@ -113,7 +123,12 @@ export function threadCommands({ server, reviews, threads }: Parts) {
       const { thread, body, shown, editedAt } = comment;
       const text = typeof body === "string" ? body : body.value;
       try {
-        await send(thread, { type: "edit", note: thread.shown.id, comment: shown.id }, text, editedAt);
+        await send(
+          thread,
+          { type: "edit", note: thread.shown.id, comment: shown.id },
+          text,
+          editedAt,
+        );
         closeEdit(comment);
       } catch (failure) {
         // The editor has closed this box without waiting for the answer.
@@ -137,7 +152,11 @@ export function threadCommands({ server, reviews, threads }: Parts) {
       const { range, newText } = await server.request("suggestion", asked);
       const { start, end } = range;
       const edit = new WorkspaceEdit();
-      edit.replace(document.uri, new Range(start.line, start.character, end.line, end.character), newText);
+      edit.replace(
+        document.uri,
+        new Range(start.line, start.character, end.line, end.character),
+        newText,
+      );
       if (document.version !== version || !(await workspace.applyEdit(edit)))
         throw new Error("The file has changed meanwhile; apply the suggestion again.");
       // The edit may yet be undone, so the thread is resolved only when the author says.

@@ -1,4 +1,13 @@
-import { commands, comments, type CommentThread, CommentThreadCollapsibleState, Range, type TextDocument, Uri, workspace } from "vscode";
+import {
+  commands,
+  comments,
+  type CommentThread,
+  CommentThreadCollapsibleState,
+  Range,
+  type TextDocument,
+  Uri,
+  workspace,
+} from "vscode";
 import type { Document, Lines } from "../lsp/client/protocol.ts";
 import { uriOf, virtualAt } from "./addresses.ts";
 import { Boxes } from "./boxes.ts";
@@ -10,7 +19,7 @@ import { Thread } from "./thread.ts";
 
 /** Shows the threads of all reviews in the editors and the Comments panel, and puts the plus in the gutter. */
 export class Threads {
-  readonly boxes = new Boxes(() => this.draw());
+  readonly #boxes = new Boxes(() => this.draw());
   readonly #controller = comments.createCommentController(OURS, "git review");
   readonly #server: Server;
   readonly #reviews: Reviews;
@@ -24,7 +33,9 @@ export class Threads {
     this.#controller.options = { prompt: "Reply…", placeHolder: "Markdown" };
     reviews.onDidChange(() => this.draw());
     // Our own documents are loaded again some time after their threads have moved.
-    workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === OURS && this.draw());
+    workspace.onDidChangeTextDocument(
+      ({ document }) => document.uri.scheme === OURS && this.draw(),
+    );
   }
 
   dispose(): void {
@@ -41,7 +52,10 @@ export class Threads {
     if (root && document) return document.kind === "empty" ? null : { root, document };
     const onDisk = { kind: "new", uri: uri.toString() } as const;
     const isOurs = ({ root }: Review) => onDisk.uri.startsWith(`${Uri.parse(root).toString()}/`);
-    if (uri.scheme !== "file" || !(workspace.getWorkspaceFolder(uri) || this.#reviews.all.some(isOurs)))
+    if (
+      uri.scheme !== "file" ||
+      !(workspace.getWorkspaceFolder(uri) || this.#reviews.all.some(isOurs))
+    )
       return null;
     const found = await this.#server.request("locate", onDisk);
     return found && { root: found.root, document: onDisk };
@@ -86,7 +100,7 @@ export class Threads {
       }
     }
     for (const [key, thread] of gone) {
-      if (thread.isEdited || this.boxes.hasReplyIn(thread.native.uri)) thread.markGone();
+      if (thread.isEdited || this.#boxes.hasReplyIn(thread.native.uri)) thread.markGone();
       else if (this.#threads.delete(key)) thread.native.dispose();
     }
     this.#offerPlus();

@@ -42,7 +42,13 @@ export function runEditor(
   // Windows starts a script only through its shell, and none of its paths can hold a quote.
   const shell = program.endsWith(".cmd");
   const [file = "", ...words] = [program, ...args].map((it) => (shell ? `"${it}"` : it));
-  const options = { env, shell, cwd: env.HOME ?? homedir(), timeout: TIMEOUT_MS, windowsHide: true };
+  const options = {
+    env,
+    shell,
+    cwd: env.HOME ?? homedir(),
+    timeout: TIMEOUT_MS,
+    windowsHide: true,
+  };
   return new Promise((resolve) => {
     execFile(file, words, options, (error, stdout, stderr) =>
       resolve({ ok: !error, output: `${stdout}\n${stderr}`.trim() || (error?.message ?? "") }),

@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { addNote, replyToNote, reviewStatus, showReview } from "../../../lib/index.ts";
+import { addNote, decideNotes, replyToNote, reviewStatus, showReview } from "../../../lib/index.ts";
 import { closeBrowser } from "../../support/browser.ts";
 import { startVsCode, testInVsCode } from "../../support/code-server.ts";
 import { emptyRepo, source } from "../../support/sandbox.ts";
@@ -29,7 +29,10 @@ function prepare() {
     .sh(`git config core.fsmonitor ': > "$HOME/git-ran"; false'`);
 }
 
-const asReviewer = () => ({ ...repo.options, author: { name: "Reviewer", email: "r@example.com" } });
+const asReviewer = () => ({
+  ...repo.options,
+  author: { name: "Reviewer", email: "r@example.com" },
+});
 const note = async (fields) => (await addNote(fields, asReviewer())).notes[0].id;
 const stored = async (text) =>
   (await showReview(repo.options)).notes.find(({ body }) => body.includes(text));
@@ -40,7 +43,10 @@ const row = (text) => page.locator(".sidebar .monaco-list-row", { hasText: text 
 const status = (text) => page.locator(".statusbar").getByText(text).waitFor();
 const toast = (text) => page.locator(".notification-toast", { hasText: text });
 const press = (within, name) =>
-  within.locator(".monaco-button", { hasText: new RegExp(`^${name}$`) }).first().click();
+  within
+    .locator(".monaco-button", { hasText: new RegExp(`^${name}$`) })
+    .first()
+    .click();
 
 async function icon(within, name) {
   await within.hover();
@@ -68,7 +74,9 @@ async function plus(side, text) {
 }
 
 async function typeAtTop(text) {
-  await page.locator(".modified .view-line", { hasText: "basalt1" }).click({ position: { x: 5, y: 5 } });
+  await page
+    .locator(".modified .view-line", { hasText: "basalt1" })
+    .click({ position: { x: 5, y: 5 } });
   await page.keyboard.press("Control+Home");
   await page.keyboard.insertText(text);
 }
@@ -91,53 +99,59 @@ test.after(async () => {
   await closeBrowser();
 });
 
-step("nothing runs until the workspace is trusted, and its settings never choose the program", async () => {
-  prepare();
-  await note({ path: FILE, start: 2, body: "Why ten?", suggestion: "const limit = 20;" });
-  await addNote({ path: "other.txt", start: 1, body: "In the second folder" }, other.options);
-  code = await startVsCode(repo, { "editor.stickyScroll.enabled": false });
-  ({ page } = code);
-  await page.setViewportSize({ width: 1500, height: 1300 });
-  repo.sh("rm ../git-ran");
-  await code.open(join(repo.env.HOME, "all.code-workspace"));
-  await code.quickOpen("same.txt");
-  await page.locator(".tab", { hasText: "same.txt" }).waitFor();
-  assert.is(await page.locator('.activitybar [aria-label^="Review"]').count(), 0);
-  assert.not.ok(existsSync(join(repo.env.HOME, "git-ran")));
-  await code.trust();
-  await status("2 open threads");
-  assert.ok(existsSync(join(repo.env.HOME, "git-ran")));
-  assert.not.ok(existsSync(join(repo.env.HOME, "trapped")));
-  repo.sh("git config --unset core.fsmonitor");
-});
+step(
+  "nothing runs until the workspace is trusted, and its settings never choose the program",
+  async () => {
+    prepare();
+    await note({ path: FILE, start: 2, body: "Why ten?", suggestion: "const limit = 20;" });
+    await addNote({ path: "other.txt", start: 1, body: "In the second folder" }, other.options);
+    code = await startVsCode(repo, { "editor.stickyScroll.enabled": false });
+    ({ page } = code);
+    await page.setViewportSize({ width: 1500, height: 1300 });
+    repo.sh("rm ../git-ran");
+    await code.open(join(repo.env.HOME, "all.code-workspace"));
+    await code.quickOpen("same.txt");
+    await page.locator(".tab", { hasText: "same.txt" }).waitFor();
+    assert.is(await page.locator('.activitybar [aria-label^="Review"]').count(), 0);
+    assert.not.ok(existsSync(join(repo.env.HOME, "git-ran")));
+    await code.trust();
+    await status("2 open threads");
+    assert.ok(existsSync(join(repo.env.HOME, "git-ran")));
+    assert.not.ok(existsSync(join(repo.env.HOME, "trapped")));
+    repo.sh("git config --unset core.fsmonitor");
+  },
+);
 
-step("the plus adds a note in an ordinary editor, and its author can edit and withdraw it", async () => {
-  await page.locator(".tab", { hasText: "same.txt" }).click();
-  await plus(".editor-instance", /^b$/);
-  await type(newBox(), "On an unchanged file");
-  await press(newBox(), "Add Note");
-  await status("3 open threads");
-  assert.is(repo.places().at(-1), "exact same.txt:2");
+step(
+  "the plus adds a note in an ordinary editor, and its author can edit and withdraw it",
+  async () => {
+    await page.locator(".tab", { hasText: "same.txt" }).click();
+    await plus(".editor-instance", /^b$/);
+    await type(newBox(), "On an unchanged file");
+    await press(newBox(), "Add Note");
+    await status("3 open threads");
+    assert.is(repo.places().at(-1), "exact same.txt:2");
 
-  const mine = page.locator(".review-widget", { hasText: "Line 2" });
-  await icon(mine.locator(".review-comment"), "Edit");
-  await type(mine.locator(".review-comment"), ", reworded");
-  await replyToNote((await stored("unchanged")).id, "News", asReviewer());
-  await mine.getByText("News").waitFor();
-  await press(mine, "Save");
-  await toast("revision").waitFor();
-  await mine.locator(".edit-textarea", { hasText: "reworded" }).waitFor();
-  await press(mine, "Save");
-  await mine.getByText("edited").waitFor();
-  assert.is((await stored("unchanged")).body, "On an unchanged file, reworded");
+    const mine = page.locator(".review-widget", { hasText: "Line 2" });
+    await icon(mine.locator(".review-comment"), "Edit");
+    await type(mine.locator(".review-comment"), ", reworded");
+    await replyToNote((await stored("unchanged")).id, "News", asReviewer());
+    await mine.getByText("News").waitFor();
+    await press(mine, "Save");
+    await toast("revision").waitFor();
+    await mine.locator(".edit-textarea", { hasText: "reworded" }).waitFor();
+    await press(mine, "Save");
+    await mine.getByText("edited").waitFor();
+    assert.is((await stored("unchanged")).body, "On an unchanged file, reworded");
 
-  await icon(mine.locator(".review-comment").first(), "Withdraw");
-  await press(page.locator(".monaco-dialog-box"), "Withdraw");
-  await toast("Withdrawn").waitFor();
-  assert.is(await stored("unchanged"), undefined);
-  await icon(mine.locator(".head"), "Resolve");
-  await status("2 open threads");
-});
+    await icon(mine.locator(".review-comment").first(), "Withdraw");
+    await press(page.locator(".monaco-dialog-box"), "Withdraw");
+    await toast("Withdrawn").waitFor();
+    assert.is(await stored("unchanged"), undefined);
+    await decideNotes("resolve", [(await stored("withdrawn")).id], repo.options);
+    await status("2 open threads");
+  },
+);
 
 step("the tree opens a diff, whose old side takes a note", async () => {
   await page.locator('.activitybar [aria-label^="Review"]').first().click();
@@ -189,26 +203,29 @@ step("a thread that goes away waits for the reply in its box", async () => {
   await thread("Soon gone").waitFor({ state: "detached" });
 });
 
-step("a suggestion is an edit that can be undone, and its thread can be resolved and reopened", async () => {
-  const line = (text) => page.locator(".modified .view-line", { hasText: text }).first();
-  const apply = () => icon(thread("Why ten?").locator(".review-comment"), "Apply Suggestion");
-  await apply();
-  await line("limit = 20").click({ position: { x: 5, y: 5 } });
-  await page.keyboard.press("Control+Z");
-  await line("limit = 10").waitFor();
-  assert.is((await stored("Why ten?")).status, "open");
-  await apply();
-  await thread("Why ten?").getByText("code edited since").waitFor();
-  await press(toast("suggestion is applied").last(), "Save and Resolve");
-  await status("1 open thread");
-  assert.match(repo.read(FILE), /^\/\/ one\n.*\n.*\nconst limit = 20;\n/);
+step(
+  "a suggestion is an edit that can be undone, and its thread can be resolved and reopened",
+  async () => {
+    const line = (text) => page.locator(".modified .view-line", { hasText: text }).first();
+    const apply = () => icon(thread("Why ten?").locator(".review-comment"), "Apply Suggestion");
+    await apply();
+    await line("limit = 20").click({ position: { x: 5, y: 5 } });
+    await page.keyboard.press("Control+Z");
+    await line("limit = 10").waitFor();
+    assert.is((await stored("Why ten?")).status, "open");
+    await apply();
+    await thread("Why ten?").getByText("code edited since").waitFor();
+    await press(toast("suggestion is applied").last(), "Save and Resolve");
+    await status("1 open thread");
+    assert.match(repo.read(FILE), /^\/\/ one\n.*\n.*\nconst limit = 20;\n/);
 
-  await page.locator(".statusbar").getByText("1 open thread").click();
-  await page.locator(".comments-panel").getByText("In the second folder").waitFor();
-  await page.locator(".comments-panel").getByText("Why ten?").click();
-  await icon(thread("Why ten?").locator(".head"), "Reopen");
-  await status("2 open threads");
-});
+    await page.locator(".statusbar").getByText("1 open thread").click();
+    await page.locator(".comments-panel").getByText("In the second folder").waitFor();
+    await page.locator(".comments-panel").getByText("Why ten?").click();
+    await icon(thread("Why ten?").locator(".head"), "Reopen");
+    await status("2 open threads");
+  },
+);
 
 step("the context menu begins a suggestion, and a note on a whole file", async () => {
   await code.quickOpen("same.txt");
@@ -242,7 +259,10 @@ step("the overview has the threads that are on no file, and their text is only t
   await shown.locator("strong").waitFor();
   assert.is(await shown.locator("img, b").count(), 0);
   const links = await shown.locator("a").evaluateAll((all) => all.map((it) => it.dataset.href));
-  assert.equal(links.map((it) => it.split("/").at(-1)), ["pixel.png"]);
+  assert.equal(
+    links.map((it) => it.split("/").at(-1)),
+    ["pixel.png"],
+  );
   assert.match(await shown.innerText(), "<b>bold</b> <U+202E>");
 
   await plus(".editor-instance", "Branch topic");

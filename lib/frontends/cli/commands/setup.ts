@@ -21,9 +21,13 @@ export const setup = command({
   },
   async run({ remove, force, server, vscode, editor }, console) {
     if (vscode ? server : editor !== undefined) {
-      throw new ReviewError("usage", vscode ? "--vscode is not for a server" : "--editor needs --vscode", {
-        hint: "to install the extension, run `git review setup --vscode [--editor PROGRAM]`",
-      });
+      throw new ReviewError(
+        "usage",
+        vscode ? "--vscode is not for a server" : "--editor needs --vscode",
+        {
+          hint: "to install the extension, run `git review setup --vscode [--editor PROGRAM]`",
+        },
+      );
     }
     if (vscode) {
       const [{ setUpVsCode }, { drawVsCodeSetup }] = await Promise.all([

@@ -4,7 +4,7 @@ import { hasRawBytes } from "../../../core/text/raw-bytes.ts";
 import type { Lines } from "./protocol.ts";
 
 /**
- * Where lines that were chosen in one text are in another, as a file can change while a note is typed.
+ * Where lines that were chosen in one text are in another: a file can change, or be stored through a filter.
  * They must be there unchanged, or lie between the same two lines as before. Null otherwise.
  */
 export function chosenLines(

@@ -13,12 +13,7 @@ import {
 } from "../../../core/review/suggestion.ts";
 import { interleave, lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { fenced } from "../../../core/text/fences.ts";
-import {
-  commitLabel,
-  doneLabel,
-  LABELS,
-  STATUS_LABELS,
-} from "../../../core/text/labels.ts";
+import { commitLabel, doneLabel, LABELS, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { capitalised, lineSpan, placeName } from "../../../core/text/wording.ts";
 import { visibleLine, visibleText } from "../../../formats/text/visible.ts";
 import { speakerLabel } from "../../terminal/look.ts";

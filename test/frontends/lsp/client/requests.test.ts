@@ -14,11 +14,18 @@ function withClient(repo, use) {
     initializationOptions: { diagnostics: false },
   };
   const start = (editor) =>
-    use((name, more?) => editor.request(`gitReview/${name}`, { root: editor.uri(""), ...more }), editor);
+    use(
+      (name, more?) => editor.request(`gitReview/${name}`, { root: editor.uri(""), ...more }),
+      editor,
+    );
   return withEditor(repo, start, params);
 }
 
-const refusal = (asked) => asked.then(() => "no refusal", ({ message }) => message);
+const refusal = (asked) =>
+  asked.then(
+    () => "no refusal",
+    ({ message }) => message,
+  );
 
 test("every thread is in some document, and follows the editor's text", async () => {
   const repo = topicRepo().write("image.png", "\0").write("soon.txt", "only line\n");
@@ -96,7 +103,9 @@ test("a suggestion is an edit of the editor's text, once", async () => {
     const edit = (shown) => ask("suggestion", { uri: editor.uri("a.ts"), comment, shown });
     const before = `// new\n${source()}`;
     await editor.open("a.ts", before);
-    const after = TextDocument.applyEdits(TextDocument.create("", "", 0, before), [await edit(before)]);
+    const after = TextDocument.applyEdits(TextDocument.create("", "", 0, before), [
+      await edit(before),
+    ]);
     assert.is(after, before.replace(LINES[2], "// why\n$&"));
     await editor.type("a.ts", after);
     assert.match(await refusal(edit(after)), "applied already");

@@ -9,15 +9,24 @@ import { safeMarkdown } from "../../../../lib/frontends/lsp/client/safe-markdown
 const html = (text) => (marked.parse(safeMarkdown(text)) as string).replaceAll("\n", "");
 
 const RENDERED = [
-  ["**a** *b* ~~c~~ `d<e>`", "<p><strong>a</strong> <em>b</em> <del>c</del> <code>d&lt;e&gt;</code></p>"],
+  [
+    "**a** *b* ~~c~~ `d<e>`",
+    "<p><strong>a</strong> <em>b</em> <del>c</del> <code>d&lt;e&gt;</code></p>",
+  ],
   ["`vec![1]` snake_case_name", "<p><code>vec![1]</code> snake_case_name</p>"],
   ["# Title\n> quoted", "<p><strong>Title</strong></p><blockquote><p>quoted</p></blockquote>"],
   ["3. a\n4. b", '<ol start="3"><li><p>a</p></li><li><p>b</p></li></ol>'],
   ["one\ntwo", "<p>one<br>two</p>"],
   ["```js\n![a](b)\n```", '<pre><code class="language-js">![a](b)</code></pre>'],
   ["a|b\n-|-\n1|2", "<pre><code>a|b-|-1|2</code></pre>"],
-  ["[a](https://example.com/(b))", '<p><a href="https://example.com/%28b%29" title="https://example.com/%28b%29">a</a></p>'],
-  ["![a](https://example.com/)", '<p>!<a href="https://example.com/" title="https://example.com/">a</a></p>'],
+  [
+    "[a](https://example.com/(b))",
+    '<p><a href="https://example.com/%28b%29" title="https://example.com/%28b%29">a</a></p>',
+  ],
+  [
+    "![a](https://example.com/)",
+    '<p>!<a href="https://example.com/" title="https://example.com/">a</a></p>',
+  ],
   ["[a](command:b)", "<p>[a](command:b)</p>"],
   ["[a]\n\n[a]: file:///b", "<p>[a]</p><p>[a]: file:///b</p>"],
   ["<img src=a>", "<p>&lt;img src=a&gt;</p>"],
@@ -31,11 +40,20 @@ test("no text brings an image, a tag of its own, or a link but to the web", () =
   const pieces = fc.constantFrom(
     ..."! [ ] ( ) ` `` ``` ~~~ * ** _ < > \\ | - # 1. : a".split(" "),
     ...["\n", "\n\n", " ", "    ", "\t", "> ", "- ", "&#10;", "&#96;", "&#32;"],
-    ...["![a](http://a.example/)", "[a](command:a)", "<command:a>", "<img src=a>", "http://a.example"],
+    ...[
+      "![a](http://a.example/)",
+      "[a](command:a)",
+      "<command:a>",
+      "<img src=a>",
+      "http://a.example",
+    ],
   );
   const texts = fc.array(pieces, { maxLength: 24, size: "max" }).map((it) => it.join(""));
   const isSafe = (text) => !/<img|href="(?!https?:|mailto:)/.test(html(text));
-  fc.assert(fc.property(texts, isSafe), { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) });
+  fc.assert(fc.property(texts, isSafe), {
+    seed: 1,
+    numRuns: Number(process.env.FUZZ_RUNS ?? 1000),
+  });
 });
 
 const CHOSEN = [
