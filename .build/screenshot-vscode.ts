@@ -15,7 +15,7 @@ const code = await startVsCode(repo, {
   "editor.scrollBeyondLastLine": false,
 });
 const { page } = code;
-await page.setViewportSize({ width: 1680, height: 1060 });
+await page.setViewportSize({ width: 1640, height: 1080 });
 await code.open(repo.cwd);
 await code.trust();
 await page.locator(".statusbar").getByText("2 open threads").click();

@@ -1,5 +1,11 @@
 // The VS Code extension. It draws what `git review lsp` tells it, and passes back what is clicked and typed.
-import { CancellationError, commands, type ExtensionContext, workspace } from "vscode";
+import {
+  CancellationError,
+  commands,
+  type ExtensionContext,
+  TreeItemCheckboxState,
+  workspace,
+} from "vscode";
 import { editorCommands } from "./editor-commands.ts";
 import { FileTree } from "./file-tree.ts";
 import { commandId, OURS, SETTINGS } from "./manifest.ts";
@@ -40,8 +46,13 @@ function start() {
     workspace.registerFileSystemProvider(OURS, files, { isReadonly: true, isCaseSensitive: true }),
     ...Object.entries(handlers).map(([name, handler]) => register(name, handler)),
     tree.view.onDidChangeCheckboxState(async ({ items }) => {
-      for (const [entry] of items) await handlers.toggleViewed(entry).catch(tellFailure);
-      tree.redraw();
+      try {
+        for (const [entry, state] of items)
+          await handlers.toggleViewed(entry, state === TreeItemCheckboxState.Checked);
+      } catch (failure) {
+        tellFailure(failure);
+        tree.redraw();
+      }
     }),
     workspace.onDidChangeWorkspaceFolders(() => running.restart()),
     workspace.onDidChangeConfiguration(

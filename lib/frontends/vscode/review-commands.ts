@@ -88,10 +88,10 @@ export function reviewCommands({ server, reviews }: Parts) {
       await commands.executeCommand("vscode.diff", left, right, `${name} (Review)`);
     },
 
-    async toggleViewed(subject: Subject) {
+    async toggleViewed(subject: Subject, isViewed?: boolean) {
       const { review, file } = fileOf(subject);
       const { root, outline } = review;
-      const undo = file.mark === "viewed";
+      const undo = !(isViewed ?? file.mark !== "viewed");
       const uri = Uri.parse(file.uri).toString();
       if (!undo && workspace.textDocuments.some((it) => it.isDirty && it.uri.toString() === uri))
         throw new Error("Save the file first: a mark is about what is on disk.");

@@ -97,7 +97,7 @@ export class Thread {
   }
 
   /** @param version of the document. Typing moves a thread without our knowing, so its lines are then set anew. */
-  place(range: Range | undefined, version: number | undefined): void {
+  place(range: Range, version: number | undefined): void {
     const placed = JSON.stringify([range, version]);
     if (placed === this.#placed) return;
     this.#placed = placed;

@@ -64,13 +64,13 @@ export class Threads {
   /** Opens the box of a new note on these lines, or with null on the whole document. */
   async openBox(uri: Uri, lines: Lines | null): Promise<void> {
     const isTaken = [...this.#threads.values()].some(
-      ({ native, shown }) =>
-        native.uri.toString() === uri.toString() && shown.lines?.end === lines?.end,
+      ({ native }) =>
+        native.uri.toString() === uri.toString() &&
+        native.range?.end.line === (lines?.end ?? 0) - 1,
     );
     if (isTaken) {
       // The editor's own command, which also gives a box the focus, would only fold the thread there.
-      const box = this.#controller.createCommentThread(uri, TOP, []);
-      box.range = rangeOf(lines);
+      const box = this.#controller.createCommentThread(uri, rangeOf(lines), []);
       box.collapsibleState = CommentThreadCollapsibleState.Expanded;
       return;
     }
@@ -91,8 +91,7 @@ export class Threads {
         const line = lineOf.get(shown.id);
         const range = rangeOf(line ? { start: line, end: line } : shown.lines);
         const thread =
-          this.#threads.get(key) ??
-          new Thread(this.#controller, { uri, range: range ?? TOP }, shown, at);
+          this.#threads.get(key) ?? new Thread(this.#controller, { uri, range }, shown, at);
         this.#threads.set(key, thread);
         gone.delete(key);
         thread.update(shown, at);
@@ -121,13 +120,11 @@ export class Threads {
   }
 }
 
-/** A thread is made with a range, even if it is then to have none. */
-const TOP = new Range(0, 0, 0, 0);
-
 /** The editor cuts a column down to its line's length. */
 const END_OF_LINE = 2 ** 30;
 
-function rangeOf(lines: Lines | null): Range | undefined {
-  if (!lines) return undefined;
+/** A thread without lines is at the top. The API could not take away a range that it once had. */
+function rangeOf(lines: Lines | null): Range {
+  if (!lines) return new Range(0, 0, 0, 0);
   return new Range(lines.start - 1, 0, lines.end - 1, lines.end > lines.start ? END_OF_LINE : 0);
 }

@@ -138,7 +138,7 @@ step(
     await replyToNote((await stored("unchanged")).id, "News", asReviewer());
     await mine.getByText("News").waitFor();
     await press(mine, "Save");
-    await toast("revision").waitFor();
+    await toast("has changed since it was shown").waitFor();
     await mine.locator(".edit-textarea", { hasText: "reworded" }).waitFor();
     await press(mine, "Save");
     await mine.getByText("edited").waitFor();
@@ -273,6 +273,7 @@ step("the overview has the threads that are on no file, and their text is only t
 });
 
 step("a tick marks a file as viewed, and a verdict and a sync reach a colleague", async () => {
+  await row("3 threads").waitFor();
   repo.commit("Apply");
   await row("gone.txt").getByRole("checkbox").click();
   await row("1 of 2 viewed").waitFor();

@@ -8,7 +8,7 @@ import { markViewed } from "../../../actions/viewed.ts";
 import { browseBlobs } from "../../../actions/web.ts";
 import { withdrawComments } from "../../../actions/withdraw.ts";
 import { isRecord } from "../../../core/collections.ts";
-import { ReviewError } from "../../../core/error.ts";
+import { asReviewError, ReviewError } from "../../../core/error.ts";
 import { defaultKind, suggestionsOf } from "../../../core/review/suggestion.ts";
 import type { WriteOptions } from "../../../engine/options.ts";
 import type { Traffic } from "../../../engine/sync/traffic.ts";
@@ -100,7 +100,15 @@ function handlersFor(session: Session): Handlers {
     },
 
     send: ({ draft, revision, fingerprint, ...of }) =>
-      write(of, (options) => sendDraft(draft, { ...options, revision, fingerprint })),
+      write(of, (options) => sendDraft(draft, { ...options, revision, fingerprint })).catch(
+        (failure: unknown) => {
+          if (asReviewError(failure).code !== "revision_conflict") throw failure;
+          const what = draft.target.type === "verdict" ? "code" : "review";
+          throw new ReviewError("revision_conflict", `the ${what} has changed since it was shown`, {
+            hint: "look at what is new, and try again",
+          });
+        },
+      ),
 
     withdraw: async (input) => {
       const { erased, notes } = await write(input, (it) => withdrawComments([input.comment], it));

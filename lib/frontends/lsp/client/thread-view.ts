@@ -110,7 +110,7 @@ function wordsOf(note: NoteView, comment: Reply): string[] {
     ...splitLines(suggestion).map((line) => `+${line}`),
   ];
   return [
-    ...(body === SUGGESTION_ONLY ? [] : [safeMarkdown(body)]),
+    safeMarkdown(body || SUGGESTION_ONLY),
     fenced(visibleText(diff.join("\n")), "diff"),
     ...(fit.fits || note.status !== "open" ? [] : [aside(`It cannot be applied: ${fit.reason}.`)]),
   ];
