@@ -4,6 +4,7 @@ import { OtherFiles } from "../../lib/core/anchor/other-files.ts";
 import { reanchorer } from "../../lib/core/anchor/reanchor.ts";
 import { twinRecorder } from "../../lib/core/anchor/twins.ts";
 import { splitLines, textContent } from "../../lib/core/changeset/content.ts";
+import { memoize } from "../../lib/core/memoize.ts";
 
 export type Files = Record<string, string>;
 
@@ -30,6 +31,7 @@ export function placer(before: Files, after: Files, known: "all" | "file" | "quo
       reanchorer(known === "quote" ? { ...file, before: null } : file),
     ]),
   );
+  const contentOf = memoize((path: string) => textContent("", before[path] ?? ""));
   return ({
     path,
     start,
@@ -39,11 +41,10 @@ export function placer(before: Files, after: Files, known: "all" | "file" | "quo
     start: number;
     end?: number;
   }): Placement => {
-    const bare = createAnchor(
-      { path, side: "new", start, end },
-      textContent("", before[path] ?? ""),
-      { commit: null, hunkFingerprint: null },
-    );
+    const bare = createAnchor({ path, side: "new", start, end }, contentOf(path), {
+      commit: null,
+      hunkFingerprint: null,
+    });
     const file = byPath.get(path);
     if (!bare || !file) throw new Error(`there is no ${path}:${start}-${end}`);
     const anchor = known === "all" ? bare : withTwins(bare);

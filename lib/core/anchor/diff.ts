@@ -65,16 +65,20 @@ export function equalPairs(a: Items, b: Items): Pair[] {
   return pairs;
 }
 
+/** The items that each side has once, and that are more than a bracket or two. */
 function uniquePairs(a: Items, b: Items): Pair[] {
-  const positions = (items: Items) => {
-    const found = new Map<string, number>();
-    items.forEach((item, at) => found.set(item, found.has(item) ? -1 : at));
-    return found;
-  };
-  const inNew = positions(b);
-  return [...positions(a)]
-    .map(([item, i]): Pair => [item.length > 2 ? i : -1, inNew.get(item) ?? -1])
-    .filter(([i, j]) => i >= 0 && j >= 0);
+  const [NOWHERE, REPEATED] = [-1, -2];
+  const seen = new Map<string, Pair>();
+  a.forEach((item, at) => {
+    const pair = seen.get(item);
+    if (pair) pair[0] = REPEATED;
+    else if (item.length > 2) seen.set(item, [at, NOWHERE]);
+  });
+  b.forEach((item, at) => {
+    const pair = seen.get(item);
+    if (pair) pair[1] = pair[1] === NOWHERE ? at : REPEATED;
+  });
+  return [...seen.values()].filter((pair) => pair[0] >= 0 && pair[1] >= 0);
 }
 
 /** The longest selection of pairs, given in old order, that is in new order too. */

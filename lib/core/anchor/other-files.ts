@@ -3,10 +3,10 @@ import { memoize, once } from "../memoize.ts";
 import type { Anchor } from "./anchor.ts";
 import { commonEnds } from "./diff.ts";
 import { LineIndex, shapesOf } from "./line-index.ts";
+import { LineDiff } from "./match/line-diff.ts";
 import { matchLines } from "./match/lines.ts";
-import { neighbour } from "./outline.ts";
-import { keyOf, keysOf, type Line, saysSomething, stretches, sumOf, Text } from "./text.ts";
-import { Trace } from "./trace.ts";
+import { passagesIn } from "./outline.ts";
+import { keyOf, keysOf, type Line, sumOf, Text } from "./text.ts";
 import { quotedLength } from "./twins.ts";
 
 /** The share of a file that must be under a new name for a rename. It is git's default, so the two agree. */
@@ -56,11 +56,7 @@ export class OtherFiles {
 
   /** The files that gained lines with the shape of some of these, as code has whose names were all changed. */
   gainingShapeOf(lines: readonly Line[]): FileChange[] {
-    const passages = stretches(
-      lines.filter(saysSomething),
-      (above, line) => neighbour(above, 1) === line,
-    );
-    const shapes = passages.flatMap((passage) => shapesOf(keysOf(passage)));
+    const shapes = passagesIn(lines).flatMap((passage) => shapesOf(keysOf(passage)));
     return shapes.length > 0 ? this.#gainedShapes().holding(shapes, MOST_BY_SHAPE) : [];
   }
 
@@ -98,8 +94,8 @@ export class OtherFiles {
   }
 
   readonly #unclaimed = memoize((file: FileChange) => {
-    const trace = new Trace(this.#oldText(this.#source(file) ?? file));
-    return [...matchLines(trace, this.textOf(file)).free];
+    const old = this.#oldText(this.#source(file) ?? file);
+    return [...matchLines(old, new LineDiff(old, this.textOf(file))).free];
   });
 
   #source(file: FileChange): FileChange | undefined {

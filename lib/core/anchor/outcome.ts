@@ -8,11 +8,11 @@ import {
 } from "./anchor.ts";
 import { deriveRange } from "./range.ts";
 import { similarity } from "./similarity.ts";
-import { lettersOf, type Line, saysSomething } from "./text.ts";
-import type { Span, Trace } from "./trace.ts";
+import { lettersOf, type Line, saysSomething, type Text } from "./text.ts";
+import { type Span, textOf, type Trace } from "./trace.ts";
 
-/** The lines of a trace that an anchor selects. */
-export function notedLines({ old }: Trace, { start, end }: Anchor): readonly Line[] {
+/** The lines of the old text that an anchor selects. */
+export function notedLines(old: Text, { start, end }: Anchor): readonly Line[] {
   return start === null || end === null
     ? []
     : old.lines.slice(start - old.start, end + 1 - old.start);
@@ -20,11 +20,19 @@ export function notedLines({ old }: Trace, { start, end }: Anchor): readonly Lin
 
 /** Reads an anchor's placement off the trace of its file. */
 export function placementIn(trace: Trace, anchor: Anchor): Placement {
-  const lines = notedLines(trace, anchor);
+  const lines = notedLines(trace.old, anchor);
   const stayed = lines
     .filter(saysSomething)
     .every((line) => trace.links.get(line)?.method === "diff");
-  const found = deriveRange(trace, lines).map((span) => describe(anchor, span, stayed));
+  return placementAt(anchor, deriveRange(trace, lines), stayed);
+}
+
+/**
+ * The placement of an anchor whose code is at one span, at several or at none.
+ * @param stayed whether the diff found it in place
+ */
+export function placementAt(anchor: Anchor, spans: readonly Span[], stayed: boolean): Placement {
+  const found = spans.map((span) => describe(anchor, span, stayed));
   const [best] = found;
   if (!best) return unplaced("none");
   const { candidate, edited } = best;
@@ -36,12 +44,10 @@ export function placementIn(trace: Trace, anchor: Anchor): Placement {
       );
 }
 
-function describe({ side, text }: Anchor, { first, last }: Span, stayed: boolean) {
-  const { path, start, lines } = first.file;
-  const now = lines
-    .slice(first.at, last.at + 1)
-    .map((line) => line.text)
-    .join("\n");
+function describe({ side, text }: Anchor, span: Span, stayed: boolean) {
+  const { first, last } = span;
+  const { path, start } = first.file;
+  const now = textOf(span);
   const evidence = compare(text ?? "", now, stayed ? "diff" : "text");
   const candidate: Candidate = {
     path,

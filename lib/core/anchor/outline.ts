@@ -1,5 +1,5 @@
 // The structure of a text, read off its indentation and brackets, which mean the same in every language.
-import { type Line, perLine, saysSomething, type Text } from "./text.ts";
+import { type Line, perLine, perText, saysSomething, stretches, type Text } from "./text.ts";
 
 /** The columns of a tab. It only matters where tabs and spaces are mixed, and four is the usual width there. */
 const TAB = "    ";
@@ -28,13 +28,7 @@ interface Outline {
   closers: Map<Line, Line>;
 }
 
-const outlines = new WeakMap<Text, Outline>();
-
-function outlineOf({ file }: Line): Outline {
-  let outline = outlines.get(file);
-  if (!outline) outlines.set(file, (outline = readOutline(file)));
-  return outline;
-}
+const outlineOf = perText(readOutline);
 
 function readOutline({ lines }: Text): Outline {
   const ranks = new Int32Array(lines.length);
@@ -71,7 +65,7 @@ export function indentOf({ text }: Line): number {
 
 /** The line that encloses this one: the head of its block, or of the block that it closes. */
 export function parentOf(line: Line): Line | undefined {
-  return outlineOf(line).parents[line.at];
+  return outlineOf(line.file).parents[line.at];
 }
 
 /** The lines that enclose this one, the nearest first, and `most` of them at most. */
@@ -89,7 +83,7 @@ export function haveSameHeads(a: Line, b: Line): boolean {
 
 /** The `}`, `} else {` or `end` that closes the block under `head`. */
 export function closerOf(head: Line): Line | undefined {
-  return outlineOf(head).closers.get(head);
+  return outlineOf(head.file).closers.get(head);
 }
 
 /** The head of the block that `line` closes, if it closes one. */
@@ -110,14 +104,19 @@ export function bodyOf(head: Line, most: number): Line[] {
 
 /** The line that says something `steps` such lines below this one, or above it if `steps` is negative. */
 export function neighbour(line: Line, steps: number): Line | undefined {
-  const { said, ranks } = outlineOf(line);
+  const { said, ranks } = outlineOf(line.file);
   const rank = ranks[line.at] ?? 0;
   return said[rank + steps - Number(steps > 0 && !saysSomething(line))];
 }
 
+/** The lines that say something, split wherever another such line comes between. */
+export function passagesIn(lines: readonly Line[]): Line[][] {
+  return stretches(lines.filter(saysSomething), (above, line) => neighbour(above, 1) === line);
+}
+
 /** How many lines that say something lie from `from` down to `to`. NaN if they are in different files. */
 export function stepsBetween(from: Line, to: Line): number {
-  const { ranks } = outlineOf(from);
+  const { ranks } = outlineOf(from.file);
   return from.file === to.file ? (ranks[to.at] ?? 0) - (ranks[from.at] ?? 0) : NaN;
 }
 

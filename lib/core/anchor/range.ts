@@ -19,6 +19,8 @@ type Part = [Survivor, ...Survivor[]];
 
 /** Where the old `lines` are now, going by what became of each: nowhere, in one place, or in several. */
 export function deriveRange(trace: Trace, lines: readonly Line[]): Span[] {
+  const unchanged = unchangedCopy(trace, lines);
+  if (unchanged) return [unchanged];
   const needed = SURVIVING_SHARE * weigh(lines);
   const parts = partsOf(trace, lines).map((part) => ({
     part,
@@ -41,6 +43,19 @@ export function deriveRange(trace: Trace, lines: readonly Line[]): Span[] {
         weight >= (isFramed(part) ? FRAMED_SHARE * weigh(lines) : needed),
     )
     .map(({ part }) => complete(trace, extend(trace, part, lines), lines));
+}
+
+/** Where the lines stand as they were, bare ones and all. That counts for more than any reading of their brackets. */
+function unchangedCopy(trace: Trace, lines: readonly Line[]): Span | undefined {
+  const lead = lines.find((line) => saysSomething(line) && !openerOf(line));
+  const went = lead && trace.links.get(lead)?.first;
+  if (!lead || !went) return undefined;
+  const placeOf = (line: Line) => went.file.lines[went.at + line.at - lead.at];
+  const isThere = (line: Line) =>
+    placeOf(line)?.key === line.key &&
+    (!saysSomething(line) || trace.links.get(line)?.first === placeOf(line));
+  if (!lines.every(isThere)) return undefined;
+  return { first: placeOf(lines[0] as Line) as Line, last: placeOf(lines.at(-1) as Line) as Line };
 }
 
 /** How much lines say. A bare one counts a little, so that a range of only those has a weight. */
@@ -126,7 +141,6 @@ function wholeUnit(trace: Trace, lines: readonly Line[]): Span | undefined {
   const [head, end] = [lines[0], lines.at(-1)];
   const link = head && trace.links.get(head);
   if (!head || !link || head === end || !trace.isWhole) return undefined;
-  if (end && trace.isVerbatim({ first: head, last: end })) return undefined;
   const now = statementOf(link.first);
   const [first = link.first] = now;
   const isStatement = statementOf(head)[0] === head && statementOf(head).at(-1) === end;

@@ -1,15 +1,17 @@
 import { unique } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import { type Anchor, type Placement, shifted } from "./anchor.ts";
+import { LineDiff } from "./match/line-diff.ts";
 import { matchLines } from "./match/lines.ts";
 import { LOOSE } from "./match/merges.ts";
 import { keepsNames } from "./names.ts";
 import type { FileChange, OtherFiles } from "./other-files.ts";
-import { notedLines, placementIn, renamed } from "./outcome.ts";
+import { notedLines, placementAt, placementIn, renamed } from "./outcome.ts";
+import { parentOf } from "./outline.ts";
 import { placeQuote } from "./quoted.ts";
 import { plainShifts } from "./shift.ts";
-import { saysSomething, Text } from "./text.ts";
-import { Trace } from "./trace.ts";
+import { type Line, saysSomething, Text } from "./text.ts";
+import type { Trace } from "./trace.ts";
 
 /** Places anchors that were made on one version of one file. No result depends on another anchor. */
 export interface Reanchorer {
@@ -23,22 +25,26 @@ export interface Reanchorer {
  * @param file whose `before` is null if only the lines that the anchors quote are known
  */
 export function reanchorer({ path, before, after }: FileChange): Reanchorer {
-  const now = once(() => after && new Text(path, after));
-  if (!before)
+  if (!before) {
+    const now = once(() => after && new Text(path, after));
     return {
       nearby: (anchor) => placeQuote(anchor, now()),
       anywhere: (anchor, others) => placeQuote(anchor, now(), others),
     };
+  }
 
   const old = once(() => new Text(path, before));
   const shiftOf = after && plainShifts(before, after);
-  const inFile = once(() => matchLines(new Trace(old()), now()));
-  const searchIn = memoize((others: OtherFiles) => search(inFile(), now(), others));
+  const diff = once(() => after && new LineDiff(old(), new Text(path, after)));
+  const inFile = once(() => matchLines(old(), diff()));
+  const searchIn = memoize((others: OtherFiles) => search(inFile(), diff(), others));
   return {
     nearby(anchor) {
       if (!shiftOf) return null;
       const shift = anchor.start && anchor.end ? shiftOf(anchor.start, anchor.end) : 0;
       if (shift !== null) return shifted(anchor, shift);
+      const untouched = diff()?.untouched(notedLines(old(), anchor));
+      if (untouched) return placementAt(anchor, [untouched], true);
       const placement = isSettled(inFile(), anchor) ? placementIn(inFile(), anchor) : null;
       return placement?.current ? placement : null;
     },
@@ -46,26 +52,31 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
   };
 }
 
-/** Whether each noted line stands where it did, with all its words. A look-alike may hide a move to another file. */
+/**
+ * Whether each noted line stands where it did, with all its words and under its own head. Anything less may
+ * be a look-alike that hides a move to another file.
+ */
 function isSettled(trace: Trace, anchor: Anchor): boolean {
-  return notedLines(trace, anchor)
-    .filter(saysSomething)
-    .every((line) => {
-      const link = trace.links.get(line);
-      return (
-        link && trace.isHome(line, link.first) && (link.score === 1 || keepsNames(line, link.first))
-      );
-    });
+  const hasStayed = (line: Line) => {
+    const link = trace.links.get(line);
+    if (!link || !trace.isHome(line, link.first)) return false;
+    return link.score === 1 || keepsNames(line, link.first);
+  };
+  const isSure = (line: Line) => {
+    const head = trace.links.get(line)?.method === "diff" ? undefined : parentOf(line);
+    return hasStayed(line) && (!head || hasStayed(head));
+  };
+  return notedLines(trace.old, anchor).filter(saysSomething).every(isSure);
 }
 
 /** Traces the file again, with the new lines of the files that gained what it lost. */
 function search(
   inFile: Trace,
-  now: Text | null,
+  diff: LineDiff | null,
   others: OtherFiles,
 ): (anchor: Anchor) => Placement {
   const { old } = inFile;
-  const successors = now ? [] : others.successorsOf(old);
+  const successors = diff ? [] : others.successorsOf(old);
   const gaining = unique([
     ...others.gaining(old.lines.filter((line) => inFile.links.get(line)?.method !== "diff")),
     ...others.gainingShapeOf(
@@ -75,11 +86,12 @@ function search(
   const traces = new Map([["", inFile]]);
   const traceInto = (files: FileChange[]) => {
     const [renamedTo, ...ties] = successors.filter((file) => files.includes(file));
-    const successor = renamedTo && ties.length === 0 ? others.textOf(renamedTo) : now;
+    const successor = renamedTo && ties.length === 0 ? others.textOf(renamedTo) : null;
     const elsewhere = files.flatMap((file) =>
       others.textOf(file) === successor ? [] : others.freshLines(file, old.path),
     );
-    return matchLines(new Trace(old), successor, elsewhere);
+    if (!successor && elsewhere.length === 0) return inFile;
+    return matchLines(old, successor ? new LineDiff(old, successor) : diff, elsewhere);
   };
   return (anchor) => {
     if (anchor.start === null)

@@ -2,15 +2,30 @@ import { groupBy } from "../collections.ts";
 import { once } from "../memoize.ts";
 
 /** One line, in the forms that the steps compare. */
-export interface Line {
-  file: Text;
+export class Line {
+  readonly file: Text;
   /** Its index in `file.lines`. */
-  at: number;
-  text: string;
+  readonly at: number;
+  readonly text: string;
   /** See `keyOf`. */
-  key: string;
-  /** Its letters and digits. Their number is how much the line says. */
-  letters: string;
+  readonly key: string;
+  readonly hasLetters: boolean;
+  /** What `perLine` has computed for it. */
+  known: unknown[] | undefined;
+  #letters: string | undefined;
+
+  constructor(file: Text, at: number, text: string) {
+    this.file = file;
+    this.at = at;
+    this.text = text;
+    this.key = keyOf(text);
+    this.hasLetters = hasLetters(this.key);
+  }
+
+  /** Its letters and digits. Their number is how much the line says. Only changed lines are asked for them. */
+  get letters(): string {
+    return (this.#letters ??= lettersOf(this.key));
+  }
 }
 
 /** The line without what formatters change: white space, commas, semicolons and the kind of quote. */
@@ -25,7 +40,7 @@ export function lettersOf(text: string): string {
 }
 
 export function hasLetters(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text);
+  return /[a-zA-Z0-9]/.test(text) || /[\p{L}\p{N}]/u.test(text);
 }
 
 export function keysOf(lines: readonly Line[]): string[] {
@@ -37,7 +52,7 @@ export function keysOf(lines: readonly Line[]): string[] {
  * evidence.
  */
 export function saysSomething(line: Line): boolean {
-  return line.letters !== "";
+  return line.hasLetters;
 }
 
 /** Consecutive lines of one file. */
@@ -46,15 +61,14 @@ export class Text {
   /** The number of the first line. */
   readonly start: number;
   readonly lines: readonly Line[];
+  /** What `perText` has computed for it. */
+  known: unknown[] | undefined;
   readonly #byKey = once(() => groupBy(this.lines, ({ key }) => key));
 
   constructor(path: string, lines: readonly string[], start = 1) {
     this.path = path;
     this.start = start;
-    this.lines = lines.map((text, at) => {
-      const key = keyOf(text);
-      return { file: this, at, text, key, letters: lettersOf(key) };
-    });
+    this.lines = lines.map((text, at) => new Line(this, at, text));
   }
 
   withKey(key: string): readonly Line[] {
@@ -106,14 +120,15 @@ export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => numbe
   return total;
 }
 
-/** Computes once for each line, and keeps the result no longer than the line. */
-export function perLine<Value extends object>(
-  compute: (line: Line) => Value,
-): (line: Line) => Value {
-  const known = new WeakMap<Line, Value>();
-  return (line) => {
-    let value = known.get(line);
-    if (!value) known.set(line, (value = compute(line)));
-    return value;
+let slots = 0;
+
+/** Computes once for each line or text, and keeps the result on it. A WeakMap would take several times as long. */
+function keptOn<Owner extends Line | Text>() {
+  return <Value>(compute: (owner: Owner) => Value) => {
+    const slot = slots++;
+    return (owner: Owner) => ((owner.known ??= [])[slot] ??= compute(owner)) as Value;
   };
 }
+
+export const perLine = keptOn<Line>();
+export const perText = keptOn<Text>();

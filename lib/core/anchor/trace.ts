@@ -1,4 +1,4 @@
-import type { Line, Text } from "./text.ts";
+import { type Line, saysSomething, type Text } from "./text.ts";
 
 /** The new lines that one old line became: several, if it was wrapped. */
 export interface Span {
@@ -51,6 +51,16 @@ export class Trace {
     this.isLost(line) && (this.homes.size === 0 || this.homes.has(line));
   readonly isFree = (line: Line): boolean => this.free.has(line);
 
+  /** The old lines that say something and may still be linked. */
+  openLines(): Line[] {
+    return this.changedLines().filter((line) => saysSomething(line) && this.isLost(line));
+  }
+
+  /** The old lines that the diff left over, or all of them where there is none. */
+  changedLines(): readonly Line[] {
+    return this.homes.size > 0 ? [...this.homes.keys()] : this.old.lines;
+  }
+
   /** Whether an old line had no twin in its file. */
   isDistinct(line: Line): boolean {
     return this.old.withKey(line.key).length === 1 && !this.#repeated.has(line.at);
@@ -92,8 +102,14 @@ export class Trace {
     }
   }
 
+  /** Links a line that the diff found in place. There are very many, and none was spoken for. */
+  keep(old: Line, line: Line): void {
+    this.links.set(old, { first: line, last: line, method: "diff", score: 1 });
+    this.owners.set(line, old);
+  }
+
   link(old: Line, { first, last }: Span, method: Link["method"], score = 1): void {
-    if (method !== "diff") this.unlink(old);
+    this.unlink(old);
     this.links.set(old, { first, last, method, score });
     this.ties.delete(old);
     for (const line of linesIn({ first, last })) {
@@ -109,4 +125,10 @@ export function spanOf(line: Line): Span {
 
 export function linesIn({ first, last }: Span): readonly Line[] {
   return first.file.lines.slice(first.at, last.at + 1);
+}
+
+export function textOf(span: Span): string {
+  return linesIn(span)
+    .map(({ text }) => text)
+    .join("\n");
 }

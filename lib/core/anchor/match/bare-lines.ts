@@ -6,7 +6,7 @@ import { gaps } from "./gaps.ts";
 
 /** Step 8: blank lines and bare brackets. They are alike everywhere, so they go with their block or their neighbour. */
 export function matchBareLines(trace: Trace): void {
-  for (const line of trace.old.lines) followWrapping(trace, line);
+  for (const line of trace.changedLines()) followWrapping(trace, line);
   matchClosers(trace);
   for (const { lost, next, previous } of gaps(trace)) {
     pairOff(trace, lost, next);
@@ -34,7 +34,7 @@ function endOf(line: Line): Line | undefined {
 
 /** Whether a line does nothing but close a block, unlike `} else {`. */
 function isPlainCloser(line: Line): boolean {
-  return line.key !== "" && (!saysSomething(line) || line.key === line.letters);
+  return line.key !== "" && (!saysSomething(line) || /^[a-z]+$/.test(line.key));
 }
 
 /** Whether `line` can be the old closer: not if their heads are different code, with different bodies. */

@@ -11,6 +11,8 @@ import { REACH } from "./surroundings.ts";
 const LEAST_LIKENESS = 0.2;
 /** The least likeness of a pair that no linked neighbour leads to. Nothing else could make up the rest. */
 const LEAST_FAR = 0.4;
+/** How many new lines beside a neighbour are tried. One further off is found as a look-alike, or once those are linked. */
+const BESIDE = 4;
 
 /** An old line or wrapped statement, and a place that it may have gone to. */
 export interface Pair {
@@ -74,7 +76,7 @@ export class Candidates {
       const other = neighbour(old, step * far);
       if (!other) {
         const home = this.#trace.homes.get(old) ?? [];
-        return (step < 0 ? home.slice(0, REACH) : home.slice(-REACH)).filter(saysSomething);
+        return (step < 0 ? home.slice(0, BESIDE) : home.slice(-BESIDE)).filter(saysSomething);
       }
       const link = this.#trace.links.get(other);
       if (link) return step < 0 ? this.#after(link.last) : this.#before(link.first);
@@ -114,7 +116,7 @@ export class Candidates {
 }
 
 function within(line: Line, step: 1 | -1): Line[] {
-  return Array.from({ length: REACH }, (_, at) => neighbour(line, step * (at + 1)) ?? []).flat();
+  return Array.from({ length: BESIDE }, (_, at) => neighbour(line, step * (at + 1)) ?? []).flat();
 }
 
 function spanOver(lines: readonly Line[]): Span {

@@ -4,6 +4,8 @@ import type { Trace } from "../trace.ts";
 
 /** How far a copied block is followed from a line, to find a part of the original that stayed: about a paragraph. */
 const REACH = 8;
+/** The most twins of a line that are compared with it, so that repetitive text is not quadratic. */
+const MOST_TWINS = 16;
 
 /**
  * Whether `line` has the text of `old` only as part of a new copy of the code around it: the lines beside
@@ -21,4 +23,20 @@ export function isInNewCopy(trace: Trace, old: Line, line: Line): boolean {
     }
     return false;
   });
+}
+
+/** Whether `line` has the text of another old line, and more of that line's neighbours than of those of `old`. */
+export function isCopyOfTwin(old: Line, line: Line): boolean {
+  const shared = (it: Line) => sameBeside(it, line, -1) + sameBeside(it, line, 1);
+  const twins = old.file.withKey(line.key).slice(0, MOST_TWINS);
+  return twins.some((twin) => twin !== old && shared(twin) > shared(old));
+}
+
+/** How many lines in a row above (-1) or below (1) two lines are the same. */
+function sameBeside(a: Line, b: Line, step: 1 | -1): number {
+  for (let same = 0; same < REACH; same++) {
+    const [left, right] = [neighbour(a, step * (same + 1)), neighbour(b, step * (same + 1))];
+    if (!left || left.key !== right?.key) return same;
+  }
+  return REACH;
 }

@@ -1,10 +1,10 @@
 import { keepsNames, renamesBetween } from "../names.ts";
 import { neighbour, parentOf } from "../outline.ts";
-import { NEARLY_EQUAL } from "../similarity.ts";
-import { type Line, sumOf } from "../text.ts";
-import { linesIn, type Trace } from "../trace.ts";
+import { keptShare, NEARLY_EQUAL, similarity } from "../similarity.ts";
+import { beside, type Line, sumOf } from "../text.ts";
+import { linesIn, textOf, type Trace } from "../trace.ts";
 import type { Pair } from "./candidates.ts";
-import { isInNewCopy } from "./copies.ts";
+import { isCopyOfTwin, isInNewCopy } from "./copies.ts";
 import { areOtherEntries, relativesOf } from "./entries.ts";
 import type { Likeness } from "./likeness.ts";
 import { lookAlikesAmong } from "./look-alikes.ts";
@@ -16,12 +16,20 @@ const LEAST_LETTERS = 20;
 const IDIOM_WEIGHT = 0.4;
 /** Below this likeness more of a line changed than stayed, and it needs a neighbour on both sides. */
 const HALF = 0.5;
+/** The letters from which a line is more than a name and a value: about a sentence. */
+const LONG_LINE = 40;
+/** The share of such a line that must live on. With less, only its key or keyword does. */
+const LEAST_KEPT = 0.2;
 /** From this likeness on, a line is told by its own text, even under the head of another entry. */
 const CLOSE = 0.85;
 /** The share of its body that makes a head the same head, whatever else it resembles: most of it. */
 const SAME_BODY = 0.5;
 /** How much more like its old self than like other old code a line must be, if nothing else speaks for it. */
 const FAR_LEAD = 0.1;
+/** The likeness that a quoted line needs between both its neighbours, where nothing else can have stood. */
+const QUOTED_BETWEEN = 0.4;
+/** The similarity that it needs beside one: two thirds, as after a deletion the next line stands there, and is often alike. */
+const QUOTED_BESIDE = 0.65;
 
 /** The reasons not to believe a pair, however well it scores. Each is a way in which different code looks alike. */
 export class Doubts {
@@ -40,19 +48,37 @@ export class Doubts {
   /** @param isMerge whether the new line may continue other old lines as well */
   about(pair: Pair, support: Support, isMerge: boolean): boolean {
     if (pair.isCopy) return false;
+    if (this.#isChance(pair, support)) return true;
     const [old, line] = [pair.old.first, pair.now.first];
-    // With only the quoted lines at hand, a like line that touches none of them may always have been there.
-    if (!this.#trace.isWhole && support.touching === 0) return true;
-    if (!support.isNear && this.#lettersFor(pair) < LEAST_LETTERS) return true;
     if (!isMerge && this.#isUnderOtherEntry(pair)) return true;
+    if (!isMerge && support.touching === 0 && isCopyOfTwin(old, line)) return true;
     if (pair.text === 1) return false;
     if (this.#hasOwnText(old, line, isMerge) && !keepsNames(old, line)) return true;
     if (support.body >= SAME_BODY) return false;
-    if (pair.text < HALF && support.touching + support.alikeSides < 2) return true;
+    if (pair.text < HALF && isRewritten(pair, support)) return true;
+    if (this.#areOtherEntries(old, line)) return true;
+    const isVouchedFor = support.touching === 2 || (isMerge && support.isNear);
+    return !isVouchedFor && this.#runsInFamily(pair, support);
+  }
+
+  /** Whether too little speaks for a pair to tell it from a like line that is there by chance. */
+  #isChance(pair: Pair, { isNear, isInPlace, touching }: Support): boolean {
+    if (this.#trace.isWhole) return !isNear && this.#lettersFor(pair) < LEAST_LETTERS;
+    // With only the quoted lines at hand, nothing shows that a line is new. It may always have stood beside them.
+    if (isInPlace) return touching === 0 || pair.text < QUOTED_BETWEEN;
+    if (pair.text === 1) return touching === 0;
     return (
-      this.#areOtherEntries(old, line) ||
-      (!(isMerge && support.isNear) && this.#runsInFamily(pair, support))
+      !ENDS.some(([end, step]) => this.#adjoinsUnchanged(pair.old[end], pair.now[end], step)) ||
+      similarity(textOf(pair.old), textOf(pair.now)) < QUOTED_BESIDE
     );
+  }
+
+  /** Whether the line above (-1) or below (1) both lines is the same unchanged one, in their own paragraph. */
+  #adjoinsUnchanged(old: Line, line: Line, step: 1 | -1): boolean {
+    const next = neighbour(old, step);
+    const link = next && this.#trace.links.get(next);
+    const isSetOff = beside(old, step, (it) => it !== next).some(({ text }) => text.trim() === "");
+    return link?.score === 1 && link.first === neighbour(line, step) && !isSetOff;
   }
 
   /** How many letters speak for a pair: its own, and those of the like lines in a row with it. */
@@ -81,7 +107,7 @@ export class Doubts {
   }
 
   #areOtherEntries(old: Line, line: Line): boolean {
-    const isRename = this.#likeness(old, line) >= NEARLY_EQUAL && renamesBetween(old, line);
+    const isRename = this.#likeness(old, line) >= NEARLY_EQUAL;
     return !isRename && areOtherEntries(old, line);
   }
 
@@ -112,4 +138,10 @@ export class Doubts {
         this.#likeness(other, old) >= least - FAR_LEAD,
     );
   }
+}
+
+/** Whether a line of which most changed is other code, and not an edit that its place vouches for. */
+function isRewritten({ old, now }: Pair, { isInPlace, touching, alikeSides }: Support): boolean {
+  if (!isInPlace && touching + alikeSides < 2) return true;
+  return old.first.letters.length > LONG_LINE && keptShare(textOf(old), textOf(now)) < LEAST_KEPT;
 }

@@ -4,7 +4,7 @@ import { type Line, saysSomething } from "../text.ts";
 import { linesIn, type Span, type Trace } from "../trace.ts";
 import { Candidates, type Pair, type Targets } from "./candidates.ts";
 import { Doubts } from "./doubts.ts";
-import { likenessAmong } from "./likeness.ts";
+import type { Likeness } from "./likeness.ts";
 import { linkWords } from "./rewrapped.ts";
 import { REACH, type Support, Surroundings } from "./surroundings.ts";
 
@@ -13,13 +13,13 @@ import { REACH, type Support, Surroundings } from "./surroundings.ts";
  * four words in five, beside one neighbour about half, and between two a third.
  */
 const ENOUGH = 0.8;
-/** More is needed to join a line that is spoken for, as that is rarer than an edit. */
-const ENOUGH_TO_MERGE = 0.95;
 /**
  * The scores that are linked in turn, so that sure pairs are neighbours by the time that doubtful ones are
  * weighed. The last is repeated for lines whose rival has found another place meanwhile.
  */
 const ROUNDS = [1.3, 1.1, 0.95, ENOUGH, ENOUGH];
+/** More is needed to join a line that is spoken for, as that is rarer than an edit. */
+const MERGE_ROUNDS = [1.3, 1.1, 0.95, 0.95];
 /** The lead that a pair needs over any other for the same line. Less is one short word, which is chance. */
 const LEAD = 0.06;
 /** The lead of one unchanged copy over another: more than an enclosing line gives, less than a neighbour. */
@@ -36,15 +36,19 @@ interface Scored {
 /**
  * Step 5: the lines that are left, edited or moved or both. Each pair is scored by its own text and by what
  * became of the lines around it, and the surest are linked first. Each link is evidence for its neighbours.
- * @param targets by default, the new lines that continue no old one
+ * @param measure shared with step 7, which compares many of the same lines
  */
-export function matchEdits(trace: Trace, targets?: Targets): void {
-  const lost = trace.old.lines.filter((line) => saysSomething(line) && trace.isOpen(line));
-  targets ??= { lines: [...trace.free].filter(saysSomething), isOpen: trace.isFree };
-  if (lost.length === 0 || targets.lines.length === 0) return;
-  const pairing = new Pairing(trace, lost, targets);
-  for (const least of ROUNDS) pairing.link(Math.max(least, targets.merges ? ENOUGH_TO_MERGE : 0));
-  if (!targets.merges) pairing.recordTies();
+export function matchEdits(trace: Trace, measure: Likeness): void {
+  const lines = [...trace.free].filter(saysSomething);
+  const pairing = new Pairing(trace, measure, { lines, isOpen: trace.isFree });
+  for (const least of ROUNDS) pairing.link(least);
+  pairing.recordTies();
+}
+
+/** As `matchEdits`, where several old lines may go to one new line. */
+export function matchMergedEdits(trace: Trace, measure: Likeness, targets: Targets): void {
+  const pairing = new Pairing(trace, measure, targets);
+  for (const least of MERGE_ROUNDS) pairing.link(least);
 }
 
 class Pairing {
@@ -59,15 +63,14 @@ class Pairing {
   /** An old line's best score, until a line near it is linked. It saves weighing the line in every round. */
   readonly #best = new Map<Line | undefined, number>();
 
-  constructor(trace: Trace, lost: readonly Line[], targets: Targets) {
-    const measure = likenessAmong(lost, targets.lines);
+  constructor(trace: Trace, measure: Likeness, targets: Targets) {
     this.#trace = trace;
-    this.#lost = lost;
+    this.#lost = targets.lines.length > 0 ? trace.openLines() : [];
     this.#merges = targets.merges;
     this.#candidates = new Candidates(trace, targets, measure);
     this.#surroundings = new Surroundings(trace, measure, targets.isOpen);
     this.#doubts = new Doubts(trace, measure, this.#surroundings);
-    if (!targets.merges) for (const old of lost) this.#pairsOf(old);
+    if (!targets.merges) for (const old of this.#lost) this.#pairsOf(old);
   }
 
   /** Links every line whose best place scores `least`, has a clear lead, and is no other line's just as much. */
@@ -95,8 +98,9 @@ class Pairing {
 
   #pairsOf(old: Line): Pair[] {
     const pairs = this.#candidates.of(old);
-    if (!this.#merges)
-      for (const pair of pairs) for (const line of linesIn(pair.now)) this.#rivals(line).add(pair);
+    // What could not be merged even in good company is not worth weighing.
+    if (this.#merges) return pairs.filter((pair) => this.#merges?.(pair, true));
+    for (const pair of pairs) for (const line of linesIn(pair.now)) this.#rivals(line).add(pair);
     return pairs;
   }
 

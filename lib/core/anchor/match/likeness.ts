@@ -1,52 +1,54 @@
-import { memoize } from "../../memoize.ts";
+import { groupBy } from "../../collections.ts";
+import { memoize, once } from "../../memoize.ts";
 import { namesOf, renamesBetween, withRenames } from "../names.ts";
 import { neighbour } from "../outline.ts";
-import { likeness, NEARLY_EQUAL, type Pieces, piecesIn, piecesOf } from "../similarity.ts";
-import type { Line } from "../text.ts";
+import { likeness, NEARLY_EQUAL, piecesIn, piecesOf } from "../similarity.ts";
+import { hasLetters, type Line, saysSomething } from "../text.ts";
+import type { Trace } from "../trace.ts";
 
 /** The least that two lines count which differ in one name only: enough in place, and nowhere else. */
 const ONE_NAME = 0.45;
 /** How many lines away another use of a name confirms its rename. Most locals are used again this soon. */
 const USE_REACH = 4;
+/** The most witnesses that are kept for a name. Two confirm each other, and a name seldom becomes several. */
+const MOST_WITNESSES = 4;
 
 export type Likeness = (old: Line, line: Line) => number;
 
 /**
  * Makes the measure of how alike an old and a new line are by their own text, from 0 to 1. A name that was
  * changed in the same way in another line counts as unchanged.
- * @param lost all the old lines that changed
- * @param fresh all the new lines that did
  */
-export function likenessAmong(lost: readonly Line[], fresh: readonly Line[]): Likeness {
-  const usesIn = memoize((lines: readonly Line[]) => {
-    const uses = new Map<string, number>();
-    for (const line of lines)
-      for (const name of new Set(namesOf(line).list)) uses.set(name, (uses.get(name) ?? 0) + 1);
-    return (name: string) => uses.get(name) ?? 0;
-  });
-  const isRenamedThroughout = (from: string, to: string) => {
-    const [before, after] = [usesIn(lost), usesIn(fresh)];
-    return before(from) > 1 && before(from) === after(to) && after(from) + before(to) === 0;
-  };
+export function likenessIn(trace: Trace): Likeness {
+  const [lost, fresh] = [trace.openLines(), [...trace.free].filter(saysSomething)];
+  const witnessed = once(() => witnessedRenames(lost, fresh));
+  const witnessedIn = memoize((old: Line) =>
+    namesOf(old).list.flatMap((name) => witnessed().get(name) ?? []),
+  );
   const measure = (old: Line, line: Line) => {
     if (old.key === line.key) return 1;
     if (old.letters === line.letters) return NEARLY_EQUAL;
-    const score = (pieces: Pieces) => likeness(pieces, piecesOf(line));
-    const renames = renamesBetween(old, line);
-    if (!renames) return score(piecesOf(old));
-    const confirmed = [...renames].filter(
-      ([from, to]) => isRenamedNearby(old, line, from, to) || isRenamedThroughout(from, to),
-    );
+    const renames = [...(renamesBetween(old, line) ?? [])];
+    const confirmed = renames.filter(([from, to]) => isRenamedNearby(old, line, from, to));
+    for (const { from, to, witness } of witnessedIn(old))
+      if (witness !== old && namesOf(line).list.includes(to)) confirmed.push([from, to]);
+    const renamed = confirmed.length > 0 && piecesIn(withRenames(old.text, new Map(confirmed)));
     const { list, frame } = namesOf(old);
-    const keepsAWord = /[\p{L}\p{N}]/u.test(frame) || list.some((name) => !renames.has(name));
+    const isOneName =
+      renames.length === 1 && (hasLetters(frame) || list.some((name) => name !== renames[0]?.[0]));
     return Math.max(
-      score(piecesOf(old)),
-      confirmed.length > 0 ? score(piecesIn(withRenames(old.text, new Map(confirmed)))) : 0,
-      renames.size === 1 && keepsAWord ? ONE_NAME : 0,
+      likeness(piecesOf(old), piecesOf(line)),
+      renamed ? likeness(renamed, piecesOf(line)) : 0,
+      isOneName ? ONE_NAME : 0,
     );
   };
-  const known = memoize((old: Line) => memoize((line: Line) => measure(old, line)));
-  return (old, line) => known(old)(line);
+  const known = memoize<Line, Map<Line, number>>(() => new Map());
+  return (old, line) => {
+    const scores = known(old);
+    let score = scores.get(line);
+    if (score === undefined) scores.set(line, (score = measure(old, line)));
+    return score;
+  };
 }
 
 /** Whether a pair of lines near these two, and as far from each, differs in the same name in the same way. */
@@ -57,4 +59,36 @@ function isRenamedNearby(old: Line, line: Line, from: string, to: string): boole
     if (renamesBetween(before, after)?.get(from) === to) return true;
   }
   return false;
+}
+
+interface Rename {
+  from: string;
+  to: string;
+  /** An old line that differs from a new one in nothing else. */
+  witness: Line;
+}
+
+/** By old name, the renames that some line shows: the old name is in no new line, nor the new one in an old. */
+function witnessedRenames(lost: readonly Line[], fresh: readonly Line[]): Map<string, Rename[]> {
+  const namesIn = (lines: readonly Line[]) => new Set(lines.flatMap((it) => namesOf(it).list));
+  const [before, after] = [namesIn(lost), namesIn(fresh)];
+  // Each line with a mark in place of the names that only its own side has.
+  const byRest = (lines: readonly Line[], kept: Set<string>) =>
+    groupBy(lines, (line) => {
+      const { frame, list } = namesOf(line);
+      return `${frame} ${list.map((name) => (kept.has(name) ? name : "")).join()}`;
+    });
+  const successors = byRest(fresh, before);
+  const renames = new Map<string, Rename[]>();
+  for (const [rest, [witness, twin]] of byRest(lost, after)) {
+    const [line, other] = successors.get(rest) ?? [];
+    if (!witness || !line || twin || other) continue;
+    const changed = renamesBetween(witness, line) ?? new Map<string, string>();
+    if (namesOf(witness).list.every((name) => changed.has(name))) continue;
+    for (const [from, to] of changed) {
+      const known = renames.get(from) ?? [];
+      if (known.length < MOST_WITNESSES) renames.set(from, [...known, { from, to, witness }]);
+    }
+  }
+  return renames;
 }

@@ -1,37 +1,39 @@
 import type { Line, Text } from "../text.ts";
-import type { Trace } from "../trace.ts";
+import { Trace } from "../trace.ts";
 import { matchBareLines } from "./bare-lines.ts";
 import { matchEdits } from "./edits.ts";
 import { matchFolds } from "./folds.ts";
 import { closedHunks } from "./gaps.ts";
-import { matchInPlace } from "./in-place.ts";
+import { likenessIn } from "./likeness.ts";
+import type { LineDiff } from "./line-diff.ts";
 import { matchMerges } from "./merges.ts";
 import { matchRewrapped, widenRewrapped } from "./rewrapped.ts";
 import { matchSameWords } from "./same-words.ts";
-import { matchUniqueLines, uniqueLines } from "./unique-lines.ts";
+import { matchUniqueLines } from "./unique-lines.ts";
 
 /**
- * Works out what became of every line of `trace.old`, by the steps of docs/anchoring.md.
- * @param successor the same file today, if there is one
+ * Works out what became of every line of `old`, by the steps of docs/anchoring.md.
+ * @param diff with the same file today, if there is one
  * @param elsewhere other lines that the code may have moved to
  */
 export function matchLines(
-  trace: Trace,
-  successor: Text | null,
+  old: Text,
+  diff: LineDiff | null,
   elsewhere: readonly Line[] = [],
 ): Trace {
-  const counterparts = successor && uniqueLines(trace.old, successor);
-  const hunks = counterparts ? matchInPlace(trace, successor, counterparts) : [];
-  const linkMovedLines = counterparts && matchUniqueLines(trace, counterparts, elsewhere);
+  const trace = new Trace(old);
+  const hunks = diff?.recordIn(trace) ?? [];
+  const linkMovedLines = diff && matchUniqueLines(trace, diff.counterpartOf, elsewhere);
   trace.offer(elsewhere);
-  if (!successor || hunks.length > 0) {
+  if (!diff || hunks.length > 0) {
     matchSameWords(trace);
     linkMovedLines?.();
     for (const hunk of hunks) matchFolds(trace, hunk);
-    matchEdits(trace);
+    const likeness = likenessIn(trace);
+    matchEdits(trace, likeness);
     for (const hunk of [...closedHunks(trace), ...hunks]) matchRewrapped(trace, hunk);
     widenRewrapped(trace);
-    matchMerges(trace, [...(successor?.lines ?? []), ...elsewhere]);
+    matchMerges(trace, likeness, [...(diff?.now.lines ?? []), ...elsewhere]);
   }
   matchBareLines(trace);
   return trace;
@@ -42,7 +44,7 @@ export function matchQuotedLines(trace: Trace, lines: readonly Line[]): Trace {
   trace.offer(lines);
   matchSameWords(trace);
   for (const hunk of closedHunks(trace)) matchFolds(trace, hunk);
-  matchEdits(trace);
+  matchEdits(trace, likenessIn(trace));
   for (const hunk of closedHunks(trace)) matchRewrapped(trace, hunk);
   matchBareLines(trace);
   return trace;

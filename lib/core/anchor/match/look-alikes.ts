@@ -1,16 +1,16 @@
 import { once } from "../../memoize.ts";
 import { namesOf } from "../names.ts";
 import { piecesOf } from "../similarity.ts";
-import type { Line } from "../text.ts";
+import { type Line, perLine } from "../text.ts";
 
-/** How many of a line's rarest marks it is looked up by. An edit seldom removes them all. */
-const MARKS_TRIED = 3;
 /** The most lines that share a useful mark. A commoner one points nowhere, and would make the search quadratic. */
 const MOST_OCCURRENCES = 24;
+/** How many lines are found for one. Each is then compared in full, and the right one ranks near the top. */
+const MOST_FOUND = 4;
 /** The most lines that are indexed. Among more, some pair is alike by chance. */
 const MOST_LINES = 20_000;
 
-/** Indexes `lines`, and finds those that may be like a line: with its text, its frame or a rare word of it. */
+/** Indexes `lines`, and finds the few that share most with a line. A long or rare mark counts for more. */
 export function lookAlikesAmong(lines: readonly Line[]): (wanted: Line) => Line[] {
   if (lines.length > MOST_LINES) return () => [];
   const index = once(() => {
@@ -19,16 +19,24 @@ export function lookAlikesAmong(lines: readonly Line[]): (wanted: Line) => Line[
       for (const mark of marksOf(line)) if (!byMark.get(mark)?.push(line)) byMark.set(mark, [line]);
     return byMark;
   });
-  return (wanted) =>
-    marksOf(wanted)
-      .map((mark) => index().get(mark) ?? [])
-      .filter(({ length }) => length > 0 && length <= MOST_OCCURRENCES)
-      .sort((a, b) => a.length - b.length)
-      .slice(0, MARKS_TRIED)
-      .flat();
+  return (wanted) => {
+    const votes = new Map<Line, number>();
+    for (const mark of marksOf(wanted)) {
+      const sharing = index().get(mark) ?? [];
+      if (sharing.length > MOST_OCCURRENCES) continue;
+      for (const line of sharing)
+        votes.set(line, (votes.get(line) ?? 0) + mark.length / sharing.length);
+    }
+    const ranked = [...votes].sort((a, b) => b[1] - a[1]);
+    // Of lines that share just as much none is left out, or the others would seem to have no rival.
+    const least = ranked[MOST_FOUND - 1]?.[1] ?? 0;
+    return ranked.filter(([, vote]) => vote >= least).map(([line]) => line);
+  };
 }
 
 /** What a line is looked up by: its letters, its frame and each of its words. */
-function marksOf(line: Line): string[] {
-  return [`=${line.letters}`, `~${namesOf(line).frame}`, ...new Set(piecesOf(line).words)];
-}
+const marksOf = perLine((line): string[] => [
+  `=${line.letters}`,
+  `~${namesOf(line).frame}`,
+  ...new Set(piecesOf(line).words),
+]);

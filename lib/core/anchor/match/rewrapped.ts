@@ -73,7 +73,7 @@ export function linkWords(trace: Trace, old: Span, now: Span, score: number): vo
 
 /** Widens the link of an edited line whose first words now end the line above, or whose last start the one below. */
 export function widenRewrapped(trace: Trace): void {
-  for (const old of trace.homes.size > 0 ? trace.homes.keys() : trace.old.lines) {
+  for (const old of trace.changedLines()) {
     const link = trace.links.get(old);
     if (link?.method !== "similarity" || link.first !== link.last) continue;
     const { words } = piecesOf(old);

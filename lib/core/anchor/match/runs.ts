@@ -1,5 +1,6 @@
 import { groupBy } from "../../collections.ts";
-import { adjacent, type Line, saysSomething, stretches } from "../text.ts";
+import { passagesIn } from "../outline.ts";
+import type { Line } from "../text.ts";
 import type { Span } from "../trace.ts";
 
 /** How many first letters a wrapped line is looked up by: two or three words, which few lines share. */
@@ -50,8 +51,8 @@ function startAlike({ letters: a }: Line, { letters: b }: Line): boolean {
 }
 
 function chain(lines: readonly Line[]): Node[] {
-  return stretches(lines, adjacent).flatMap((stretch) => {
-    const nodes = stretch.filter(saysSomething).map((line): Node => ({ line, next: undefined }));
+  return passagesIn(lines).flatMap((stretch) => {
+    const nodes = stretch.map((line): Node => ({ line, next: undefined }));
     nodes.forEach((node, at) => (node.next = nodes[at + 1]));
     return nodes;
   });

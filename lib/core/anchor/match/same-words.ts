@@ -33,7 +33,7 @@ interface Claim extends Span {
  * The others are recorded as copies, for step 5 to choose among by their surroundings.
  */
 export function matchSameWords(trace: Trace): void {
-  const lost = trace.old.lines.filter((line) => trace.isOpen(line) && !trace.copies.has(line));
+  const lost = trace.changedLines().filter((line) => trace.isLost(line) && !trace.copies.has(line));
   const claims = findRuns(lost, [...trace.free], (line) => trace.homes.get(line)?.[0]).flatMap(
     (run) => claimsOf(trace, run),
   );

@@ -22,6 +22,8 @@ const PARENT = 0.1;
 const BODY = 0.25;
 /** The least likeness of neighbours that count as alike. Unrelated lines of one language often reach less. */
 const LEAST_ALIKE = 0.5;
+/** How far off the neighbours of lines that were replaced one for one may be. More lines are a rewrite, of that length by chance. */
+const LEVEL_REACH = 3;
 /** How many lines away a neighbour, or a line of the body, still says something: about a paragraph. */
 export const REACH = 8;
 
@@ -42,6 +44,8 @@ export interface Support {
   alikeSides: number;
   /** Whether the place is beside a neighbour, or between two. */
   isNear: boolean;
+  /** Whether a few lines were replaced one for one between linked neighbours, and these two are level. */
+  isInPlace: boolean;
   /** The share of the old line's body that is under the new one. */
   body: number;
 }
@@ -63,13 +67,24 @@ export class Surroundings {
     const isHome = this.#trace.isHome(before, after);
     const isCopied = before.key === after.key && isInNewCopy(this.#trace, before, after);
     const body = this.#body(before, after);
-    const support = { linked: 0, alike: 0, touching: 0, alikeSides: 0, isNear: false, body };
+    const support = {
+      linked: 0,
+      alike: 0,
+      touching: 0,
+      alikeSides: 0,
+      isNear: false,
+      isInPlace: false,
+      body,
+    };
+    support.isInPlace = ENDS.every(([end, step]) => this.#isLevel(old[end], now[end], step));
+    const least = support.isInPlace ? TOUCHING : isHome ? NEAR : 0;
     for (const [end, step] of ENDS) {
-      const linked = Math.max(isHome ? NEAR : 0, this.#side(old[end], now[end], step, isHome));
+      const side = this.#side(old[end], now[end], step, isHome);
+      const linked = Math.max(least, side);
       const alike = this.alikeAt(old[end], now[end], step);
       support.linked += linked;
       support.alike += Math.max(0, ALIKE * alike - linked);
-      support.touching += Number(linked === TOUCHING);
+      support.touching += Number(side === TOUCHING);
       support.alikeSides += Number(alike > 0);
     }
     support.linked += this.#parent(before, after, isHome) + BODY * body;
@@ -84,6 +99,18 @@ export class Surroundings {
     if (!before || !after || !this.#trace.isLost(before) || !this.#isOpen(after)) return 0;
     const score = this.#likeness(before, after);
     return score >= LEAST_ALIKE ? score : 0;
+  }
+
+  /** Whether two lines are equally far from a linked pair above (-1) or below (1), past changed lines only. */
+  #isLevel(old: Line, line: Line, step: 1 | -1): boolean {
+    for (let far = 1; far <= LEVEL_REACH; far++) {
+      const [before, after] = [neighbour(old, step * far), neighbour(line, step * far)];
+      if (!before || !after) return !before && !after && this.#trace.isHome(old, line);
+      const link = this.#trace.links.get(before);
+      if (link) return after === (step < 0 ? lastSaid(link) : link.first);
+      if (!this.#trace.isFree(after)) return false;
+    }
+    return false;
   }
 
   /** Scores whether the lines above (-1) or below (1) the old line went to that side of the new one. */

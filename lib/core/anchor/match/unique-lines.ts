@@ -1,8 +1,9 @@
 import { groupBy } from "../../collections.ts";
-import { bodyOf, parentOf } from "../outline.ts";
+import { bodyOf, neighbour, parentOf } from "../outline.ts";
 import { keepsNames } from "../names.ts";
 import { keysOf, type Line, saysSomething, type Text } from "../text.ts";
 import { spanOf, type Trace } from "../trace.ts";
+import { isInNewCopy } from "./copies.ts";
 
 /** How many enclosing lines tell a line from its twins. Few files nest deeper, and it bounds the work. */
 const MOST_DEPTH = 12;
@@ -56,14 +57,24 @@ export function matchUniqueLines(
   elsewhere: readonly Line[],
 ): () => void {
   const inOtherFiles = new Set(keysOf(elsewhere));
-  const freeKeys = new Set(keysOf([...trace.free]));
+  const fresh = groupBy([...trace.free, ...elsewhere], ({ key }) => key);
   const moved = new Map<Line, Line>();
   for (const old of trace.homes.keys()) {
-    const line = freeKeys.has(old.key) && counterpartOf(old);
-    if (!line || !trace.isFree(line)) continue;
+    const line = fresh.has(old.key) && counterpartOf(old);
+    if (!line || !trace.isFree(line) || hasMovedWithNeighbours(old, line)) continue;
     if ((trace.isDistinct(old) || inOtherFiles.has(old.key)) && !trace.isHome(old, line))
       moved.set(old, line);
     else link(old, line);
+  }
+  // A repeated line that went away between its two neighbours is not the twin that is left under its head.
+  function hasMovedWithNeighbours(old: Line, twin: Line) {
+    const [above, below] = [neighbour(old, -1), neighbour(old, 1)];
+    if (!above || !below || !trace.isDistinct(above)) return false;
+    const went = fresh.get(above.key)?.[0];
+    const line = went && neighbour(went, 1);
+    if (line?.key !== old.key || line === twin || neighbour(line, 1)?.key !== below.key)
+      return false;
+    return !isInNewCopy(trace, old, line);
   }
   function link(old: Line, line: Line) {
     const home = trace.homes.get(old) ?? [];
