@@ -3,6 +3,7 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../../lib/core/collections.ts";
+import { generateBorderline } from "./anchors/borderline.ts";
 import { type Case, readCases, verdict } from "./anchors/cases.ts";
 import { generate, SOURCES, sourceTexts } from "./anchors/generate.ts";
 import { METHODS } from "./anchors/methods.ts";
@@ -80,10 +81,9 @@ async function reportScale(): Promise<void> {
 
 for (const file of positionals) report(basename(file), readCases(file));
 if (positionals.length === 0) {
-  report(
-    `Generated with seed ${values.seed}`,
-    generate(values.seed, Number(values.cases), sourceTexts(values.source)),
-  );
-  report(`Sorted with seed ${values.seed}`, generateSorted(values.seed, Number(values.cases)));
+  const [{ seed }, count, texts] = [values, Number(values.cases), sourceTexts(values.source)];
+  report(`Generated with seed ${seed}`, generate(seed, count, texts));
+  report(`Sorted with seed ${seed}`, generateSorted(seed, count));
+  report(`Borderline with seed ${seed}`, generateBorderline(seed, count, texts));
   if (!values["no-scale"]) await reportScale();
 }

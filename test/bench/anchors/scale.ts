@@ -54,6 +54,29 @@ function nearIdentical(): Scale {
   };
 }
 
+/** Every file gains a line at its top, in its middle and at its end. */
+function shifted(): Scale {
+  const spaced = (text) => `// head\n${text.replace(/.*100\);\n/, "$&// middle\n")}// end\n`;
+  return {
+    before: filesOf(200, (at) => [`lib/${at}.ts`, source(200, at)]),
+    after: filesOf(200, (at) => [`lib/${at}.ts`, spaced(source(200, at))]),
+    notes: times(1000, (at) => {
+      const start = 10 + 40 * Math.floor(at / 200);
+      return { path: `lib/${at % 200}.ts`, start, expect: start + (start > 100 ? 2 : 1) };
+    }),
+  };
+}
+
+/** Two lines in three get another argument. */
+function rewritten(): Scale {
+  const edited = (line, at) => (at % 3 ? line.replace(");", ", options);") : line);
+  return {
+    before: { "big.ts": source(3000) },
+    after: { "big.ts": source(3000).split("\n").map(edited).join("\n") },
+    notes: times(100, (at) => ({ path: "big.ts", start: 29 * at + 1, expect: 29 * at + 1 })),
+  };
+}
+
 function singleLine(): Scale {
   const line = source(50_000)
     .replaceAll("\n", "")
@@ -68,6 +91,8 @@ function singleLine(): Scale {
 export const SCALES = {
   "1,000 notes, a rebase that brings 5,000 changed files": rebase,
   "1,000 notes, 100,000 near-identical lines": nearIdentical,
+  "1,000 notes, 200 files in which lines only shifted": shifted,
+  "100 notes, 2,000 of 3,000 lines edited": rewritten,
   "a note on a 2 MB line": singleLine,
 };
 

@@ -1,31 +1,42 @@
-// A floor under the figures of docs/anchoring.md, from a small seeded run of the benchmark's generators.
+// A floor under the figures of docs/anchoring.md, from small seeded runs of the benchmark's generators.
+// Each stands at today's result, with no slack. When a change improves one, raise it.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { generateBorderline } from "../../bench/anchors/borderline.ts";
 import { type Case, verdict } from "../../bench/anchors/cases.ts";
 import { generate, SOURCES, sourceTexts } from "../../bench/anchors/generate.ts";
 import { generateSorted } from "../../bench/anchors/sorted.ts";
 import { placer } from "../../support/reanchor.ts";
 
-function holds(cases: Case[], leastCorrect: number, mostWrong: number) {
-  const results = cases.flatMap(({ before, after, notes }) => {
-    const place = placer(before, after);
-    return notes.map((note) => ({ note, result: verdict(note, place(note).current as never) }));
-  });
-  const having = (wanted) => results.filter(({ result }) => result === wanted);
-  assert.ok(results.length > 200);
-  assert.ok(having("wrong").length <= mostWrong * results.length, JSON.stringify(having("wrong")));
+const texts = sourceTexts(SOURCES);
+const [edited, borderline] = [generate("1", 30, texts), generateBorderline("1", 120, texts)];
+
+function holds(cases: Case[], known, floor: { correct: number; wrong: number }) {
+  const counts = { correct: 0, wrong: 0, missed: 0 };
+  for (const { before, after, notes } of cases) {
+    const place = placer(before, after, known);
+    for (const note of notes) counts[verdict(note, place(note).current as never)]++;
+  }
   assert.ok(
-    having("correct").length >= leastCorrect * results.length,
-    JSON.stringify(having("missed")),
+    counts.correct >= floor.correct && counts.wrong <= floor.wrong,
+    `${JSON.stringify(counts)} is below ${JSON.stringify(floor)}`,
   );
 }
 
-test("generated edits of real files leave 97% of notes in the right place, and at most 1.5% in a wrong one", () => {
-  holds(generate("1", 50, sourceTexts(SOURCES)), 0.97, 0.015);
+test("generated edits of real files put no note in a wrong place", () => {
+  holds(edited, "all", { correct: 163, wrong: 0 });
 });
 
 test("sorting imports and keys loses no note", () => {
-  holds(generateSorted("1", 60), 1, 0);
+  holds(generateSorted("1", 60), "all", { correct: 1256, wrong: 0 });
+});
+
+test("borderline edits are placed no less often, and no more often wrongly", () => {
+  holds(borderline, "all", { correct: 762, wrong: 115 });
+});
+
+test("and so it is with the quoted lines alone", () => {
+  holds(borderline.slice(0, 40), "quote", { correct: 210, wrong: 23 });
 });
 
 test.run();

@@ -8,7 +8,7 @@ import { source } from "../../support/sandbox.ts";
  * `»1` those that it must be on in the new one; `§1` is both. A note with no `»` must get no place.
  * A line `=== NAME` starts another file.
  */
-function play(diff: string) {
+function play(diff: string, known?) {
   const sides = ["-", "+"].map((sign) => {
     const [files, places] = [{ a: source(3) }, {}];
     let path = "a";
@@ -25,7 +25,7 @@ function play(diff: string) {
     return { files, places };
   });
   const [before, after] = sides as [(typeof sides)[0], (typeof sides)[0]];
-  const place = placer(before.files, after.files);
+  const place = placer(before.files, after.files, known);
   const name = (it) => (it ? `${it.path}:${it.start}-${it.end}` : "no place");
   const ids = Object.keys(before.places);
   assert.ok(ids.length > 0);
@@ -372,6 +372,134 @@ const CASES = {
 +  }
  }`,
 
+  "nor does a twin in the other branch, when a name that both use was changed": `
+ def flush():
+-    if not buf:
++    if not pending_lines:
+         return
+-    if buf[0].strip() == MARK:
+-        parts.append((indent or 0, True, NEWLINE.join(buf[1:]))) «1
++    if pending_lines[0].strip() == MARK:
++        parts.append((indent or 0, True, NEWLINE.join(pending_lines[1:]))) »1
+     else:
+-        parts.append((indent or 0, False, SPACE.join(buf))) «2
+-    del buf[:] «3
++        pass
++    del pending_lines[:] »3`,
+
+  "nor one that was edited where it stands": `
+ function fix(fixer, node) {
+-  // Remove the opening brackets
+-  fixer.removeRange([node.range[0], node.right.range[0]]); «1
+   check(node);
+-  // Remove the closing brackets
+-  fixer.removeRange([node.right.range[1], node.range[1]]); «2
++  // Remove the closing brackets too
++  editor.removeRange([node.right.range[1], node.range[1]]); »2
+ }`,
+
+  "a new copy of a neighbour does not keep the note of a function that went to another file": `
+-def measure(rows):
+-    widths = {}
+-    for row in rows: «1
+-        widths.update(enumerate(map(len, row)))
+-    return widths
++def padded_rows(rows, count):
++    for row in rows:
++        yield row + [""] * (count - len(row))
+ 
+ def each_row(rows, count):
+     for row in rows: §2
+         yield row + [""] * (count - len(row))
+=== b
++def measure(rows):
++    widths = {}
++    for row in rows: »1
++        widths.update(enumerate(map(len, row)))
++    return widths`,
+
+  "nor of one that was removed": `
+ import tables
+ 
+-def measure(rows):
+-    for row in rows: «1
+-        widths.update(enumerate(map(len, row)))
++def padded_rows(rows, count):
++    for row in rows:
++        yield row + [""] * (count - len(row))
+ 
+ def each_row(rows, count):
+     for row in rows:
+         yield row + [""] * (count - len(row))`,
+
+  "a repeated line that moves with its neighbours does not stay with the twin under its head": `
+ start(path) {
+-  const scope = scopeOf(path.node);
+-  stack.push({ «1
+-    strict: scope.isStrict,
+-  });
+   stack.push({ §2
+     valid: true,
+   });
+ }
+ finish(path) {
+   report(path.node, stack.pop());
++  const scope = scopeOf(path.node);
++  stack.push({ »1
++    strict: scope.isStrict,
++  });
+ }`,
+
+  "lines that moved as they were keep the brackets at their end": `
+ function lock(file) {
+   acquire(file, () => {
+     remember(file);
+-    release(file, { force: true }); «1
+-  }); «1
+-} «1
++  });
++}
+ function unlock(file) {
+   forget(file, options);
+   retry(file, () => {
++    release(file, { force: true }); »1
++  }); »1
++} »1`,
+
+  "a rename that one line shows counts in another, which changed in more ways": `
+ flush_paragraph()
+-rv = [] «1
+-for indent, raw, text in parts:
+-    rv.append(wrapper.fill(text))
+-return SEPARATOR.join(rv) «2
++paragraphs: list[str] = [] »1
++for part in parts:
++    render = keep if part.raw else wrapper.fill
++    paragraphs.append(render(part.text))
++return SEPARATOR.join(paragraphs) »2`,
+
+  "a fix keeps its note when the next line was rewritten too": `
+ check_access(path)
+-n = 0 «1
+-queue.clear() «2
++attempts = 0 »1
++deadline = now() + TIMEOUT
+ log.debug("starting")`,
+
+  "an edit between unchanged neighbours keeps its note, however like the lines around it are": `
+ if (typeA !== typeB) {
+-  let padA = gutter + width - lengthA; «1
++  let padA = margin + width - lengthA; »1
+   let padB = gutter + width - lengthB;
+ }`,
+
+  "a long line of which only the key is left is other code": `
+ docs: {
+-  description: "Require a loop to move its counter in the right direction", «1
++  description: setting.description,
+   recommended: true,
+ }`,
+
   "code that moved and had its names changed is followed": `
 -def total(items): «1
 -    s = 0 «2
@@ -443,5 +571,21 @@ const CASES = {
 };
 
 for (const [name, diff] of Object.entries(CASES)) test(name, () => play(diff));
+
+test("with the quoted lines alone, the next paragraph does not take the note of a removed one", () => {
+  const diff = `
+ // Patterns for each encoding
+ 
+-// Makes the base64 pattern of an exact length «1
+-const base64 = (length) => exactly(STANDARD, length);
+-
+ // Makes the base64url pattern of an exact length
+ const base64url = (length) => exactly(URL_SAFE, length);
+ 
+ export const patterns = { base64url };
+-export const limit = megabytes(10); «2
++export const limit = megabytes(25); »2`;
+  play(diff, "quote");
+});
 
 test.run();

@@ -16,19 +16,21 @@ const LEAST_LETTERS = 20;
 const IDIOM_WEIGHT = 0.4;
 /** Below this likeness more of a line changed than stayed, and it needs a neighbour on both sides. */
 const HALF = 0.5;
+/** What will do for lines that were replaced one for one. Unrelated ones reach a third by a keyword and a word. */
+const IN_PLACE = 0.4;
 /** The letters from which a line is more than a name and a value: about a sentence. */
 const LONG_LINE = 40;
 /** The share of such a line that must live on. With less, only its key or keyword does. */
 const LEAST_KEPT = 0.2;
+/** From this likeness on, a line between both its neighbours is an edit, however like its relatives it is. */
+const MOSTLY = 0.75;
 /** From this likeness on, a line is told by its own text, even under the head of another entry. */
 const CLOSE = 0.85;
 /** The share of its body that makes a head the same head, whatever else it resembles: most of it. */
 const SAME_BODY = 0.5;
 /** How much more like its old self than like other old code a line must be, if nothing else speaks for it. */
 const FAR_LEAD = 0.1;
-/** The likeness that a quoted line needs between both its neighbours, where nothing else can have stood. */
-const QUOTED_BETWEEN = 0.4;
-/** The similarity that it needs beside one: two thirds, as after a deletion the next line stands there, and is often alike. */
+/** The similarity that a quoted line needs beside one neighbour: two thirds, as after a deletion the next line stands there, and is often alike. */
 const QUOTED_BESIDE = 0.65;
 
 /** The reasons not to believe a pair, however well it scores. Each is a way in which different code looks alike. */
@@ -57,7 +59,7 @@ export class Doubts {
     if (support.body >= SAME_BODY) return false;
     if (pair.text < HALF && isRewritten(pair, support)) return true;
     if (this.#areOtherEntries(old, line)) return true;
-    const isVouchedFor = support.touching === 2 || (isMerge && support.isNear);
+    const isVouchedFor = isMerge ? support.isNear : support.touching === 2 && pair.text >= MOSTLY;
     return !isVouchedFor && this.#runsInFamily(pair, support);
   }
 
@@ -65,7 +67,7 @@ export class Doubts {
   #isChance(pair: Pair, { isNear, isInPlace, touching }: Support): boolean {
     if (this.#trace.isWhole) return !isNear && this.#lettersFor(pair) < LEAST_LETTERS;
     // With only the quoted lines at hand, nothing shows that a line is new. It may always have stood beside them.
-    if (isInPlace) return touching === 0 || pair.text < QUOTED_BETWEEN;
+    if (isInPlace) return touching === 0 || pair.text < IN_PLACE;
     if (pair.text === 1) return touching === 0;
     return (
       !ENDS.some(([end, step]) => this.#adjoinsUnchanged(pair.old[end], pair.now[end], step)) ||
@@ -141,7 +143,10 @@ export class Doubts {
 }
 
 /** Whether a line of which most changed is other code, and not an edit that its place vouches for. */
-function isRewritten({ old, now }: Pair, { isInPlace, touching, alikeSides }: Support): boolean {
-  if (!isInPlace && touching + alikeSides < 2) return true;
+function isRewritten(
+  { old, now, text }: Pair,
+  { isInPlace, touching, alikeSides }: Support,
+): boolean {
+  if (!(isInPlace && text >= IN_PLACE) && touching + alikeSides < 2) return true;
   return old.first.letters.length > LONG_LINE && keptShare(textOf(old), textOf(now)) < LEAST_KEPT;
 }

@@ -37,7 +37,7 @@ export function matchMerges(trace: Trace, measure: Likeness, offered: readonly L
 
   const isNewHead = (head: Line) => {
     const owner = owners.get(head);
-    return !owner || (owner.key !== head.key && !keepsNames(owner, head));
+    return owner ? owner.key !== head.key && !keepsNames(owner, head) : trace.isFree(head);
   };
   const isInNewBlock = memoize(
     (head: Line | undefined): boolean => !!head && [head, ...headsOf(head)].some(isNewHead),
@@ -54,7 +54,8 @@ export function matchMerges(trace: Trace, measure: Likeness, offered: readonly L
     hasCompany: boolean,
   ) => {
     const owner = firstOwners.get(line);
-    if (owner === old || text < (loose.has(old) ? CLOSE : LEAST_LIKENESS)) return false;
+    if (owner === old || trace.ties.has(old)) return false;
+    if (text < (loose.has(old) ? CLOSE : LEAST_LIKENESS)) return false;
     if (isCalled(old, line)) return true;
     // Without a call it takes more than one like line, and the copy that went first must have moved too.
     if (!hasCompany || trace.isHome(owner ?? old, line)) return false;
@@ -66,7 +67,7 @@ export function matchMerges(trace: Trace, measure: Likeness, offered: readonly L
 }
 
 /** Finds whether the lines that replaced `old` use a new name from a new head above `line`, as a call would. */
-function callFinder({ old, homes, owners }: Trace): (old: Line, line: Line) => boolean {
+function callFinder({ old, homes, isFree }: Trace): (old: Line, line: Line) => boolean {
   const oldNames = once(() => new Set(old.lines.flatMap((line) => namesOf(line).list)));
   const usesIn = memoize((home: readonly Line[] = []) =>
     (home.length > MOST_CALL_LINES ? [] : home).flatMap((user) =>
@@ -77,7 +78,7 @@ function callFinder({ old, homes, owners }: Trace): (old: Line, line: Line) => b
     usesIn(homes.get(from)).some(({ name, user }) => {
       const heads = headsOf(line);
       const isCallee = (head: Line) =>
-        !owners.has(head) && namesOf(head).list.includes(name) && !headsOf(user).includes(head);
+        isFree(head) && namesOf(head).list.includes(name) && !headsOf(user).includes(head);
       return !heads.includes(user) && heads.some(isCallee);
     });
 }

@@ -3,7 +3,6 @@ import { bodyOf, neighbour, parentOf } from "../outline.ts";
 import { keepsNames } from "../names.ts";
 import { keysOf, type Line, saysSomething, type Text } from "../text.ts";
 import { spanOf, type Trace } from "../trace.ts";
-import { isInNewCopy } from "./copies.ts";
 
 /** How many enclosing lines tell a line from its twins. Few files nest deeper, and it bounds the work. */
 const MOST_DEPTH = 12;
@@ -61,20 +60,11 @@ export function matchUniqueLines(
   const moved = new Map<Line, Line>();
   for (const old of trace.homes.keys()) {
     const line = fresh.has(old.key) && counterpartOf(old);
-    if (!line || !trace.isFree(line) || hasMovedWithNeighbours(old, line)) continue;
-    if ((trace.isDistinct(old) || inOtherFiles.has(old.key)) && !trace.isHome(old, line))
-      moved.set(old, line);
+    if (!line || !trace.isFree(line)) continue;
+    const isDistinct = trace.isDistinct(old);
+    if (!isDistinct && (amidNeighbours(trace, old, fresh) ?? line) !== line) continue;
+    if ((isDistinct || inOtherFiles.has(old.key)) && !trace.isHome(old, line)) moved.set(old, line);
     else link(old, line);
-  }
-  // A repeated line that went away between its two neighbours is not the twin that is left under its head.
-  function hasMovedWithNeighbours(old: Line, twin: Line) {
-    const [above, below] = [neighbour(old, -1), neighbour(old, 1)];
-    if (!above || !below || !trace.isDistinct(above)) return false;
-    const went = fresh.get(above.key)?.[0];
-    const line = went && neighbour(went, 1);
-    if (line?.key !== old.key || line === twin || neighbour(line, 1)?.key !== below.key)
-      return false;
-    return !isInNewCopy(trace, old, line);
   }
   function link(old: Line, line: Line) {
     const home = trace.homes.get(old) ?? [];
@@ -93,4 +83,16 @@ export function matchUniqueLines(
       if (isAlone && trace.isLost(old) && trace.isFree(line)) link(old, line);
     }
   };
+}
+
+/**
+ * Where a repeated line went together with both its neighbours. That beats a twin which is left under its head.
+ * @param fresh the new lines, by key
+ */
+function amidNeighbours(trace: Trace, old: Line, fresh: Map<string, Line[]>): Line | undefined {
+  const [above, below] = [neighbour(old, -1), neighbour(old, 1)];
+  if (!above || !below || !trace.isDistinct(above) || !trace.isLost(above)) return undefined;
+  const [went, copy] = fresh.get(above.key) ?? [];
+  const line = went && !copy ? neighbour(went, 1) : undefined;
+  return line?.key === old.key && neighbour(line, 1)?.key === below.key ? line : undefined;
 }
