@@ -115,7 +115,7 @@ export type { ExportFormat, FileFormat } from "./formats/names.ts";
 export { serveWeb, type WebOptions, type WebServer } from "./frontends/web/library.ts";
 export { openLiveReview } from "./actions/live.ts";
 export { browseFile, type Browsed, type BrowseOptions, browseReview } from "./actions/browse.ts";
-export { type DraftSent, openDrafts, sendDraft } from "./actions/drafts.ts";
+export { type DraftSent, openDrafts, sendDraft, type SendOptions } from "./actions/drafts.ts";
 export type { Draft, Seen } from "./core/review/draft.ts";
 export type { LiveChange, LiveReview } from "./engine/live-review.ts";
 export type { DraftFiles } from "./io/local/drafts.ts";

@@ -54,7 +54,10 @@ export interface Browsed {
 
   source: Source;
   review: ReviewView | null;
+  /** Of the code that is shown. Null if this clone lacks it, even where the review has it on record. */
   fingerprint: string | null;
+  /** The same for the whole change, of which one commit may be shown. A verdict is about this. */
+  wholeFingerprint: string | null;
   since: boolean;
   /** The commit that is shown, if one was chosen. Its message is then the first of `files`, as `COMMIT_MSG`. */
   commit?: CommitView | undefined;
@@ -93,7 +96,8 @@ export async function browseReview(options: BrowseOptions = {}): Promise<Browsed
 
       source,
       review: review && reviewView(open, review),
-      fingerprint: code.fingerprint,
+      fingerprint: code.missing ? null : code.fingerprint,
+      wholeFingerprint: whole.code.missing ? null : whole.code.fingerprint,
       since: options.since ?? false,
       ...(open.inCommit && { commit: open.inCommit.commit.view }),
       missing: missing && spell(missing, options.spelling),

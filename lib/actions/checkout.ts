@@ -5,6 +5,7 @@ import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
 import { loadReview } from "../engine/catalog/load.ts";
+import { summariseReviews } from "../engine/catalog/summaries.ts";
 import { chosenReviewId } from "../engine/open/chosen-id.ts";
 import { type RepositoryOptions, warn } from "../engine/options.ts";
 import { Clone } from "../engine/sync/clone.ts";
@@ -12,10 +13,11 @@ import { receive } from "../engine/sync/receive.ts";
 import { followRemotes } from "../engine/sync/renamed-remotes.ts";
 import { findDestination, switchTo } from "../engine/team/checkout.ts";
 import { tryNewest } from "../engine/team/newest.ts";
+import { hasCommit } from "../io/git/history.ts";
 import { complaint, tryGit } from "../io/git/process.ts";
 import { configuredRemote, pushRemote, upstreamRemote } from "../io/git/remote.ts";
 import { reread, type Repository, withRepository } from "../io/git/repository.ts";
-import { checkOptions, REPOSITORY_OPTIONS } from "./arguments.ts";
+import { checkOptions, Flag, REPOSITORY_OPTIONS } from "./arguments.ts";
 
 export interface CheckoutOptions extends RepositoryOptions {
   /** A review's id or a branch. Defaults to the current branch. */
@@ -54,6 +56,32 @@ export async function checkoutReview(options: CheckoutOptions = {}): Promise<Che
     const movedFrom = was === head ? null : was;
     return { schema: SCHEMA, review: { id, revision: review.revision }, branch, head, movedFrom };
   });
+}
+
+export interface FetchOptions extends RepositoryOptions {
+  /** Fetches only if an open review was last on a commit that this clone lacks. */
+  ifLacking?: boolean | undefined;
+}
+
+/**
+ * Fetches what `checkoutReview` does, and leaves the work tree and the local branches alone.
+ * @returns the ids of the open reviews whose last commit has come, and of those that still lack it
+ */
+export async function fetchCode(options: FetchOptions = {}) {
+  options = checkOptions({ ...REPOSITORY_OPTIONS, ifLacking: Flag }, options);
+  const lackingIn = async (repo: Repository) => {
+    const lacking: string[] = [];
+    for (const { id, state, last } of await summariseReviews(repo, {}))
+      if (state === "open" && last?.head && !(await hasCommit(repo, last.head))) lacking.push(id);
+    return lacking;
+  };
+  const before = await withRepository(options, async (repo) => {
+    const lacking = await lackingIn(repo);
+    if (lacking.length > 0 || !options.ifLacking) await fetchAll(repo, options);
+    return lacking;
+  });
+  const lacking = await withRepository(options, lackingIn);
+  return { fetched: before.filter((id) => !lacking.includes(id)), lacking };
 }
 
 /** Fetches branches and reviews from the remotes that `sync` asks. One that does not answer is a warning. */

@@ -1,5 +1,7 @@
+import { ReviewError } from "../core/error.ts";
 import { Draft, isNote } from "../core/review/draft.ts";
 import {
+  hasUnclosedSuggestion,
   type SplitOptions,
   splitSuggestion,
   SUGGESTION_ONLY,
@@ -24,6 +26,11 @@ export async function openDrafts(options: ReadOptions = {}): Promise<DraftFiles>
   return readReview(options, ({ repo, id }) => Promise.resolve(new DraftFiles(repo, id)));
 }
 
+export interface SendOptions extends Omit<WriteOptions, "fingerprint"> {
+  /** Of the whole change as it is on the screen. Null if the screen has no code. */
+  fingerprint?: string | null | undefined;
+}
+
 export interface DraftSent {
   /** The thread that it began or changed. Null for a verdict. */
   note: string | null;
@@ -39,15 +46,23 @@ export interface DraftSent {
  * not see or suggest lines in its place. A note on lines needs only its own file to be as it was shown,
  * and a plain reply needs nothing.
  */
-export async function sendDraft(draft: Draft, options: WriteOptions = {}): Promise<DraftSent> {
+export async function sendDraft(draft: Draft, options: SendOptions = {}): Promise<DraftSent> {
   const { target, severity, kind, text: typed } = checkArgument("draft", Draft, draft);
-  const { revision, fingerprint, ...unguarded } = checkOptions(WRITE_OPTIONS, options);
+  const { revision, fingerprint, ...unguarded } = checkOptions(WRITE_OPTIONS, options as WriteOptions);
   const text = typed.replace(/^\s*\n/, "").trimEnd();
   const body = text || undefined;
-  const ifSuggesting = {
-    ...unguarded,
-    ...(suggestionsOf({ body: text }).length > 0 && { fingerprint }),
-  };
+  const suggests = suggestionsOf({ body: text }).length > 0;
+  const ifSuggesting = { ...unguarded, ...(suggests && { fingerprint }) };
+  if (options.fingerprint === null && (suggests || target.type === "verdict")) {
+    throw new ReviewError("code_unavailable", "the code has not been shown to you", {
+      hint: "fetch it if this clone lacks it, and read it first",
+    });
+  }
+  if (hasUnclosedSuggestion(text)) {
+    throw new ReviewError("invalid_input", "the suggestion has no end", {
+      hint: "put its closing backticks on a line of their own",
+    });
+  }
   switch (target.type) {
     case "note": {
       const { place, seen, commit } = target;

@@ -1,4 +1,5 @@
 import type { Decision, Entry, Event, EventOf } from "./event.ts";
+import { addEditor } from "./editors.ts";
 import { commentId } from "./ids.ts";
 import { ancestry, inFoldOrder } from "./order.ts";
 import { withoutPulledCopies } from "./pulled-copies.ts";
@@ -161,6 +162,7 @@ function applyEdit(note: Note, event: EventOf<"edit">, record: NoteEvent): void 
     record.previous = target.body;
     record.body = target.body = event.body;
   }
+  if (event.body !== undefined || event.suggestion !== undefined) addEditor(target, event);
   if (event.foreign) target.foreign = event.foreign;
   if (target === note) {
     note.severity = event.severity ?? note.severity;

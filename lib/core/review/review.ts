@@ -18,6 +18,8 @@ const comment = {
   proof: z.optional(Proof),
   body: z.string(),
   createdAt: z.string(),
+  /** Those other than its author who have changed its words or its suggestion. */
+  editedBy: z.optional(z.array(z.object({ author: Author, provenance: Provenance }))),
   foreign: z.optional(Foreign),
   /** The lines that its suggestion was made for, if they are not those that the note was written on. */
   suggestedFor: z.optional(z.string()),

@@ -63,6 +63,11 @@ export function splitSuggestion(text: string, options: SplitOptions = {}): Words
   };
 }
 
+/** Whether a suggestion's block runs on to the end of the text, as when words follow its closing fence. */
+export function hasUnclosedSuggestion(text: string): boolean {
+  return findFences(text.split(/\r?\n/)).some((it) => isSuggestionFence(it) && it.close === null);
+}
+
 /** How a note reads after a trip through a tool that has no field for a suggestion. */
 export function throughSuggestionBlock(note: Note): Words {
   return splitSuggestion(joinSuggestion(note), { place: note.followed?.anchor });

@@ -119,7 +119,7 @@ export async function judge(gate: Gate, open: OpenReview, requestsLapse = true):
   const judgement = await judgeReview(gate, open, [...own, ...strays], requestsLapse);
   return {
     ...judgement,
-    reasons: [...judgement.reasons, ...(await shallowDoubts(gate, open))],
+    reasons: [...judgement.reasons, ...(await missingCodeDoubts(gate, open))],
     open,
   };
 }
@@ -273,11 +273,15 @@ async function strayReviews(gate: Gate, open: OpenReview, own: Loaded[]): Promis
   return strays;
 }
 
-/** A clone without the change's commits cannot tell that no other review is about them. */
-async function shallowDoubts(
+/**
+ * Code that this clone lacks does not pass. With its head alone, as in a shallow clone, a review can be
+ * judged, but without one nothing tells that no other review is about the commits.
+ */
+async function missingCodeDoubts(
   { repo, rules }: Gate,
   { review, code }: OpenReview,
 ): Promise<Reason[]> {
+  if (code.missing && !code.new) return [reason("cannot_tell", code.missing.message)];
   if (review || !code.missing) return [];
   const objects = (it: Loaded) =>
     (it.review?.state === "open" && hasObjections(it, rules.severity)) || undefined;

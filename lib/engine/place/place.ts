@@ -99,12 +99,13 @@ function noteView(note: Note, anchor: AnchorView | null): NoteView {
     anchor,
     commit: null,
   };
-  if (!foreign && suggestedFor === undefined && !note.withdrawn) return view;
+  if (!foreign && suggestedFor === undefined && !note.withdrawn && !note.editedBy) return view;
   return {
     ...view,
     ...(foreign && { foreign }),
     ...(suggestedFor !== undefined && { suggestedFor }),
     ...(note.withdrawn && { withdrawn: true }),
+    ...(note.editedBy && { editedBy: note.editedBy }),
   };
 }
 

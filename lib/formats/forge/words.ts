@@ -1,6 +1,7 @@
 // A note's words as a forge shows them, and back.
 import type { Place } from "../../core/anchor/anchor.ts";
 import type { LocalComment } from "../../core/forge/local-comments.ts";
+import { editorsLabel } from "../../core/review/editors.ts";
 import type { Author, Decision } from "../../core/review/event.ts";
 import type { NoteEvent } from "../../core/review/review.ts";
 import type { Speaker } from "../../core/review/speaker.ts";
@@ -62,17 +63,38 @@ export function commentHeadings(local: LocalComment, poster: Author | null): str
   return [...(label ? [`**${capitalised(label)}**`] : []), ...speakerHeading(local, poster)];
 }
 
+/**
+ * Names those who changed another's words. An edit that came from a forge shows there, and so does the
+ * poster's of a comment that was written there.
+ */
+export function editorsHeading({ id, note, source }: LocalComment, poster: Author): string[] {
+  const comment = [note, ...note.replies].find((it) => it.id === id);
+  const editedBy = comment?.editedBy?.filter(
+    ({ author, provenance: { kind } }) =>
+      kind !== "import" && !(source !== null && kind === "human" && isPoster(author, poster)),
+  );
+  const label = editorsLabel({ editedBy }, (it) => literal(it.author.name || it.author.email) + programOf(it));
+  return label ? [`**${capitalised(label)}**`] : [];
+}
+
 /** A decision that has no reason, as a comment's text. */
 export function decisionInWords(decision: NoteEvent, poster: Author): string {
   const { state } = LABELS[decision.type as Decision];
   return [`**${capitalised(state)}**`, ...speakerHeading(decision, poster)].join(" · ");
 }
 
-function speakerHeading({ author, provenance }: Speaker, poster: Author | null): string[] {
-  const from = `**From ${literal(author.name || author.email)}**`;
-  const producer = provenance.producer ? ` ${literal(provenance.producer)}` : "";
-  if (provenance.kind !== "human") return [`${from} (${provenance.kind}${producer})`];
-  return author.email.toLowerCase() === poster?.email.toLowerCase() ? [] : [from];
+function speakerHeading(speaker: Speaker, poster: Author | null): string[] {
+  const { author, provenance } = speaker;
+  if (provenance.kind === "human" && isPoster(author, poster)) return [];
+  return [`**From ${literal(author.name || author.email)}**${programOf(speaker)}`];
+}
+
+function programOf({ provenance: { kind, producer } }: Speaker): string {
+  return kind === "human" ? "" : ` (${kind}${producer ? ` ${literal(producer)}` : ""})`;
+}
+
+function isPoster({ email }: Author, poster: Author | null): boolean {
+  return email.toLowerCase() === poster?.email.toLowerCase();
 }
 
 /** Names the commit that a note was written on, and for a note on its message the line there. */

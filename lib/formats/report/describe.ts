@@ -1,5 +1,6 @@
 import type { Excerpt } from "../../core/changeset/content.ts";
 import { compareText, countBy } from "../../core/collections.ts";
+import { editorsLabel } from "../../core/review/editors.ts";
 import { type Note, type Reply, STATUSES } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import type { VerdictView } from "../../core/review/verdicts.ts";
@@ -52,6 +53,12 @@ export function speakerName({ author, provenance }: Pick<Reply, "author" | "prov
   return `${name} (${producer && producer !== name ? `${kind}: ${producer}` : kind})`;
 }
 
+/** Whose words a comment has: "Author", or "Author (edited by Reviewer)". */
+export function writerName(comment: Pick<Reply, "author" | "provenance" | "editedBy">): string {
+  const editors = editorsLabel(comment, speakerName);
+  return speakerName(comment) + (editors ? ` (${editors})` : "");
+}
+
 /** What sets a note apart from a plain comment that is where it was written. */
 export function traits({ severity, kind, proposed, anchor }: NoteView): string[] {
   const candidates = anchor?.candidates.map(placeName).join(" or ");
@@ -88,7 +95,7 @@ export function threadEntries({ replies, events }: NoteView): ThreadEntry[] {
   const decisions = events.filter(({ type }) => type in STATUS_AFTER);
   return interleave(replies, decisions).map((it) => {
     const [what, at] = "type" in it ? [doneLabel(it), it.at] : ["replied", it.createdAt];
-    return { speakerName: speakerName(it), what, at, body: it.body };
+    return { speakerName: writerName(it), what, at, body: it.body };
   });
 }
 

@@ -12,7 +12,7 @@ import {
   inReadingOrder,
   notedLines,
   reviewTitle,
-  speakerName,
+  writerName,
   tally,
   threadEntries,
   type ThreadEntry,
@@ -54,7 +54,7 @@ function thread(note: NoteView): string[] {
   return [
     `### ${heading.join(" · ")}`,
     ...(code === undefined ? [] : [fenced(visibleText(code), language)]),
-    `**${words(speakerName(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
+    `**${words(writerName(note))}** wrote on ${note.createdAt.slice(0, 10)}:`,
     ...quoted(note.body),
     ...(note.suggestion === null ? [] : [suggestion(note.suggestion)]),
     ...threadEntries(note).flatMap(entry),

@@ -2,7 +2,7 @@ import type { Severity } from "../../core/review/event.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
 import type { Outgoing } from "../export.ts";
 import { visibleLine } from "../text/visible.ts";
-import { inReadingOrder, speakerName } from "./describe.ts";
+import { inReadingOrder, writerName } from "./describe.ts";
 
 /** The words that editors know from compilers. */
 const LEVELS: Record<Severity, string> = {
@@ -27,7 +27,7 @@ export function quickfixReport({ notes, losses }: Outgoing, prefix: string): str
     const replies = note.replies.length > 0 && plural(note.replies.length, "reply", "replies");
     const about = [
       shortId(note.id),
-      speakerName(note),
+      writerName(note),
       note.status !== "open" && note.status,
       replies,
     ];

@@ -6,7 +6,7 @@ import { fenced } from "../../core/text/fences.ts";
 import { PROOF_LABELS, STATUS_LABELS } from "../../core/text/labels.ts";
 import { shorten } from "../../core/text/shorten.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
-import { notedLines, speakerName, threadEntries, traits } from "../../formats/report/describe.ts";
+import { notedLines, speakerName, threadEntries, traits, writerName } from "../../formats/report/describe.ts";
 import { escapeMarkdown } from "../../formats/text/markdown.ts";
 import { visibleLine, visibleText } from "../../formats/text/visible.ts";
 
@@ -30,7 +30,7 @@ export function threadSummary(note: NoteView, about: string | null): string {
     ...traitsOf(note),
     ...(replies.length > 0 ? [plural(replies.length, "reply", "replies")] : []),
   ];
-  const said = `${speakerName(note)}: ${firstWords(body, SUMMARY_LENGTH)}`;
+  const said = `${writerName(note)}: ${firstWords(body, SUMMARY_LENGTH)}`;
   return visibleLine(
     `${about ? `${about}. ` : ""}${said}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
   );
@@ -87,7 +87,7 @@ export function threadText(note: NoteView, about: string | null, style: Style): 
   const blocks = [
     about && style.words(about),
     lost && style.code(lost, language),
-    [style.name(speakerName(note)), ...facts.map((it) => style.words(it))].join(" · "),
+    [style.name(writerName(note)), ...facts.map((it) => style.words(it))].join(" · "),
     body.trim() && style.body(body),
     suggestion === "" && "Suggests to delete these lines.",
     suggestion && `Suggests:\n\n${style.code(suggestion.replace(/\n$/, ""), language)}`,

@@ -22,15 +22,16 @@ export function shownPart(
   line: DiffLine,
   hunk: Hunk | null,
   turns: number,
+  length = PART_LENGTH,
 ): { part: Span; changed: Span[] } {
   const { text } = line;
   const partner = hunk && partnerOf(line, hunk.lines);
   const [from, to] = partner ? difference(text, partner.text) : [0, 0];
-  const first = from < PART_LENGTH - LEAD ? 0 : from - LEAD;
-  const parts = Math.ceil(text.length / PART_LENGTH);
-  const turned = ((Math.floor(first / PART_LENGTH) + turns) % parts) * PART_LENGTH;
+  const first = from < length - LEAD ? 0 : from - LEAD;
+  const parts = Math.ceil(text.length / length);
+  const turned = ((Math.floor(first / length) + turns) % parts) * length;
   const start = wholeCharacter(text, turns === 0 ? first : turned);
-  const end = wholeCharacter(text, Math.min(start + PART_LENGTH, text.length));
+  const end = wholeCharacter(text, Math.min(start + length, text.length));
   const changed: Span = [Math.max(from, start) - start, Math.min(to, end) - start];
   return { part: [start, end], changed: changed[0] < changed[1] ? [changed] : [] };
 }

@@ -37,6 +37,11 @@ export function isFolded({ folds }: Display, note: NoteView): boolean {
   return folds.get(note.id) ?? !isPending(note);
 }
 
+/** Whether it is a package manager's record of versions, which few repositories mark as generated. */
+export function isLockFile(path: string): boolean {
+  return /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|(bun|Cargo|composer|deno|flake|Gemfile|mix|pdm|Pipfile|pixi|Podfile|poetry|pubspec|uv|yarn)\.lock)$/.test(path);
+}
+
 /** The review's own notes, then each file that is changed or noted, then the notes without a place. */
 export function sectionsOf(shown: ShownReview, display: Display): Section[] {
   const files = new Map(shown.files.map((file) => [file.path, file]));
@@ -77,7 +82,7 @@ function fileSection(
   notes: NoteView[],
 ): Section {
   const viewed = shown.viewed.has(path);
-  const isNoise = file?.generated === true && !notes.some(isPending);
+  const isNoise = (file?.generated === true || isLockFile(path)) && !notes.some(isPending);
   const folded = folds.get(path) ?? (isNoise || (viewed && !shown.since));
   // The old side of what changed since the last look is not the base, which notes count lines in.
   const onLines = ({ id, anchor }: NoteView) =>

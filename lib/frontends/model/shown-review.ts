@@ -12,10 +12,21 @@ export function shownReview(browsed: Browsed): ShownReview {
   return { ...browsed, outdated: false, unmatched: new Set() };
 }
 
+/** Shows another part of the change. One commit is not all of it, so news of the rest is still only offered. */
+export function afterShowing(shown: ShownReview, next: Browsed): ShownReview {
+  if (!next.commit || next.id !== shown.id) return shownReview(next);
+  const { wholeFingerprint } = shown;
+  return { ...shownReview(next), wholeFingerprint, outdated: next.wholeFingerprint !== wholeFingerprint };
+}
+
 /** Lays newer threads over the code that is on the screen. */
 export function withThreads(shown: ShownReview, fresh: Browsed): ShownReview {
-  const { files, since, fingerprint } = shown;
-  if (fresh.fingerprint === fingerprint) return { ...shownReview(fresh), files, since };
+  const { files, since, fingerprint, wholeFingerprint } = shown;
+  // A reworded commit has the same code, but another message and id.
+  if (fresh.fingerprint === fingerprint && fresh.commit?.id === shown.commit?.id) {
+    const outdated = fresh.wholeFingerprint !== wholeFingerprint;
+    return { ...shownReview(fresh), files, since, wholeFingerprint, outdated };
+  }
   const anchors = new Map(shown.notes.map(({ id, anchor }) => [id, anchor]));
   const blobs = new Map(
     fresh.files.map(({ path, oldBlob, newBlob }) => [path, [oldBlob, newBlob]]),

@@ -1,3 +1,4 @@
+import { editedLabel } from "../../core/review/editors.ts";
 import type { NoteEvent, Reply } from "../../core/review/review.ts";
 import { STATUS_AFTER } from "../../core/review/status.ts";
 import { suggestionFit, suggestionsOf, takesSuggestion } from "../../core/review/suggestion.ts";
@@ -121,10 +122,8 @@ export function drawConversation(look: Look, note: NoteView, history = false): s
 
 function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean): string[] {
   const { paint, now } = look;
-  const edited = note.events.some(
-    ({ type, reply = note.id, body }) => type === "edit" && body !== null && reply === comment.id,
-  );
-  const when = paint.faint(`, ${relativeTime(comment.createdAt, now)}${edited ? ", edited" : ""}`);
+  const edited = editedLabel(note, comment, (editor) => speakerLabel(look, editor));
+  const when = paint.faint(`, ${relativeTime(comment.createdAt, now)}${edited ? `, ${edited}` : ""}`);
   const byline =
     speakerLabel(look, comment) + when + (withId ? `  ${paint.id(shortId(comment.id))}` : "");
   return wrap(byline, look.columns).concat(indent(drawText(narrowed(look, 2), comment.body)));

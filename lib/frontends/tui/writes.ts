@@ -27,7 +27,7 @@ export async function write(
 ): Promise<Written> {
   const commit = shown.commit?.id;
   const revision = shown.review?.revision;
-  const fingerprint = (commit ? shown.review?.fingerprint : shown.fingerprint) ?? undefined;
+  const fingerprint = shown.wholeFingerprint;
   switch (request.type) {
     case "send":
     case "decide": {

@@ -19,6 +19,7 @@ import {
   commentHeadings,
   commitHeading,
   decisionInWords,
+  editorsHeading,
   placeHeading,
   replyHeading,
   writeWords,
@@ -117,7 +118,7 @@ function render(
   // What was pulled stands under its author's name already.
   const more = local.source === null ? commentHeadings(local, poster) : [];
   return {
-    heading: [...headings, ...more].join(" · ") || null,
+    heading: [...headings, ...more, ...editorsHeading(local, poster)].join(" · ") || null,
     text: writeWords(wording, applicable),
     marker: { id: local.id, version: wording.version, ...vettePostBehind(local)?.marker },
   };

@@ -1,7 +1,7 @@
 import { splitLines } from "../../../core/changeset/content.ts";
 import { lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { placeName, shortId } from "../../../core/text/wording.ts";
-import { notedLines, type ThreadEntry, threadEntries, speakerName, traits } from "../describe.ts";
+import { notedLines, type ThreadEntry, threadEntries, writerName, traits } from "../describe.ts";
 import { type Markup, markup, prose } from "./markup.ts";
 
 /** One thread. A settled one is folded, and one that is not drawn beside its code quotes it. */
@@ -13,7 +13,7 @@ export function threadMarkup(note: NoteView, { quotes }: { quotes: boolean }): M
   return markup`<details class="thread ${status} ${severity}" id="note-${id}"${status === "open" && markup` open`}>
 <summary><span class="tag status">${status}</span>${traits(note).map((it) => markup`<span class="tag${it === severity && " severity"}">${it}</span>`)}<span class="gist">${gist}</span><a class="place" href="#note-${id}">${place?.start && `${placeName({ ...place, path: "" }).replace(":", place.start === place.end ? "line " : "lines ")} · `}${shortId(id)}</a></summary>
 ${code && markup`<pre class="quote">${code.lines.join("\n")}</pre>`}
-${remarkMarkup({ speakerName: speakerName(note), what: "wrote", at: createdAt, body })}
+${remarkMarkup({ speakerName: writerName(note), what: "wrote", at: createdAt, body })}
 ${suggestion !== null && suggestionMarkup(note, suggestion)}
 ${threadEntries(note).map(remarkMarkup)}
 </details>\n`;

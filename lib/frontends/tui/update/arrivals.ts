@@ -2,7 +2,7 @@
 import type { Browsed } from "../../../actions/browse.ts";
 import { ReviewError } from "../../../core/error.ts";
 import { plural } from "../../../core/text/wording.ts";
-import { shownReview } from "../../model/shown-review.ts";
+import { afterShowing, shownReview } from "../../model/shown-review.ts";
 import { say, type State } from "../model/state.ts";
 import { textBox } from "../model/text-box.ts";
 import type { Write, Written } from "../writes.ts";
@@ -20,7 +20,8 @@ export function afterLoad(state: State, fresh: Browsed): State {
     fresh.fingerprint === state.shown.fingerprint && fresh.commit?.id === state.shown.commit?.id;
   const stepped = fresh.commit?.number !== state.shown.commit?.number;
   const switched = stepped || fresh.since !== state.shown.since;
-  const loaded = rearrange({ ...state, mark: null }, shownReview(fresh), {
+  const shown = stepped ? afterShowing(state.shown, fresh) : shownReview(fresh);
+  const loaded = rearrange({ ...state, mark: null }, shown, {
     ...(!sameCode && { expansions: new Map(), turns: new Map() }),
     ...(switched && { folds: new Map() }),
   });
