@@ -48,7 +48,10 @@ export interface DraftSent {
  */
 export async function sendDraft(draft: Draft, options: SendOptions = {}): Promise<DraftSent> {
   const { target, severity, kind, text: typed } = checkArgument("draft", Draft, draft);
-  const { revision, fingerprint, ...unguarded } = checkOptions(WRITE_OPTIONS, options as WriteOptions);
+  const { revision, fingerprint, ...unguarded } = checkOptions(
+    WRITE_OPTIONS,
+    options as WriteOptions,
+  );
   const text = typed.replace(/^\s*\n/, "").trimEnd();
   const body = text || undefined;
   const suggests = suggestionsOf({ body: text }).length > 0;

@@ -3,9 +3,15 @@ import * as z from "zod/mini";
 import { ObjectId } from "../core/changeset/changeset.ts";
 import { LIMITS } from "../core/limits.ts";
 import { SCHEMA } from "../core/review/view.ts";
-import { defaultBranch } from "../engine/code/branches.ts";
+import { defaultBranch, usualBases } from "../engine/code/branches.ts";
 import { readReview } from "../engine/open/open.ts";
 import type { ReadOptions } from "../engine/options.ts";
+import { hasVersion } from "../engine/rounds/earlier.ts";
+import { Forges } from "../io/forge/providers.ts";
+import { forgeRemotes } from "../io/forge/remotes.ts";
+import { hasCommit } from "../io/git/history.ts";
+import { commitAuthor } from "../io/git/people.ts";
+import { withRepository } from "../io/git/repository.ts";
 import { Snapshot } from "../io/git/snapshot.ts";
 import { checkArgument, checkOptions, READ_OPTIONS } from "./arguments.ts";
 
@@ -49,4 +55,32 @@ export async function browseBlobs(
       }),
     ),
   );
+}
+
+/** Whose change it is, which branch it is for, and how much of its code this clone has. */
+export async function aboutCode(options: ReadOptions = {}) {
+  options = checkOptions(READ_OPTIONS, options);
+  return readReview(options, async (open) => {
+    const { repo, review, source, code } = open;
+    const lackingVersions: number[] = [];
+    for (const version of review?.versions ?? [])
+      if (!(await hasVersion(open, version))) lackingVersions.push(version.number);
+    return {
+      author:
+        code.head !== null && code.head !== code.base ? await commitAuthor(repo, code.head) : null,
+      target: source.kind === "branch" ? (source.base ?? usualBases(repo)[0] ?? null) : null,
+      hasNewer: code.newer !== undefined && (await hasCommit(repo, code.newer)),
+      lackingVersions,
+    };
+  });
+}
+
+/** Whether a remote or the environment names a repository on a forge. No forge is asked. */
+export async function namesForge(options: ReadOptions = {}): Promise<boolean> {
+  options = checkOptions(READ_OPTIONS, options);
+  return withRepository(options, async (repo) => {
+    const forges = new Forges(repo, repo.config);
+    const [remote] = await forgeRemotes(repo, forges);
+    return (remote ?? forges.repositoryFromEnvironment(remote)) !== undefined;
+  });
 }

@@ -30,7 +30,10 @@ test("whoever changes another's words is named wherever they are read", async ()
   await pull(repo);
   const [thread] = await shown(repo);
   assert.equal(
-    [thread, ...thread.replies].map((it) => [it.body, it.editedBy.map(({ author }) => author.name)]),
+    [thread, ...thread.replies].map((it) => [
+      it.body,
+      it.editedBy.map(({ author }) => author.name),
+    ]),
     [
       ["My own", ["Editor"]],
       ["Theirs, and mine", ["Editor"]],

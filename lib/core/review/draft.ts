@@ -25,9 +25,14 @@ const Target = z.discriminatedUnion("type", [
 export type Target = z.infer<typeof Target>;
 
 /** Text that is not in the review yet, with what it is for. */
-export const Draft = z.object({ target: Target, text: z.string(), severity: Severity, kind: Kind,
+export const Draft = z.object({
+  target: Target,
+  text: z.string(),
+  severity: Severity,
+  kind: Kind,
   /** The lines that it was begun on, to show once they have changed. */
-  quote: z.optional(z.array(z.string())) });
+  quote: z.optional(z.array(z.string())),
+});
 export type Draft = z.infer<typeof Draft>;
 
 export const EMPTY_DRAFT = { text: "", severity: "note", kind: "comment" } as const;

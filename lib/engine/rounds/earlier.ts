@@ -60,6 +60,12 @@ export async function atVersion(open: OpenReview, number: number): Promise<OpenR
   return { ...open, branch: null, code: await codeBetween(repo, sides.old, sides.new) };
 }
 
+/** Whether this clone has the code of a version. */
+export async function hasVersion(open: OpenReview, { fingerprint }: Version): Promise<boolean> {
+  const isNow = fingerprint === open.code.fingerprint && !open.code.missing;
+  return isNow || (await sidesOf(open, null, fingerprint)) !== null;
+}
+
 export function requireVersion(open: OpenReview, number: number): Version {
   const { id, versions } = requireReview(open);
   const version = versions.find((it) => it.number === number);

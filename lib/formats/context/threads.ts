@@ -13,7 +13,14 @@ import { ANSWER, type Divisible, type Guards } from "./budget.ts";
 /** More of one line than this is generated, and would only use up the budget. */
 const LONGEST_LINE = 2000;
 
-const COMMENT = { id: true, author: true, provenance: true, body: true, createdAt: true, editedBy: true } as const;
+const COMMENT = {
+  id: true,
+  author: true,
+  provenance: true,
+  body: true,
+  createdAt: true,
+  editedBy: true,
+} as const;
 
 const ThreadAnchor = z.extend(z.pick(AnchorView, { state: true, edited: true, current: true }), {
   origin: Place,
@@ -95,7 +102,14 @@ export function thread(note: NoteView): Thread {
   };
 }
 
-function comment({ id, author, provenance, body, createdAt, editedBy }: Reply): Thread["replies"][number] {
+function comment({
+  id,
+  author,
+  provenance,
+  body,
+  createdAt,
+  editedBy,
+}: Reply): Thread["replies"][number] {
   return { id, author, provenance, body, createdAt, ...(editedBy && { editedBy }) };
 }
 

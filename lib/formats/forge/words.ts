@@ -73,7 +73,10 @@ export function editorsHeading({ id, note, source }: LocalComment, poster: Autho
     ({ author, provenance: { kind } }) =>
       kind !== "import" && !(source !== null && kind === "human" && isPoster(author, poster)),
   );
-  const label = editorsLabel({ editedBy }, (it) => literal(it.author.name || it.author.email) + programOf(it));
+  const label = editorsLabel(
+    { editedBy },
+    (it) => literal(it.author.name || it.author.email) + programOf(it),
+  );
   return label ? [`**${capitalised(label)}**`] : [];
 }
 

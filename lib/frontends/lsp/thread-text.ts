@@ -6,7 +6,13 @@ import { fenced } from "../../core/text/fences.ts";
 import { PROOF_LABELS, STATUS_LABELS } from "../../core/text/labels.ts";
 import { shorten } from "../../core/text/shorten.ts";
 import { plural, shortId } from "../../core/text/wording.ts";
-import { notedLines, speakerName, threadEntries, traits, writerName } from "../../formats/report/describe.ts";
+import {
+  notedLines,
+  speakerName,
+  threadEntries,
+  traits,
+  writerName,
+} from "../../formats/report/describe.ts";
 import { escapeMarkdown } from "../../formats/text/markdown.ts";
 import { visibleLine, visibleText } from "../../formats/text/visible.ts";
 

@@ -39,7 +39,9 @@ export function isFolded({ folds }: Display, note: NoteView): boolean {
 
 /** Whether it is a package manager's record of versions, which few repositories mark as generated. */
 export function isLockFile(path: string): boolean {
-  return /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|(bun|Cargo|composer|deno|flake|Gemfile|mix|pdm|Pipfile|pixi|Podfile|poetry|pubspec|uv|yarn)\.lock)$/.test(path);
+  return /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|(bun|Cargo|composer|deno|flake|Gemfile|mix|pdm|Pipfile|pixi|Podfile|poetry|pubspec|uv|yarn)\.lock)$/.test(
+    path,
+  );
 }
 
 /** The review's own notes, then each file that is changed or noted, then the notes without a place. */

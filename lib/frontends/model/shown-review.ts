@@ -16,7 +16,11 @@ export function shownReview(browsed: Browsed): ShownReview {
 export function afterShowing(shown: ShownReview, next: Browsed): ShownReview {
   if (!next.commit || next.id !== shown.id) return shownReview(next);
   const { wholeFingerprint } = shown;
-  return { ...shownReview(next), wholeFingerprint, outdated: next.wholeFingerprint !== wholeFingerprint };
+  return {
+    ...shownReview(next),
+    wholeFingerprint,
+    outdated: next.wholeFingerprint !== wholeFingerprint,
+  };
 }
 
 /** Lays newer threads over the code that is on the screen. */

@@ -123,7 +123,9 @@ export function drawConversation(look: Look, note: NoteView, history = false): s
 function drawComment(look: Look, note: NoteView, comment: Reply, withId: boolean): string[] {
   const { paint, now } = look;
   const edited = editedLabel(note, comment, (editor) => speakerLabel(look, editor));
-  const when = paint.faint(`, ${relativeTime(comment.createdAt, now)}${edited ? `, ${edited}` : ""}`);
+  const when = paint.faint(
+    `, ${relativeTime(comment.createdAt, now)}${edited ? `, ${edited}` : ""}`,
+  );
   const byline =
     speakerLabel(look, comment) + when + (withId ? `  ${paint.id(shortId(comment.id))}` : "");
   return wrap(byline, look.columns).concat(indent(drawText(narrowed(look, 2), comment.body)));

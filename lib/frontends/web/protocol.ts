@@ -21,6 +21,8 @@ export type FileOutline = Omit<Browsed["files"][number], "hunks"> & {
   counts: { added: number; removed: number; context: number; hunks: number };
   /** What its lines do not tell: "renamed", "binary". */
   facts: string[];
+  /** Whether all that changed in it is white space, which is being ignored. */
+  onlySpace?: true;
 };
 
 export interface ReviewOutline extends Omit<Browsed, "files" | "viewed" | "lapsed"> {
@@ -31,6 +33,8 @@ export interface ReviewOutline extends Omit<Browsed, "files" | "viewed" | "lapse
   files: FileOutline[];
   viewed: string[];
   lapsed: string[];
+  /** Where one commit is shown: the threads on its files that were written elsewhere. */
+  elsewhere: { id: string; path: string; body: string }[];
 }
 
 /** A line's syntax as runs, each a letter of `TOKEN_LETTERS` or `_` and a length: `k5_1n4`. */

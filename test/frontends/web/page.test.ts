@@ -5,13 +5,16 @@ import {
   addNote,
   addNotes,
   decideNotes,
+  editNote,
   markViewed,
   serveWeb,
   showReview,
   waitForReview,
 } from "../../../lib/index.ts";
 import { button, closeBrowser, testInBrowser, withPage } from "../../support/browser.ts";
+import { withPullRequest } from "../../support/github/server.ts";
 import { source, topicRepo } from "../../support/sandbox.ts";
+import { sync } from "../../support/sharing.ts";
 
 const notesOf = async (repo) => (await showReview(repo.options)).notes;
 const line = (page, name) => button(page, `Comment on ${name}`).first();
@@ -48,6 +51,8 @@ testInBrowser(
       await page.getByLabel("Severity").selectOption("high");
       await page.locator("textarea").fill("Is this **safe**?");
       await button(page, "Suggest a change").click();
+      await page.keyboard.type(" // typed");
+      assert.match(await page.locator("textarea").inputValue(), / \/\/ typed\n```$/);
       await button(page, "Preview").click();
       await page.locator(".preview strong").waitFor();
       await button(page, "Write").click();
@@ -76,10 +81,11 @@ testInBrowser(
       const { review } = await showReview(repo.options);
       const woken = waitForReview(review.revision, { ...repo.options, for: "verdict" });
       await button(page, "Finish review").click();
-      await page.getByText(/\d+ unsent events/).waitFor();
+      await page.getByText(/Not synced yet: 1 note/).waitFor();
       await page.getByLabel("Your message").fill("Good now");
       await page.getByRole("radio", { name: "Approve" }).check();
       await page.getByLabel("Sync this review").check();
+      assert.is(await page.getByLabel("Post it").count(), 0);
       await assertAccessible(page);
       await button(page, "Submit review").click();
       await page.getByText(/Sent .*1 approval.* to origin/).waitFor();
@@ -161,22 +167,26 @@ testInBrowser(
       const again = await serveWeb(repo.options);
       try {
         await page.getByText("The server has stopped").waitFor({ state: "detached" });
+        await page.getByText("Your text is kept").waitFor({ state: "detached" });
         await page.reload();
-        assert.is(await page.locator("textarea").inputValue(), "Half a sentence");
+        assert.is(await page.locator("textarea:focus").inputValue(), "Half a sentence");
 
         repo.prepend("a.ts", 3);
-        await page.getByText("The code has changed").waitFor();
+        await button(page, "Show the new code").waitFor();
         assert.match(await page.locator(".line.selected").innerText(), /200[^]*200\);/);
         await button(page, "Comment").click();
         await page.getByText("a.ts is no longer as it is shown").waitFor();
         await button(page, "Show the new code").click();
-        await page.getByText("The code has changed").waitFor({ state: "detached" });
+        await button(page, "Show the new code").waitFor({ state: "detached" });
+        assert.is(await page.locator(".line.selected").count(), 0);
         await page.locator(".scroller").evaluate((it) => (it.scrollTop = 0));
+        await page.locator(".composer .quote", { hasText: "200);" }).waitFor();
         await button(page, "Place on lines…").click();
         await line(page, "added line 2").click();
+        await line(page, "added line 4").click({ modifiers: ["Shift"] });
         await press(page, "Control+Enter");
         await thread(page, "Half a sentence").waitFor();
-        assert.ok(repo.places().includes("exact a.ts:2"));
+        assert.ok(repo.places().includes("exact a.ts:2-4"));
       } finally {
         await again.close();
       }
@@ -255,7 +265,7 @@ testInBrowser(
   "a commit's message takes a note, and versions compare with or without white space",
   async () => {
     const repo = topicRepo();
-    await addNote({ body: "First round" }, repo.options);
+    await addNote({ path: "a.ts", start: 9, body: "**First** round" }, repo.options);
     repo
       .edit("a.ts", (text) => `  ${text}`)
       .write("b.ts", "second\n")
@@ -268,10 +278,15 @@ testInBrowser(
       await page.getByLabel("Compare to").selectOption("2");
       await files(2);
       await button(page, "Ignore white space").click();
-      await line(page, "removed line 1").waitFor({ state: "detached" });
+      await page.getByText("Only white space has changed").waitFor();
+      await files(2);
+      await button(page, "Finish review").click();
+      assert.ok(await page.getByRole("radio", { name: "Approve" }).isDisabled());
+      await press(page, "Escape");
       await page.getByRole("link", { name: "Commits" }).click();
       await page.getByRole("link", { name: "Add b" }).click();
-      await page.getByRole("link", { name: "Commit message" }).waitFor();
+      await page.getByRole("heading", { name: "Commit message" }).waitFor();
+      await page.getByRole("link", { name: "First round", exact: true }).waitFor();
       await line(page, "line 1").click();
       await write(page, "Say why");
       await thread(page, "Say why").waitFor();
@@ -291,7 +306,80 @@ testInBrowser("a stack leads from one review to the next", async () => {
     await stack.getByRole("link").click();
     await page.getByRole("heading", { name: "a.ts" }).waitFor();
     assert.match(page.url(), "/review/topic");
+    await press(page, ")");
+    await page.getByRole("heading", { name: "b.ts" }).waitFor();
+    await press(page, ">");
+    await page.getByText("Commit 1 of 1").waitFor();
   });
 });
+
+testInBrowser(
+  "a second person gets the code from the page, decides, asks for a review and posts",
+  async () => {
+    const { repo: author, github, pr } = await withPullRequest();
+    const bodies = ["One", "Two", "Three"];
+    const { notes } = await addNotes(
+      { notes: bodies.map((body, at) => ({ path: "a.ts", start: at + 1, body })) },
+      author.options,
+    );
+    await sync(author);
+    const repo = github.login(author.clone("Second", "--single-branch -b main"), "second");
+    await sync(repo);
+    await editNote(notes[0].id, { body: "One, reworded" }, repo.options);
+    await withPage(repo, async (page) => {
+      await page.getByRole("link", { name: "topic", exact: true }).click();
+      await page.getByText("cannot be checked").waitFor();
+      await thread(page, "One").getByText("edited by Second").waitFor();
+      await button(page, "Fetch the code").click();
+      await page.getByText("Ask its author to push it").waitFor();
+      repo.sh("git remote set-branches origin '*'; git fetch -q; git branch topic origin/topic");
+      await page.getByText("The code has arrived").waitFor();
+      assert.is(await page.getByText(/There are no changes|check passes/).count(), 0);
+      await button(page, "Finish review").click();
+      assert.ok(await page.getByRole("radio", { name: "Approve" }).isDisabled());
+      await button(page, "Show the code").click();
+      await page.getByText("The check passes").waitFor();
+
+      await button(thread(page, "One"), "Reply…").click();
+      await page.locator("textarea:focus").fill("Agreed");
+      await button(page, "Reply and resolve").click();
+      await page.locator("textarea").waitFor({ state: "detached" });
+      for (const [text, decision] of [
+        ["Two", "Dismiss"],
+        ["Three", "Accept the risk"],
+      ]) {
+        await button(thread(page, text), decision).click();
+        await write(page, "It is known");
+      }
+      const { notes: decided } = await showReview({ ...repo.options, review: "topic" });
+      assert.equal(
+        decided.map(({ status }) => status),
+        ["resolved", "dismissed", "accepted-risk"],
+      );
+
+      author.write("b.ts", "second round\n").commit().sh("git push -q");
+      await addNote({ body: "Look again" }, author.options);
+      await sync(author);
+      await button(page, "Sync").click();
+      await button(page.getByRole("dialog"), "Sync").click();
+      await page.getByText("Fetched the code of 1 review").waitFor();
+      await button(page, "Check it out…").click();
+      await button(page, "Check out").click();
+      await page.getByRole("link", { name: "Changes 2" }).waitFor();
+      assert.is(repo.read("b.ts"), "second round\n");
+
+      await button(page, "Request a review").click();
+      await page.getByLabel("Names or addresses").fill("third@example.com");
+      await press(page, "Enter");
+      await page.getByText("awaited").waitFor();
+      await button(page, "Finish review").click();
+      await page.getByRole("radio", { name: "Approve" }).check();
+      await page.getByLabel("Post it").check();
+      await button(page, "Submit review").click();
+      await page.getByText(/Posted \d+ items to .*\/pull\/7/).waitFor();
+      assert.match(pr.bodies.join(), /Edited by `Second`[^]*One, reworded/);
+    });
+  },
+);
 
 test.run();

@@ -12,7 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../../lib/core/digest.ts";
 import { greeting } from "../../../lib/frontends/web/protocol.ts";
 import { CALLS } from "../../../lib/frontends/web/server/calls.ts";
-import { serveWeb, showReview } from "../../../lib/index.ts";
+import { addNote, serveWeb, showReview } from "../../../lib/index.ts";
 import { PROJECT, testIf } from "../../support/needs.ts";
 import { topicRepo } from "../../support/sandbox.ts";
 
@@ -166,6 +166,16 @@ test("hunks are those of the code that the page was told of, though it has chang
   assert.is(hunks[0].lines.length, 40);
   const unknown = await call("file", { scope, codeKey: "gone", path: "a.ts", whole: false });
   assert.is(unknown.json.error.code, "revision_conflict");
+});
+
+test("a thread is sent again only if it has changed, or the earlier answer is forgotten", async () => {
+  const read = async (after?) => (await call("review", { scope, after })).json.result;
+  const { notes } = await addNote({ body: "Old" }, repo.options);
+  const { threadsKey } = await read();
+  await addNote({ body: "New" }, repo.options);
+  const said = async () => (await read(threadsKey)).notes.slice(-2).map((it) => it.body ?? it);
+  assert.equal(await said(), [notes[0].id, "New"]);
+  assert.equal(await said(), ["Old", "New"]);
 });
 
 test("the server proves that it knows a token, and stores none", async () => {

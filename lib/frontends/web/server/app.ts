@@ -12,6 +12,7 @@ import { packageFile } from "../../../io/package-files.ts";
 import type { Access } from "./access.ts";
 import { CALLS } from "./calls.ts";
 import { HeldCode } from "./held-code.ts";
+import { SentThreads } from "./sent-threads.ts";
 
 const MOST_BODY_BYTES = 4 * 1024 * 1024;
 
@@ -47,7 +48,7 @@ async function bodyOf(c: Context): Promise<unknown> {
 
 export function createApp(live: LiveReview, access: Access, listeners: Listeners): Hono {
   const app = new Hono();
-  const held = new HeldCode();
+  const [held, sent] = [new HeldCode(), new SentThreads()];
 
   app.use(async (c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
@@ -109,7 +110,7 @@ export function createApp(live: LiveReview, access: Access, listeners: Listeners
       const warned = new Set<string>();
       const options = { ...live.options, onWarning: (it: string) => warned.add(it) };
       try {
-        const result: unknown = await run(given as never, { options, held });
+        const result: unknown = await run(given as never, { options, held, sent });
         return c.json({ result: result ?? null, warnings: [...warned] });
       } catch (failure) {
         return c.json({ error: asReviewError(failure), warnings: [...warned] }, 422);

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import * as z from "zod/mini";
 import { applySuggestions } from "../../../actions/apply.ts";
 import { checkReview } from "../../../actions/check.ts";
+import { checkoutReview, fetchCode } from "../../../actions/checkout.ts";
 import { listCommits } from "../../../actions/commits.ts";
 import { openDrafts, sendDraft } from "../../../actions/drafts.ts";
 import { exportReview } from "../../../actions/export.ts";
@@ -11,10 +12,11 @@ import { listReviews } from "../../../actions/list.ts";
 import { reviewLog } from "../../../actions/log.ts";
 import { moveNote } from "../../../actions/move.ts";
 import { postReview } from "../../../actions/post.ts";
+import { requestReview } from "../../../actions/request.ts";
 import { reviewStatus } from "../../../actions/status.ts";
 import { syncReviews } from "../../../actions/sync.ts";
 import { markViewed } from "../../../actions/viewed.ts";
-import { startingReview } from "../../../actions/web.ts";
+import { aboutCode, namesForge, startingReview } from "../../../actions/web.ts";
 import { withdrawComments } from "../../../actions/withdraw.ts";
 import { Place } from "../../../core/anchor/anchor.ts";
 import { digest } from "../../../core/digest.ts";
@@ -22,6 +24,7 @@ import { asReviewError, ReviewError } from "../../../core/error.ts";
 import { RepositoryPath } from "../../../core/path.ts";
 import { Draft, Seen, targetKey } from "../../../core/review/draft.ts";
 import { Id } from "../../../core/review/event.ts";
+import { plural } from "../../../core/text/wording.ts";
 import { findReader } from "../../../engine/identity.ts";
 import type { ReaderOptions } from "../../../engine/options.ts";
 import { withRepository } from "../../../io/git/repository.ts";
@@ -31,10 +34,12 @@ import { type Failure, type ReviewOutline, Scope } from "../protocol.ts";
 import { fileCode } from "./file-code.ts";
 import type { HeldCode } from "./held-code.ts";
 import { searchCode } from "./search.ts";
+import type { SentThreads } from "./sent-threads.ts";
 
 interface Context {
   options: ReaderOptions;
   held: HeldCode;
+  sent: SentThreads;
 }
 
 function call<Shape extends z.core.$ZodShape, Result>(
@@ -93,7 +98,13 @@ export const CALLS = {
     return { reviews, hint: all.hint, here };
   }),
 
-  review: call({ scope: Scope }, ({ scope }, { options, held }) => held.outline(scope, options)),
+  review: call(
+    { scope: Scope, after: z.optional(z.string()) },
+    async ({ scope, after }, { options, held, sent }) => {
+      const outline = await held.outline(scope, options);
+      return { ...outline, ...sent.changed(outline.notes, after) };
+    },
+  ),
 
   file: call(
     { ...shownCode, path: RepositoryPath, whole: z.boolean() },
@@ -111,24 +122,29 @@ export const CALLS = {
   ),
 
   standing: onReview({}, async (_, options) => {
-    const [{ verdicts, landed, unsent, awaiting, notes, stack = [] }, check] = await Promise.all([
+    const [status, check] = await Promise.all([
       reviewStatus(options),
       checkReview(options).then(
         ({ ok, reasons }) => ({ ok, reasons }),
         (failure: unknown): Failure => asReviewError(failure).toJSON(),
       ),
     ]);
+    const { verdicts, requested, landed, unsent, toSend, awaiting, notes, stack = [] } = status;
     const threads = Object.values(notes).reduce((sum, count) => sum + count);
     return {
       verdicts,
       landed,
+      requested,
       stack,
       unsent,
+      toSend,
       threads,
       awaiting: awaiting.map(({ note }) => note.id),
       check,
     };
   }),
+
+  about: onReview({}, (_, options) => aboutCode(options)),
 
   commits: onReview({ since: Scope.shape.since }, async ({ since }, options) => {
     const { commits } = await listCommits({ ...options, since });
@@ -152,9 +168,15 @@ export const CALLS = {
   }),
 
   send: onReview(
-    { draft: Draft, revision, fingerprint: z.optional(z.string()) },
+    { draft: Draft, revision, fingerprint: z.nullish(z.string()) },
     ({ draft, revision, fingerprint }, options) =>
       sendDraft(draft, { ...options, revision, fingerprint }),
+  ),
+
+  /** With no names it only suggests some. */
+  request: onReview(
+    { names: z.array(z.string()), remove: z.boolean() },
+    ({ names, remove }, options) => requestReview(names, { ...options, remove }),
   ),
 
   apply: onReview({ comment: Id, revision }, async ({ comment, revision }, options) => {
@@ -176,10 +198,23 @@ export const CALLS = {
       markViewed([path], { ...options, fromRoot: true, seen, undo, commit }),
   ),
 
-  /** With a review, only that one is sent. */
-  sync: call({ review: z.optional(z.string()), dryRun: z.boolean() }, async (input, { options }) =>
-    drawSync(await syncReviews({ ...options, ...input })),
+  /** With a review, only that one is sent. Code that the reviews are about comes too. */
+  sync: call(
+    { review: z.optional(z.string()), dryRun: z.boolean() },
+    async (input, { options }) => {
+      const lines = drawSync(await syncReviews({ ...options, ...input }));
+      const { fetched = [] } = input.dryRun ? {} : await fetchCode({ ...options, ifLacking: true });
+      return fetched.length > 0
+        ? [...lines, `Fetched the code of ${plural(fetched.length, "review")}`]
+        : lines;
+    },
   ),
+
+  fetch: call({}, (_, { options }) => fetchCode(options)),
+
+  checkout: onReview({}, (_, options) => checkoutReview(options)),
+
+  canPost: call({}, (_, { options }) => namesForge(options)),
 
   post: onReview({}, (_, options) => postReview(options)),
 };

@@ -1,9 +1,11 @@
 import { type Browsed, type BrowseOptions, browseReview } from "../../../actions/browse.ts";
 import { diffReview } from "../../../actions/diff.ts";
+import { showReview } from "../../../actions/show.ts";
 import { countLines } from "../../../core/changeset/diff-lines.ts";
 import { digestOf } from "../../../core/digest.ts";
 import { ReviewError } from "../../../core/error.ts";
 import { once } from "../../../core/memoize.ts";
+import { lastPlace } from "../../../core/review/view.ts";
 import type { ReaderOptions } from "../../../engine/options.ts";
 import { fileFacts } from "../../../formats/text/file-facts.ts";
 import { sourceLabel } from "../../terminal/look.ts";
@@ -48,6 +50,9 @@ export class HeldCode {
       files: held.outlines(),
       viewed: [...viewed],
       lapsed: [...lapsed],
+      elsewhere: rest.commit
+        ? await threadsElsewhere({ files, notes: rest.notes }, { ...options, review: scope.review })
+        : [],
     };
   }
 
@@ -78,13 +83,49 @@ async function browse(
   const options = { ...reader, review };
   if (typeof since !== "number" && until === undefined && !ignoreSpace)
     return browseReview({ ...options, commit, since: since === "viewed", quick: true });
-  const [browsed, diff] = await Promise.all([
+  const [browsed, diff, ignoring] = await Promise.all([
     browseReview({ ...options, commit: until === undefined ? commit : undefined, quick: true }),
-    diffReview({ ...options, ...compared }),
+    diffReview({ ...options, ...compared, ignoreSpace: false }),
+    ignoreSpace ? diffReview({ ...options, ...compared }) : null,
   ]);
-  const { files, message, notes, fingerprint } = diff;
-  const shown = { files: message ? [message, ...files] : files, notes, fingerprint };
+  const { message, notes, fingerprint } = diff;
+  const wholeFingerprint =
+    until === undefined
+      ? browsed.wholeFingerprint
+      : (browsed.review?.versions[until - 1]?.fingerprint ?? null);
+  const reads = [until === undefined ? browsed : diff, ignoring ?? diff];
+  if (reads.some((it) => it.fingerprint !== fingerprint))
+    throw new ReviewError("revision_conflict", "the code changed while it was read");
+  const files = ignoring ? withoutSpace(diff.files, ignoring.files) : diff.files;
+  const shown = {
+    files: message ? [message, ...files] : files,
+    notes,
+    fingerprint,
+    wholeFingerprint,
+  };
   return { ...browsed, ...shown, commit: diff.commit, since: since !== undefined };
+}
+
+/** Git drops a file in which only white space changed. That may be all that is wrong, so it stays listed. */
+function withoutSpace(all: Browsed["files"], ignoring: Browsed["files"]) {
+  const hunksOf = new Map(ignoring.map(({ path, hunks }) => [path, hunks]));
+  return all.map((file) => {
+    const hunks = hunksOf.get(file.path) ?? [];
+    return {
+      ...file,
+      hunks,
+      ...(hunks.length === 0 && file.hunks.length > 0 && { onlySpace: true }),
+    };
+  });
+}
+
+async function threadsElsewhere(commit: Pick<Browsed, "files" | "notes">, options: ReaderOptions) {
+  const paths = new Set(commit.files.map(({ path }) => path));
+  const shown = new Set(commit.notes.map(({ id }) => id));
+  return (await showReview(options)).notes.flatMap((note) => {
+    const [{ id, body }, path] = [note, lastPlace(note)?.path];
+    return path && paths.has(path) && !shown.has(id) ? { id, path, body } : [];
+  });
 }
 
 function outlineOf(file: Browsed["files"][number]): FileOutline {

@@ -18,7 +18,7 @@ class App {
   inbox: Output<"inbox"> | null = null;
   failure: string | null = null;
   isLoading = true;
-  dialog: "help" | "finish" | "drafts" | null = null;
+  dialog: "help" | "finish" | "drafts" | "request" | null = null;
 
   /** By review, so that they outlast a change of the diff that is shown. */
   readonly #drafts = new Map<string, Drafts>();
@@ -30,6 +30,7 @@ class App {
     addEventListener("popstate", () => void this.#onAddress());
     addEventListener("click", (event) => this.#onLink(event));
     addEventListener("pagehide", () => this.#savePlace());
+    addEventListener("focus", () => void this.page?.drafts.catchUp());
     void follow((change) => void this.#onChange(change === "ready"));
     await this.visit();
   }
@@ -74,6 +75,8 @@ class App {
     if (!page || !address) return;
     page.tab = address.tab ?? "changes";
     page.drawer = false;
+    // After a reload, typing goes on where it was.
+    if (page.drafts.focusedDraft?.target.type === "verdict") this.dialog = "finish";
     if (page.tab !== "changes") return;
     if (!anchor) return address.spot && goToSpot(page, address.spot);
     const part = page.part(anchor.part);
@@ -94,7 +97,7 @@ class App {
       this.#drafts.set(name, (drafts = new Drafts(scope.review, name)));
       await drafts.load();
     }
-    return { page: new ReviewPage(scope, read, drafts) };
+    return { page: new ReviewPage(scope, read, drafts, this.page) };
   }
 
   async #onAddress(): Promise<void> {
@@ -106,7 +109,7 @@ class App {
   async #onChange(mayHaveMissedSome: boolean): Promise<void> {
     if (mayHaveMissedSome) {
       this.page?.code.retry();
-      for (const drafts of this.#drafts.values()) void drafts.save();
+      for (const drafts of this.#drafts.values()) void drafts.catchUp();
     }
     if (this.page) await this.page.refresh();
     else if (!this.isLoading) await this.visit();

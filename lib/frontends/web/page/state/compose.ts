@@ -5,6 +5,7 @@ import type { Reply } from "../../../../core/review/review.ts";
 import {
   asSuggestion,
   joinSuggestion,
+  suggestionsOf,
   takesSuggestion,
 } from "../../../../core/review/suggestion.ts";
 import type { NoteView } from "../../../../core/review/view.ts";
@@ -76,13 +77,14 @@ export function useSelection(
     return;
   }
   page.placing = null;
+  const quote = selection.lines ?? undefined;
   const moved = placing && drafts.get(placing.draft);
   if (moved) {
     drafts.remove(moved.target);
     const text = [drafts.get(target)?.text, moved.text].filter(Boolean).join("\n\n");
-    drafts.set({ ...moved, target, text });
+    drafts.set({ ...moved, target, text, quote });
   }
-  compose(page, target, start);
+  compose(page, target, { ...start, quote });
 }
 
 export function commentOnFile(page: ReviewPage, { section }: Part): void {
@@ -91,6 +93,12 @@ export function commentOnFile(page: ReviewPage, { section }: Part): void {
 
 export function suggestionBlock(lines: readonly string[]): string {
   return joinSuggestion({ body: "", suggestion: asSuggestion(lines) });
+}
+
+/** Where typing goes on in a draft: at its end, but inside a suggestion that ends it. */
+export function caretIn(text: string): number {
+  const fence = /\n`{3,}$/.exec(text);
+  return fence && suggestionsOf({ body: text }).length > 0 ? fence.index : text.length;
 }
 
 export function suggest(page: ReviewPage): void {
@@ -117,17 +125,42 @@ export function linesOf(part: Part, target: Target): string[] | null {
   return first >= 0 && lines.length === place.end - place.start + 1 ? lines : null;
 }
 
-/** A press on a line's number starts a selection, or with Shift extends one. Letting go opens the box. */
+/**
+ * A press on a line's number starts a selection, or with Shift extends one. Letting go opens the box, and
+ * one that was open on the shorter selection moves there with its text.
+ */
 export function startDrag(page: ReviewPage, row: RowId, half: Side, extend: boolean): void {
-  const from =
-    extend && page.cursor?.part === row.part ? (page.mark ?? page.cursor.item) : row.item;
+  const isExtending = extend && page.cursor?.part === row.part;
+  const box = isExtending ? boxAtCursor(page, row) : undefined;
+  const from = box?.farEnd ?? (isExtending ? (page.mark ?? page.cursor?.item) : row.item);
   setCursor(page, row);
   Object.assign(page, { half, mark: from, isDragging: true });
   const finish = () => {
     page.isDragging = false;
+    const { placing } = page;
+    if (box && !page.drafts.isUntouched(box.target)) page.placing ??= { draft: box.target };
     useSelection(page, selected(page));
+    if (!placing) page.placing = null;
   };
   addEventListener("mouseup", finish, { once: true });
+}
+
+/** The box whose lines have the cursor, with the one of its two end rows that is farther from `row`. */
+function boxAtCursor(page: ReviewPage, row: RowId) {
+  const items = page.part(row.part)?.items() ?? [];
+  const [cursor = -1, to = -1] = [page.cursor, row].map((it) =>
+    items.findIndex(({ key }) => key === it?.item),
+  );
+  for (const item of items) {
+    if (item.kind !== "draft" || item.adrift || item.target.type !== "note") continue;
+    const { side = "new", start, end } = item.target.place ?? {};
+    const [first = -1, last = -1] = [start, end].map((line) =>
+      items.findIndex((it) => line && hasLine(it, side, line)),
+    );
+    if (first >= 0 && first <= cursor && cursor <= last)
+      return { target: item.target, farEnd: items[to < first ? last : first]?.key };
+  }
+  return undefined;
 }
 
 export function dragTo(page: ReviewPage, row: RowId): void {

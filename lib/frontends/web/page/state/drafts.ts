@@ -1,4 +1,5 @@
 import { Draft, EMPTY_DRAFT, type Target, targetKey } from "../../../../core/review/draft.ts";
+import type { Failure } from "../../protocol.ts";
 import { call } from "./connection.ts";
 import { redraw } from "./redraw.ts";
 import { recall, remember, rememberedKeys } from "./storage.ts";
@@ -21,10 +22,9 @@ export class Drafts {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Why a box's text was refused. */
-  readonly failures = new Map<string, string>();
+  readonly failures = new Map<string, Failure>();
   readonly sending = new Set<string>();
-  /** The box that has the keyboard, even while it is scrolled out of the page. */
-  focused: string | null = null;
+  #focused: string | null = null;
 
   /** @param name tells this review of this clone from any other in the browser's storage */
   constructor(review: string, name: string) {
@@ -37,6 +37,37 @@ export class Drafts {
     for (const draft of saved) this.#open.set(targetKey(draft.target), draft);
     for (const stored of rememberedKeys(this.#prefix))
       this.#change(stored.slice(this.#prefix.length), Draft.safeParse(recall(stored)).data ?? null);
+    const focused = recall(`focus ${this.#prefix}`, "sessionStorage") as string;
+    if (this.#open.has(focused)) this.#focused = focused;
+  }
+
+  /** Saves what could not be, and takes in what another tab or `ui` has done with the rest. */
+  catchUp(): Promise<void> {
+    for (const [key, { code }] of this.failures) if (code === "offline") this.failures.delete(key);
+    return (this.#saving = this.save().then(async () => {
+      const saved = await call("drafts", { review: this.#review }, () => {}).catch(() => null);
+      const byKey = new Map(saved?.map((draft) => [targetKey(draft.target), draft]));
+      for (const key of saved ? [...this.#open.keys(), ...byKey.keys()] : []) {
+        if (this.#unsaved.has(key) || this.#untouched.has(key) || this.sending.has(key)) continue;
+        const draft = byKey.get(key);
+        if (draft) this.#open.set(key, draft);
+        else this.#close(key);
+      }
+      redraw();
+    }));
+  }
+
+  /** The key of the box that has the keyboard, even while it is scrolled out of the page, and over a reload. */
+  get focused(): string | null {
+    return this.#focused;
+  }
+
+  set focused(key: string | null) {
+    remember(`focus ${this.#prefix}`, (this.#focused = key) ?? undefined, "sessionStorage");
+  }
+
+  get focusedDraft(): Draft | undefined {
+    return this.#open.get(this.#focused ?? "");
   }
 
   get all(): Draft[] {
@@ -110,11 +141,13 @@ export class Drafts {
     if (shown && !stored) this.#untouched.add(key);
     else this.#untouched.delete(key);
     if (shown) this.#open.set(key, shown);
-    else {
-      this.#open.delete(key);
-      this.failures.delete(key);
-      if (this.focused === key) this.focused = null;
-    }
+    else this.#close(key);
     redraw();
+  }
+
+  #close(key: string): void {
+    this.#open.delete(key);
+    this.failures.delete(key);
+    if (this.focused === key) this.focused = null;
   }
 }

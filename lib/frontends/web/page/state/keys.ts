@@ -1,5 +1,5 @@
 // The keys of `git review ui`. The help is drawn from the same table.
-import { targetKey } from "../../../../core/review/draft.ts";
+
 import type { Decision } from "../../../../core/review/event.ts";
 import { isPending } from "../../../../core/review/status.ts";
 import { suggestingComment } from "../../../../core/review/suggestion.ts";
@@ -9,6 +9,7 @@ import { isFolded } from "../../../model/sections.ts";
 import { usKey } from "../../../tui/update/layouts.ts";
 import { app } from "./app.ts";
 import {
+  caretIn,
   commentOnFile,
   compose,
   edit,
@@ -17,6 +18,7 @@ import {
   suggest,
   useSelection,
 } from "./compose.ts";
+import { call } from "./connection.ts";
 import {
   chooseHalf,
   expand,
@@ -146,6 +148,26 @@ export function toggleSince({ scope }: ReviewPage): Promise<void> {
   });
 }
 
+/** The next commit, and past either end the whole change. */
+const toCommit =
+  (by: 1 | -1): Run =>
+  async ({ scope }) => {
+    const { review } = scope;
+    const { length } = await call("commits", { review }, () => {});
+    if (length === 0) return tell("Nothing is committed yet.");
+    const commit = ((scope.commit ?? 0) + by + length + 1) % (length + 1);
+    return app.go({ scope: { ...scope, until: undefined, commit } });
+  };
+
+const alongStack =
+  (by: 1 | -1): Run =>
+  async ({ standing, shown, scope: { review } }) => {
+    const { stack } = standing ?? (await call("standing", { review }, () => {}));
+    const next = stack[stack.findIndex(({ id }) => id === shown.id) + by];
+    if (next) return app.go({ scope: { review: next.id } });
+    return tell(`There is no review ${by > 0 ? "above" : "below"} this one.`);
+  };
+
 function escape(page: ReviewPage): void {
   if (page.mark === null && !page.placing && !page.drawer) search.close();
   Object.assign(page, { mark: null, placing: null, drawer: false });
@@ -168,6 +190,16 @@ export const KEYS: Record<string, Binding[]> = {
     },
     { keys: { "]": toHunk(1), "[": toHunk(-1) }, does: "The next, previous hunk" },
     { keys: { t: toThread(1), T: toThread(-1) }, does: "The next, previous open thread" },
+    {
+      keys: { ">": toCommit(1), "<": toCommit(-1) },
+      does: "The next, previous commit",
+      anywhere: true,
+    },
+    {
+      keys: { ")": alongStack(1), "(": alongStack(-1) },
+      does: "Up, down the stack",
+      anywhere: true,
+    },
     { keys: { "/": focusSearch }, does: "Search paths, code and threads" },
     {
       keys: { n: (it) => search.step(it, 1), N: (it) => search.step(it, -1) },
@@ -190,6 +222,18 @@ export const KEYS: Record<string, Binding[]> = {
     },
     { keys: { f: toggleTree }, does: "Hide or show the tree" },
     { keys: { L: toggleSince }, does: "Since you last looked", anywhere: true },
+    {
+      keys: {
+        S: ({ scope, tab }) =>
+          app.go(
+            tab === "threads"
+              ? { scope }
+              : { scope: { ...scope, commit: undefined }, tab: "threads" },
+          ),
+      },
+      does: "The list of threads, and back",
+      anywhere: true,
+    },
     { keys: { R: (it) => it.reload() }, does: "Load code that has changed", anywhere: true },
     { keys: { Escape: escape }, does: "End a selection or a search" },
     { keys: { "?": () => app.show("help") }, does: "These keys", anywhere: true },
@@ -276,10 +320,11 @@ function bound(page: ReviewPage, event: KeyboardEvent, target: HTMLElement): Run
 
 /** A letter meant for a box that was scrolled out of the page goes into it, and is no command. */
 function resumedTyping({ drafts, tab }: ReviewPage, event: KeyboardEvent): Run | undefined {
-  const target = drafts.all.find((it) => targetKey(it.target) === drafts.focused)?.target;
-  if (!target || tab !== "changes" || event.key.length > 1 || event.ctrlKey || event.metaKey)
-    return undefined;
-  const draft = drafts.get(target);
-  if (draft) drafts.set({ ...draft, text: draft.text + event.key });
-  return (page) => goToDraft(page, target);
+  const draft = drafts.focusedDraft;
+  const isTyping = event.key.length === 1 || event.key === "Enter" || event.key === "Backspace";
+  if (!draft || tab !== "changes" || !isTyping || event.ctrlKey || event.metaKey) return undefined;
+  const [{ text }, at] = [draft, caretIn(draft.text)];
+  if (event.key.length === 1)
+    drafts.set({ ...draft, text: text.slice(0, at) + event.key + text.slice(at) });
+  return (page) => goToDraft(page, draft.target);
 }

@@ -79,7 +79,7 @@ export async function goToSpot(page: ReviewPage, spot: Spot): Promise<void> {
   const part =
     page.parts.find(({ section }) => section.file && pathOn(side, section.file) === path) ??
     page.parts.find(({ section }) => section.path === path);
-  if (!part) return tell(`${path} is not in this diff.`, "caution");
+  if (!part) return tell(`This diff has no file ${path}.`, "caution");
   if (!start) return setCursor(page, { part: part.key, item: HEADING }, "start");
 
   const find = async (line: number) =>
@@ -89,9 +89,10 @@ export async function goToSpot(page: ReviewPage, spot: Spot): Promise<void> {
     await expand(page, part.section.path, start + shift - AROUND, (end ?? start) + shift + AROUND);
   }
   const [first, last] = [await find(start), await find(end ?? start)];
-  if (!first) tell(`${path} has no line ${start} here.`, "caution");
+  if (!first) tell(`There is no line ${start} in ${path}.`, "caution");
   setCursor(page, { part: part.key, item: first?.key ?? HEADING }, first ? "center" : "start");
   page.half = side;
+  page.linked = page.cursor;
   page.mark = first && last !== first ? (last?.key ?? null) : null;
 }
 
@@ -107,7 +108,8 @@ async function goToThread(
   align: Alignment = "center",
 ): Promise<void> {
   const [note, ...others] = page.shown.notes.filter((it) => it.id.startsWith(id));
-  if (!note || others.length > 0) return tell(`This review has no thread ${id}.`, "caution");
+  if (!note || others.length > 0)
+    return tell(`This ${page.shown.commit ? "commit" : "review"} has no thread ${id}.`, "caution");
   page.fold(note.id, false);
   const part = page.parts.find(({ section }) => section.notes.includes(note));
   if (!part) return tell("That thread is on a file that this diff leaves out.", "caution");

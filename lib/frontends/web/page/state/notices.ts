@@ -48,11 +48,16 @@ export function ask(question: Omit<Question, "answer">): Promise<boolean> {
   });
 }
 
+/** A message with a capital, unless it starts with a path or a name in which case matters. */
+export function sentence(message: string): string {
+  return /^[a-z]+[ ,:]/.test(message) ? capitalised(message) : message;
+}
+
 /** A failure as a sentence or two. A conflict's hint is for the command line, and is replaced. */
 export function describeFailure(failure: unknown): string {
   const { code, message, hint } = failure as Failure;
   const wayOut = code === "revision_conflict" ? "look at what has changed, and try again" : hint;
-  return [message, wayOut].flatMap((it) => (it ? `${capitalised(it)}.` : [])).join(" ");
+  return [message, wayOut].flatMap((it) => (it ? `${sentence(it)}.` : [])).join(" ");
 }
 
 export function tellFailure(failure: unknown): void {

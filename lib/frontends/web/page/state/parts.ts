@@ -9,7 +9,7 @@ import type { Row } from "../../../model/rows.ts";
 import { type Display, isFolded, type Section, sectionsOf } from "../../../model/sections.ts";
 import { seenOf } from "../../../model/selection.ts";
 import type { ShownReview } from "../../../model/shown-review.ts";
-import type { FileCode, FileOutline } from "../../protocol.ts";
+import type { FileCode, FileOutline, ReviewOutline } from "../../protocol.ts";
 import type { LoadedCode } from "./loaded-code.ts";
 
 /** Likely heights in pixels, for what has not been drawn yet. */
@@ -20,6 +20,8 @@ export type Item = { key: string; guess: number } & (
   | Exclude<Row, { kind: "verdict" }>
   /** `adrift` if what it was written on is not shown. */
   | { kind: "draft"; target: Target; adrift: boolean }
+  /** Names the file's threads that were written on other code than this commit. */
+  | { kind: "elsewhere" }
   | { kind: "images"; images: NonNullable<FileCode["images"]> }
   | { kind: "loading"; failure: string | undefined }
 );
@@ -42,6 +44,7 @@ export interface PartsInput {
   outlines: ReadonlyMap<string, FileOutline>;
   code: LoadedCode;
   display: Display;
+  elsewhere: ReviewOutline["elsewhere"];
   /** Of the open text boxes. */
   targets: readonly Target[];
 }
@@ -87,7 +90,7 @@ function threadGuess(display: Display, note: NoteView): number {
   return isFolded(display, note) ? HEIGHTS.folded : HEIGHTS.thread;
 }
 
-function itemsOf({ section, code, hasCode, guess }: Part, input: PartsInput): Item[] {
+function itemsOf({ section, outline, code, hasCode, guess }: Part, input: PartsInput): Item[] {
   const heading: Item = { kind: "heading", at: 0, key: HEADING, guess: HEIGHTS.heading };
   if (hasCode && !code) {
     const failure = input.code.failures.get(section.path);
@@ -96,6 +99,8 @@ function itemsOf({ section, code, hasCode, guess }: Part, input: PartsInput): It
     return [heading, { ...loading, guess: guess - HEIGHTS.heading }, ...threads];
   }
   const items = [heading as Item];
+  if (!section.folded && input.elsewhere.some(({ path }) => path === section.path))
+    items.push({ kind: "elsewhere", key: "elsewhere", guess: HEIGHTS.folded });
   const length = code?.lines?.length;
   for (const row of section.rows()) {
     const key = itemKey(row);
@@ -108,7 +113,10 @@ function itemsOf({ section, code, hasCode, guess }: Part, input: PartsInput): It
   if (hasCode && code?.images)
     items.push({ kind: "images", images: code.images, key: "images", guess: HEIGHTS.other });
   else if (hasCode && section.file && code?.hunks.length === 0) {
-    const text = section.file.binary ? "Binary file not shown." : "No lines have changed.";
+    const unchanged = outline?.onlySpace
+      ? "Only white space has changed, and that is being ignored."
+      : "No lines have changed.";
+    const text = section.file.binary ? "Binary file not shown." : unchanged;
     items.splice(1, 0, { kind: "text", at: 0, text, key: "text", guess: HEIGHTS.heading });
   }
   return items;

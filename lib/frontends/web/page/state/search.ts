@@ -62,24 +62,30 @@ class Search {
     if (query !== this.query) return;
     const byPath = groupBy(hits, ({ path }) => path);
     this.hits = page.parts.flatMap((part) =>
-      hitsIn(part, pattern, byPath.get(part.section.path) ?? []),
+      hitsIn(page, part, pattern, byPath.get(part.section.path) ?? []),
     );
     this.unlisted = total - hits.length;
     redraw();
   }
 }
 
-function hitsIn({ section: { path, notes } }: Part, pattern: RegExp, code: CodeHit[]): Hit[] {
+function hitsIn(
+  page: ReviewPage,
+  { section: { path, notes } }: Part,
+  pattern: RegExp,
+  code: CodeHit[],
+): Hit[] {
   const lines = code.map(({ side, line, text }): Hit => {
     const spot = { path, side, start: line, end: line };
-    return { kind: "code", spot, label: placeName(spot), text };
+    return { kind: "code", spot, label: placeName({ ...spot, path: page.nameOf(path) }), text };
   });
   const threads = notes.flatMap((note): Hit[] => {
     const said = [note, ...note.replies, ...note.events].map(({ body }) => body);
     const text = [...said, note.suggestion]
       .flatMap((it) => it?.split("\n") ?? [])
       .find((it) => pattern.test(it));
-    const label = note.anchor?.current ? placeName(note.anchor.current) : "Thread";
+    const place = note.anchor?.current;
+    const label = place ? placeName({ ...place, path: page.nameOf(place.path) }) : "Thread";
     return text ? [{ kind: "thread", spot: { thread: note.id }, label, text }] : [];
   });
   const file: Hit[] = pattern.test(path)

@@ -1,20 +1,23 @@
 import { useEffect } from "preact/hooks";
-import { capitalised } from "../../../../core/text/wording.ts";
+import { capitalised, shortId } from "../../../../core/text/wording.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
-import { hrefOf, type Tab } from "../state/address.ts";
+import { hrefOf, parseAddress, type Tab } from "../state/address.ts";
 import { app } from "../state/app.ts";
 import { startPlacing } from "../state/compose.ts";
 import { connection } from "../state/connection.ts";
 import { dismiss, notices } from "../state/notices.ts";
+import { remote, sync } from "../state/remote.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { search } from "../state/search.ts";
 import { changeSettings, narrow, settings, THEMES } from "../state/settings.ts";
-import { Banner, classes, Empty, Icon, IconButton, Pill } from "./bits.tsx";
+import { Banner, classes, Empty, Icon, IconButton, Message, Pill } from "./bits.tsx";
+import { Outdated } from "./code-state.tsx";
 import { Commits } from "./commits.tsx";
 import { Confirm, DraftsDialog, Finish, Help } from "./dialogs.tsx";
 import { Counts } from "./file.tsx";
 import { Inbox } from "./inbox.tsx";
 import { History, Threads } from "./lists.tsx";
+import { RequestDialog } from "./reviewers.tsx";
 import { Scroller } from "./scroller.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -32,7 +35,7 @@ export function App() {
   useEffect(() => void (document.title = title), [title]);
   const nextTheme = THEMES[(THEMES.indexOf(settings.theme) + 1) % THEMES.length] ?? "system";
   return (
-    <div class={classes("app", app.isLoading && "loading")}>
+    <div class={classes("app", (app.isLoading || remote.isBusy) && "loading")}>
       <header>
         <div class="masthead">
           <a class="home together" href="/" title="Inbox">
@@ -56,8 +59,18 @@ export function App() {
               onClick={() => app.show("help")}
             />
           </span>
+          {page && clone?.hasRemote && (
+            <button
+              class="tall"
+              aria-label="Sync"
+              disabled={remote.isBusy}
+              onClick={() => sync(page)}
+            >
+              <Icon name="sync" /> <span class="wide-only">Sync</span>
+            </button>
+          )}
           {page && (
-            <button class="primary" onClick={() => app.show("finish")}>
+            <button class="primary tall" onClick={() => app.show("finish")}>
               Finish review
             </button>
           )}
@@ -71,13 +84,14 @@ export function App() {
       {dialog === "help" && <Help />}
       {dialog === "finish" && page && <Finish page={page} />}
       {dialog === "drafts" && page && <DraftsDialog page={page} />}
+      {dialog === "request" && page && <RequestDialog page={page} />}
       {notices.question && <Confirm question={notices.question} />}
     </div>
   );
 }
 
 function Title({ page }: { page: ReviewPage }) {
-  const { review } = page.shown;
+  const [{ review, source }, target] = [page.shown, page.about?.target];
   const state = page.standing?.landed ? "landed" : (review?.state ?? "not started");
   return (
     <>
@@ -88,7 +102,17 @@ function Title({ page }: { page: ReviewPage }) {
         <Pill tone={state === "open" ? "good" : review ? "done" : "plain"}>
           {capitalised(state)}
         </Pill>
-        <code class="subject clipped">{page.subject}</code>
+        {source.kind === "branch" && target && target !== source.branch ? (
+          <>
+            {review?.title && <code class="subject clipped">{visibleLine(source.branch)}</code>}
+            <span class="muted">into</span>
+            <code class="subject clipped">
+              {visibleLine(target.replace(/^[0-9a-f]{40,}$/, shortId))}
+            </code>
+          </>
+        ) : (
+          review?.title && <code class="subject clipped">{page.subject}</code>
+        )}
         {review?.uncommitted && <Pill tone="caution">uncommitted changes</Pill>}
       </span>
     </>
@@ -98,7 +122,7 @@ function Title({ page }: { page: ReviewPage }) {
 function Tabs({ page }: { page: ReviewPage }) {
   const { shown, scope, outlines } = page;
   const tabs: [Tab, icon: string, count?: number | undefined][] = [
-    ["changes", "diff", shown.files.length],
+    ["changes", "diff", shown.missing ? undefined : shown.files.length],
     ["threads", "comment-discussion", shown.commit ? page.standing?.threads : shown.notes.length],
     ["commits", "git-commit"],
     ["history", "history"],
@@ -111,7 +135,10 @@ function Tabs({ page }: { page: ReviewPage }) {
         <a
           key={tab}
           href={hrefOf({
-            scope: tab === "threads" && shown.commit ? { review: scope.review } : scope,
+            scope:
+              (tab === "threads" || tab === "history") && shown.commit
+                ? { review: scope.review }
+                : scope,
             tab,
           })}
           aria-current={page.tab === tab && "page"}
@@ -152,6 +179,8 @@ function Review({ page }: { page: ReviewPage }) {
 
 function Failure({ text }: { text: string }) {
   const isRefused = connection.status === "refused";
+  const review = parseAddress(new URL(location.href))?.scope.review;
+  const whole = review && hrefOf({ scope: { review } });
   return (
     <main class="column">
       <h1 class="unseen">git review</h1>
@@ -160,10 +189,15 @@ function Failure({ text }: { text: string }) {
         title={isRefused ? "This browser has not been let in" : "This cannot be shown"}
       >
         <p>
-          {isRefused
-            ? "An address works once. Open the latest that git review web has printed."
-            : visibleLine(text)}
+          {isRefused ? (
+            "An address works once. Open the latest that git review web has printed."
+          ) : (
+            <Message text={text} />
+          )}
         </p>
+        {!isRefused && whole && whole !== location.pathname + location.search && (
+          <a href={whole}>Show the whole change</a>
+        )}
         {!isRefused && <a href="/">Go to the inbox</a>}
       </Empty>
     </main>
@@ -191,14 +225,11 @@ function Alerts() {
         </Banner>
       )}
       {status === "online" && page?.failure && (
-        <Banner tone="bad">This may be out of date. {visibleLine(page.failure)}</Banner>
-      )}
-      {page?.shown.outdated && (
-        <Banner tone="accent">
-          <span class="grow">The code has changed.</span>
-          <button onClick={() => page.reload()}>Show the new code</button>
+        <Banner tone="bad">
+          <Message text={`This may be out of date. ${page.failure}`} />
         </Banner>
       )}
+      {page && app.dialog !== "finish" && <Outdated page={page} />}
       {page?.placing && (
         <Banner tone="accent">
           <span class="grow">
@@ -209,7 +240,7 @@ function Alerts() {
       )}
       {notices.shown.map((notice) => (
         <div key={notice} class={`banner notice ${notice.tone}`}>
-          <span class="grow">{visibleLine(capitalised(notice.text))}</span>
+          <Message text={notice.text} />
           {notice.undo && <button onClick={() => (notice.undo?.(), dismiss(notice))}>Undo</button>}
           <IconButton icon="x" label="Close notice" onClick={() => dismiss(notice)} />
         </div>

@@ -5,6 +5,7 @@ import type { Reply } from "../../../../core/review/review.ts";
 import { PROOF_LABELS } from "../../../../core/text/labels.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { relativeTime } from "../../../terminal/time.ts";
+import { sentence } from "../state/notices.ts";
 
 export type Tone = "plain" | "good" | "bad" | "caution" | "accent" | "done";
 
@@ -80,6 +81,10 @@ export function Speaker({ of }: { of: Pick<Reply, "author" | "provenance" | "pro
   );
 }
 
+export const Person = ({ author }: Pick<Reply, "author">) => (
+  <Speaker of={{ author, provenance: { kind: "human", producer: null } }} />
+);
+
 export function Banner({ tone, children }: { tone: Tone; children: ComponentChildren }) {
   return (
     <div class={`banner ${tone}`} role={tone === "bad" ? "alert" : "status"}>
@@ -109,7 +114,7 @@ export function Dialog(props: {
   useLayoutEffect(() => {
     const [opener, element] = [document.activeElement as HTMLElement | null, dialog.current];
     element?.showModal();
-    element?.querySelector<HTMLElement>("textarea, .primary")?.focus();
+    element?.querySelector<HTMLElement>("textarea, input[type=text], .primary")?.focus();
     return () => {
       element?.close();
       opener?.focus({ preventScroll: true });
@@ -152,4 +157,8 @@ export function LongList<Entry>(props: {
   );
 }
 
-export const firstLine = (text: string) => visibleLine(/\S.{0,200}/.exec(text)?.[0] ?? "");
+/** A message for the reader, in which commands and flags stand between backticks. */
+export function Message({ text }: { text: string }) {
+  const parts = visibleLine(sentence(text)).split(/`([^`]+)`/);
+  return <span class="message">{parts.map((it, at) => (at % 2 ? <code>{it}</code> : it))}</span>;
+}

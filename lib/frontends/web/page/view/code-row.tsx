@@ -14,6 +14,9 @@ import type { ReviewPage } from "../state/review-page.ts";
 import { classes, IconButton } from "./bits.tsx";
 import { CodeText } from "./code-text.tsx";
 
+/** How much of a long line is shown at once: about ten rows of one half. */
+const PART_LENGTH = 600;
+
 const wordsByPiece = new WeakMap<Hunk, Map<DiffLine, Span[] | undefined>>();
 
 function wordsOf(line: DiffLine, piece: Hunk | null): Span[] | undefined {
@@ -111,7 +114,7 @@ export class CodeRow extends Component<Props> {
         </Tag>
       );
     }
-    const { part, changed } = shownPart(line, item.piece, turns);
+    const { part, changed } = shownPart(line, item.piece, turns, PART_LENGTH);
     const turn = () => (page.turns.set(rowKey(path, item), turns + 1), redraw());
     return (
       <Tag class="text">

@@ -7,7 +7,7 @@ import { hrefOf } from "../state/address.ts";
 import { call, type Output } from "../state/connection.ts";
 import { describeFailure } from "../state/notices.ts";
 import type { ReviewPage } from "../state/review-page.ts";
-import { Banner, Empty, Icon, LongList, Pill, Time } from "./bits.tsx";
+import { Banner, Empty, Icon, LongList, Message, Pill, Time } from "./bits.tsx";
 import { Counts } from "./file.tsx";
 
 type Listed = Output<"commits">;
@@ -32,7 +32,12 @@ function commitHref({ scope: { review, since, until } }: ReviewPage, commit?: nu
 export function Commits({ page }: { page: ReviewPage }) {
   const commits = useCommits(page);
   if (commits === null) return <p class="remark">Loading…</p>;
-  if (typeof commits === "string") return <Banner tone="bad">{visibleLine(commits)}</Banner>;
+  if (typeof commits === "string")
+    return (
+      <Banner tone="bad">
+        <Message text={commits} />
+      </Banner>
+    );
   if (commits.length === 0) return <Empty icon="git-commit" title="Nothing is committed yet" />;
   const row = (commit: Listed[number]) => (
     <li key={commit.id}>

@@ -11,12 +11,14 @@ import {
 import { type Kind, KINDS, SEVERITIES, type Severity } from "../../../../core/review/event.ts";
 import { splitSuggestion } from "../../../../core/review/suggestion.ts";
 import { orderLabel } from "../../../../core/text/labels.ts";
+import { shorten } from "../../../../core/text/shorten.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
-import { suggestionBlock } from "../state/compose.ts";
+import { caretIn, suggestionBlock } from "../state/compose.ts";
+import { describeFailure } from "../state/notices.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { discard, send } from "../state/writes.ts";
-import { Banner, IconButton } from "./bits.tsx";
-import { Markdown, Suggestion } from "./markdown.tsx";
+import { Banner, IconButton, Message } from "./bits.tsx";
+import { gist, Markdown, Suggestion } from "./markdown.tsx";
 
 interface EditorProps {
   page: ReviewPage;
@@ -36,16 +38,14 @@ export function Editor({ page: { drafts }, draft, label, lines, onSend, onEscape
   useLayoutEffect(() => {
     if (drafts.focused !== key || !box.current || document.activeElement === box.current) return;
     box.current.focus({ preventScroll: true });
-    const end =
-      drafts.isUntouched(draft.target) && draft.text.endsWith("\n```")
-        ? draft.text.length - 4
-        : draft.text.length;
+    const end = caretIn(draft.text);
     box.current.setSelectionRange(end, end);
   });
   const onBlur = ({ currentTarget }: { currentTarget: HTMLElement }) =>
     queueMicrotask(() => {
-      // A box that was scrolled out of the page keeps its claim to the keyboard.
-      if (currentTarget.isConnected && drafts.focused === key) drafts.focused = null;
+      // A box keeps its claim to the keyboard when it is scrolled out of the page, or the window is left.
+      const isLeft = currentTarget.isConnected && document.activeElement !== currentTarget;
+      if (isLeft && drafts.focused === key) drafts.focused = null;
     });
   const onKeyDown = (event: KeyboardEvent) => {
     const isSend = (event.ctrlKey || event.metaKey || event.altKey) && event.key === "Enter";
@@ -56,7 +56,9 @@ export function Editor({ page: { drafts }, draft, label, lines, onSend, onEscape
     act();
   };
   const suggest = () => {
-    drafts.focused = key;
+    // Taking the keyboard anew puts the caret in the block.
+    box.current?.blur();
+    queueMicrotask(() => (drafts.focused = key));
     setPreview(false);
     const text = [draft.text.trimEnd(), suggestionBlock(lines ?? [])].filter(Boolean).join("\n\n");
     drafts.set({ ...draft, text, kind: draft.kind === "comment" ? "suggestion" : draft.kind });
@@ -122,6 +124,19 @@ function Choice<Value extends string>(props: {
   );
 }
 
+/** What a draft is for. A thread goes by its first words, as the page shows no ids. */
+export function draftTitle(page: ReviewPage, target: Target): string {
+  if (target.type === "verdict") return targetTitle(target);
+  if (target.type === "note") {
+    const place = target.place && { ...target.place, path: page.nameOf(target.place.path) };
+    return visibleLine(targetTitle({ ...target, place }));
+  }
+  const note = page.shown.notes.find(({ id }) => id === target.note);
+  const thread = note ? `“${shorten(gist(note.body), 40)}”` : "a thread that is not shown";
+  if (target.type === "decide") return orderLabel(target.decision, thread);
+  return `${target.type === "reply" ? "Reply to" : "Edit in"} ${thread}`;
+}
+
 const SEND_LABELS = { note: "Comment", reply: "Reply", edit: "Save", verdict: "Send" };
 
 export function Composer(props: {
@@ -143,10 +158,13 @@ export function Composer(props: {
     drafts.closeUntouched();
     document.querySelector<HTMLElement>(".scroller")?.focus();
   };
-  const title = visibleLine(targetTitle(target));
+  const title = draftTitle(page, target);
+  const resolves =
+    target.type === "reply" &&
+    page.shown.notes.some(({ id, status }) => id === target.note && status === "open");
   return (
     <div class="composer" role="group" aria-label={title}>
-      {target.type !== "reply" && target.type !== "edit" && <b class="composer-title">{title}</b>}
+      {target.type === "note" && <b class="composer-title">{title}</b>}
       {props.children}
       <Editor
         page={page}
@@ -156,7 +174,11 @@ export function Composer(props: {
         onSend={onSend}
         onEscape={leave}
       />
-      {failure && <Banner tone="bad">{visibleLine(failure)} Your text is kept.</Banner>}
+      {failure && (
+        <Banner tone="bad">
+          <Message text={`${describeFailure(failure)} Your text is kept.`} />
+        </Banner>
+      )}
       <div class="actions">
         {isNote(target) && (
           <>
@@ -176,6 +198,16 @@ export function Composer(props: {
         )}
         <span class="together last">
           <button onClick={() => discard(page, target)}>Cancel</button>
+          {resolves && (
+            <button
+              disabled={!canSend}
+              onClick={() =>
+                send(page, target, { type: "decide", note: target.note, decision: "resolve" })
+              }
+            >
+              Reply and resolve
+            </button>
+          )}
           <button class="primary" disabled={!canSend} title="Ctrl-Enter" onClick={onSend}>
             {target.type === "decide" ? orderLabel(target.decision) : SEND_LABELS[target.type]}
           </button>

@@ -1,17 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
-import { EMPTY_DRAFT, type Target, targetKey, targetTitle } from "../../../../core/review/draft.ts";
-import { orderLabel } from "../../../../core/text/labels.ts";
+import { EMPTY_DRAFT, type Target, targetKey } from "../../../../core/review/draft.ts";
+import { eventsLabel, orderLabel } from "../../../../core/text/labels.ts";
 import { plural } from "../../../../core/text/wording.ts";
-import { visibleLine } from "../../../../formats/text/visible.ts";
+
 import { app } from "../state/app.ts";
 import { compose } from "../state/compose.ts";
 import { call } from "../state/connection.ts";
 import { KEYS } from "../state/keys.ts";
 import { describeFailure, type Question, tell } from "../state/notices.ts";
+import { postInWords, syncInWords } from "../state/remote.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { sendDraft } from "../state/writes.ts";
-import { Banner, Dialog, firstLine } from "./bits.tsx";
-import { Editor } from "./composer.tsx";
+import { Banner, Dialog, Message } from "./bits.tsx";
+import { Behind, Outdated } from "./code-state.tsx";
+import { draftTitle, Editor } from "./composer.tsx";
+import { gist } from "./markdown.tsx";
 
 const close = () => app.show(null);
 
@@ -44,7 +47,9 @@ export function Confirm({ question }: { question: Question }) {
   return (
     <Dialog title={question.title} onClose={() => question.answer(false)}>
       <div class="dialog-body">
-        <p>{question.text}</p>
+        <p>
+          <Message text={question.text} />
+        </p>
         <div class="actions">
           <span class="grow" />
           <button onClick={() => question.answer(false)}>Cancel</button>
@@ -73,8 +78,8 @@ function DraftList({ page, but }: { page: ReviewPage; but?: Target }) {
       <b class="box-title">{plural(drafts.length, "draft")}, not in the review yet</b>
       {drafts.map(({ target, text }) => (
         <button class="entry" onClick={() => open(target)}>
-          <span class="accent">{visibleLine(targetTitle(target))}</span>
-          <span class="grow clipped muted">{firstLine(text)}</span>
+          <span class="accent clipped">{draftTitle(page, target)}</span>
+          <span class="grow clipped muted">{gist(text)}</span>
         </button>
       ))}
     </div>
@@ -93,11 +98,13 @@ export function DraftsDialog({ page }: { page: ReviewPage }) {
 
 /** What a sync would send, and what it would disclose of a branch that is not pushed. */
 function SyncPreview({ review }: { review: string }) {
-  const [lines, setLines] = useState(["Asking the remote…"]);
-  useEffect(() => {
-    call("sync", { review, dryRun: true }).then(setLines, (it) => setLines([describeFailure(it)]));
-  }, [review]);
-  return <span class="muted small meaning">{visibleLine(lines.join(". "))}</span>;
+  const [text, setText] = useState("Asking the remote…");
+  useEffect(() => void syncInWords(review, true).catch(describeFailure).then(setText), [review]);
+  return (
+    <span class="muted small meaning">
+      <Message text={text} />
+    </span>
+  );
 }
 
 const CHOICES = {
@@ -117,6 +124,12 @@ export function Finish({ page }: { page: ReviewPage }) {
   const [also, setAlso] = useState({ sync: false, post: false });
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState("");
+  const [canPost, setCanPost] = useState(false);
+  useEffect(() => void call("canPost", {}, () => {}).then(setCanPost, () => {}), []);
+  // The server refuses a verdict on other code than was shown. This only says so beforehand.
+  const isEarlier =
+    scope.until !== undefined && shown.wholeFingerprint !== shown.review?.fingerprint;
+  const isUnseen = shown.missing !== null || shown.outdated || isEarlier;
   const targetOf = (it: Choice): Target =>
     it === "comment"
       ? { type: "note", place: null, seen: { fingerprint: shown.fingerprint, blob: null } }
@@ -142,13 +155,8 @@ export function Finish({ page }: { page: ReviewPage }) {
         drafts.remove(target);
         said.push(choice === "comment" ? "Your comment is added." : "Your verdict is recorded.");
       }
-      if (also.sync)
-        said.push(`${(await call("sync", { review: scope.review, dryRun: false })).join(". ")}.`);
-      if (also.post) {
-        const { error, pullRequest } = await call("post", { review: scope.review });
-        if (error) throw error;
-        said.push(`Posted to ${pullRequest.url}`);
-      }
+      if (also.sync) said.push(await syncInWords(scope.review, false));
+      if (also.post) said.push(await postInWords(page));
       tell(said.join(" "));
       close();
     } catch (error) {
@@ -171,6 +179,15 @@ export function Finish({ page }: { page: ReviewPage }) {
   return (
     <Dialog title="Finish your review" onClose={() => (drafts.closeUntouched(), close())}>
       <div class="dialog-body">
+        <Outdated page={page} />
+        <Behind page={page} />
+        {isEarlier && (
+          <Banner tone="caution">
+            <span>
+              This diff ends at version {scope.until}, and a verdict is about the code as it is now.
+            </span>
+          </Banner>
+        )}
         <Editor page={page} draft={draft} label="Your message" lines={null} onSend={finish} />
         <div class="stacked" role="radiogroup" aria-label="Verdict">
           {Object.entries(CHOICES).map(([name, [label, meaning]]) => (
@@ -179,6 +196,7 @@ export function Finish({ page }: { page: ReviewPage }) {
                 type="radio"
                 name="verdict"
                 checked={choice === name}
+                disabled={isUnseen && name !== "comment" && name !== choice}
                 onChange={() => choose(name as Choice)}
               />{" "}
               <b>{label}</b>
@@ -188,20 +206,22 @@ export function Finish({ page }: { page: ReviewPage }) {
         </div>
         <DraftList page={page} but={target} />
         <p class="muted">
-          {unviewed > 0 && `${plural(unviewed, "file")} not marked as viewed. `}
+          {unviewed > 0 && `${plural(unviewed, "file is", "files are")} not marked as viewed. `}
           {standing &&
-            (standing.unsent > 0
-              ? `${plural(standing.unsent, "unsent event")} in this clone, which no remote has yet.`
-              : "Nothing is unsent.")}
+            standing.unsent > 0 &&
+            app.clone?.hasRemote &&
+            `Not synced yet: ${eventsLabel(standing.toSend)}.`}
         </p>
-        {app.clone?.hasRemote && (
-          <div class="stacked">
-            {option("sync", "Sync this review with its remote")}
-            {also.sync && <SyncPreview review={scope.review} />}
-            {option("post", "Post it to the pull request")}
-          </div>
+        <div class="stacked">
+          {app.clone?.hasRemote && option("sync", "Sync this review with its remote")}
+          {also.sync && <SyncPreview review={scope.review} />}
+          {canPost && option("post", "Post it to the pull request")}
+        </div>
+        {failure && (
+          <Banner tone="bad">
+            <Message text={failure} />
+          </Banner>
         )}
-        {failure && <Banner tone="bad">{visibleLine(failure)}</Banner>}
         <div class="actions">
           <span class="grow" />
           <button

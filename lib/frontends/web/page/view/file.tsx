@@ -1,15 +1,17 @@
 // A file's heading, and what stands in for its lines.
 import { useState } from "preact/hooks";
-import { MESSAGE_PATH } from "../../../../core/series/commit.ts";
+
 import { plural } from "../../../../core/text/wording.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
+import { isLockFile } from "../../../model/sections.ts";
 import { hrefOf } from "../state/address.ts";
 import { commentOnFile } from "../state/compose.ts";
 import { expand, toggleFile } from "../state/navigate.ts";
 import type { ItemOf, Part } from "../state/parts.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { toggleViewed } from "../state/writes.ts";
-import { Icon, IconButton, Pill } from "./bits.tsx";
+import { Banner, Icon, IconButton, Pill } from "./bits.tsx";
+import { gist } from "./markdown.tsx";
 
 export function Counts({ added, removed }: { added: number; removed: number }) {
   return (
@@ -24,8 +26,8 @@ export function FileHeading({ page, part }: { page: ReviewPage; part: Part }) {
   const { section, outline } = part;
   const { path, folded, notes, open, viewed } = section;
   const from = outline?.oldPath && outline.oldPath !== path ? `${outline.oldPath} → ` : "";
-  const name =
-    page.shown.commit && path === MESSAGE_PATH ? "Commit message" : visibleLine(from + path);
+  const name = visibleLine(from + page.nameOf(path));
+  const hasLapsed = page.shown.lapsed.has(path) && !viewed;
   return (
     <div class="file-heading">
       <IconButton
@@ -39,15 +41,22 @@ export function FileHeading({ page, part }: { page: ReviewPage; part: Part }) {
           <bdi>{name}</bdi>
         </a>
       </h2>
-      <span class="facts">
+      <span class="facts wide-only">
         {outline && <Counts {...outline.counts} />}
-        {(outline?.facts ?? ["not changed"]).map((fact) => (
+        {(outline?.facts ?? (page.shown.missing ? [] : ["not changed"])).map((fact) => (
           <Pill>{fact}</Pill>
         ))}
-        {page.shown.lapsed.has(path) && !viewed && (
-          <Pill tone="caution">changed since you viewed it</Pill>
-        )}
+        {isLockFile(path) && <Pill>lock file</Pill>}
+        {outline?.onlySpace && <Pill tone="caution">only white space</Pill>}
+        {hasLapsed && <Pill tone="caution">changed since you viewed it</Pill>}
       </span>
+      {hasLapsed && (
+        <span
+          class="icon history caution narrow-only"
+          role="img"
+          aria-label="changed since you viewed it"
+        />
+      )}
       <span class="grow" />
       {notes.length > 0 && (
         <span class="muted together" title={`${plural(notes.length, "thread")}, ${open} open`}>
@@ -76,6 +85,27 @@ export function FileHeading({ page, part }: { page: ReviewPage; part: Part }) {
         </label>
       )}
     </div>
+  );
+}
+
+const MOST_NAMED = 5;
+
+/** A commit shows only the threads that were written on it, so the file's others are named. */
+export function Elsewhere({ page, path }: { page: ReviewPage; path: string }) {
+  const threads = page.elsewhere.filter((it) => it.path === path);
+  const scope = { review: page.scope.review };
+  return (
+    <Banner tone="accent">
+      <span>
+        This file has {plural(threads.length, "more thread")} in{" "}
+        <a href={hrefOf({ scope, spot: { path } })}>the whole change</a>:
+        {threads.slice(0, MOST_NAMED).map(({ id, body }) => (
+          <a class="clipped small line-link" href={hrefOf({ scope, spot: { thread: id } })}>
+            {gist(body)}
+          </a>
+        ))}
+      </span>
+    </Banner>
   );
 }
 

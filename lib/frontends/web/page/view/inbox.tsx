@@ -4,20 +4,13 @@ import { plural } from "../../../../core/text/wording.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { reviewPath } from "../../protocol.ts";
 import { app } from "../state/app.ts";
-import { call, type Output } from "../state/connection.ts";
-import { ask, tell, tellFailure } from "../state/notices.ts";
-import { Empty, Icon, LongList, Pill, Time } from "./bits.tsx";
+import type { Output } from "../state/connection.ts";
+import { remote, sync } from "../state/remote.ts";
+import { Empty, Icon, LongList, Message, Pill, Time } from "./bits.tsx";
 
 type Listed = Output<"inbox">["reviews"][number];
 
 const [OTHER, CLOSED] = ["Other open reviews", "Closed"];
-
-/** It first says what would leave the clone. */
-async function sync(): Promise<void> {
-  const text = visibleLine((await call("sync", { dryRun: true })).join(". "));
-  if (await ask({ title: "Sync all reviews?", text, yes: "Sync" }))
-    tell((await call("sync", { dryRun: false })).join(". "));
-}
 
 export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox"> }) {
   const groups = groupBy(reviews, ({ turn, state }) =>
@@ -29,7 +22,7 @@ export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox
         <h1 class="grow">Inbox</h1>
         {here !== null && <a href={reviewPath(here)}>Review what is checked out</a>}
         {app.clone?.hasRemote && (
-          <button onClick={() => sync().catch(tellFailure)}>
+          <button disabled={remote.isBusy} onClick={() => sync()}>
             <Icon name="sync" /> Sync all reviews
           </button>
         )}
@@ -38,9 +31,13 @@ export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox
         <div class="box">
           <Empty icon="inbox" title="No reviews yet">
             <p>
-              {visibleLine(
-                hint ?? "Switch to a branch with work on it, and its first comment starts one.",
-              )}
+              <Message
+                text={
+                  hint
+                    ? `${hint}.`
+                    : "Switch to a branch with work on it, and its first comment starts one."
+                }
+              />
             </p>
           </Empty>
         </div>
@@ -73,15 +70,19 @@ function row({ id, title, subject, state, landed, notes, updatedAt, author, turn
             {visibleLine(title ?? subject.replace(/^branch /, ""))}
           </a>
           {(landed || state === "closed") && <Pill tone="done">{landed ? "landed" : state}</Pill>}
-          {turn?.reasons.map(({ message }) => (
-            <span class={turn.group === "you" ? "accent small" : "muted small"}>
-              {visibleLine(message)}
-            </span>
-          ))}
         </div>
         <div class="muted small">
           {subject} {author && `by ${visibleLine(author.name)}`} · updated <Time at={updatedAt} />
         </div>
+        {turn && turn.reasons.length > 0 && (
+          <ul class={turn.group === "you" ? "reasons" : "reasons muted"}>
+            {turn.reasons.map(({ message }) => (
+              <li>
+                <Message text={message} />
+              </li>
+            ))}
+          </ul>
+        )}
       </div>
       {notes.open > 0 && (
         <span class="muted together" title={plural(notes.open, "open thread")}>

@@ -3,16 +3,20 @@ import { useEffect, useState } from "preact/hooks";
 import type { LoggedEvent } from "../../../../actions/log.ts";
 import { isPending } from "../../../../core/review/status.ts";
 import { lastPlace, type NoteView } from "../../../../core/review/view.ts";
+import { personName } from "../../../../core/team/people.ts";
 import { doneLabel, eventsLabel, LABELS } from "../../../../core/text/labels.ts";
+import { shorten } from "../../../../core/text/shorten.ts";
 import { placeName, plural, shortId } from "../../../../core/text/wording.ts";
+import { writerName } from "../../../../formats/report/describe.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { hrefOf } from "../state/address.ts";
 import { call, type Output } from "../state/connection.ts";
-import { tellFailure } from "../state/notices.ts";
+import { describeFailure } from "../state/notices.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { copyThreads } from "../state/writes.ts";
-import { Empty, firstLine, Icon, LongList, Speaker, Time } from "./bits.tsx";
-import { Tags } from "./thread.tsx";
+import { Banner, Empty, Icon, LongList, Message, Speaker, Time } from "./bits.tsx";
+import { gist } from "./markdown.tsx";
+import { Tags, whereIs } from "./thread.tsx";
 
 const threadHref = ({ scope: { review } }: ReviewPage, thread: string) =>
   hrefOf({ scope: { review }, spot: { thread } });
@@ -56,13 +60,13 @@ export function Threads({ page }: { page: ReviewPage }) {
               <div class="grow">
                 <div class="byline">
                   <a class="strong" href={threadHref(page, note.id)}>
-                    {firstLine(note.body) || shortId(note.id)}
+                    {gist(note.body) || shortId(note.id)}
                   </a>
                   <Tags page={page} note={note} />
                 </div>
                 <div class="muted small">
                   {visibleLine(
-                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : "Whole review"} · ${note.author.name}`,
+                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : whereIs(note)} · ${writerName(note)}`,
                   )}{" "}
                   <Time at={note.createdAt} />
                   {note.replies.length > 0 &&
@@ -77,17 +81,22 @@ export function Threads({ page }: { page: ReviewPage }) {
   );
 }
 
-function describe(event: LoggedEvent): string {
+/** @param note the thread that it is about, if that is still there */
+function describe(event: LoggedEvent, note: NoteView | undefined): string {
+  const thread = note ? `“${shorten(gist(note.body), 60)}”` : "a thread";
+  if (event.type === "request")
+    return `${event.remove ? "stopped asking" : "asked"} ${event.people.map(personName).join(", ")} for a review`;
+  if (event.type === "edit" && event.reply) return `edited a reply to ${thread}`;
   if (event.type === "note")
-    return `commented on ${event.anchor ? placeName(event.anchor) : "the whole review"}`;
+    return `commented on ${event.anchor ? placeName(event.anchor) : event.commit ? `commit ${shortId(event.commit.id)}` : "the whole review"}`;
   if (event.type === "verdict") return LABELS[event.verdict].done;
   if (event.type === "viewed")
     return `${event.files[0]?.changeId === null ? "unmarked" : "viewed"} ${event.files.length === 1 ? event.files[0]?.path : plural(event.files.length, "file")}`;
   if (Object.hasOwn(LABELS, event.type))
-    return doneLabel(event as Parameters<typeof doneLabel>[0], "a thread");
+    return doneLabel(event as Parameters<typeof doneLabel>[0], thread);
   const words: Record<string, string> = {
     start: "started the review",
-    reply: "replied",
+    reply: `replied to ${thread}`,
     describe: "changed the review's description",
     withdraw: "withdrew a comment",
     close: "closed the review",
@@ -96,13 +105,23 @@ function describe(event: LoggedEvent): string {
 }
 
 export function History({ page }: { page: ReviewPage }) {
-  const [log, setLog] = useState<Output<"history"> | null>(null);
+  const [log, setLog] = useState<Output<"history"> | string | null>(null);
   const { review } = page.scope;
   useEffect(
-    () => void call("history", { review }, () => {}).then(setLog, tellFailure),
+    () =>
+      void call("history", { review }, () => {})
+        .catch(describeFailure)
+        .then(setLog),
     [review, page.shown.review?.revision],
   );
   if (!log) return <p class="remark">Loading…</p>;
+  if (typeof log === "string")
+    return (
+      <Banner tone="bad">
+        <Message text={log} />
+      </Banner>
+    );
+  const notes = new Map(page.shown.notes.map((note) => [note.id, note]));
   const versions = new Map(log.versions.map((version) => [version.events[0], version]));
   const events = log.events
     .filter(({ id, type }) =>
@@ -112,19 +131,17 @@ export function History({ page }: { page: ReviewPage }) {
   const row = (event: LoggedEvent) => {
     const version = versions.get(event.id);
     if (!version) {
-      const isThread = page.shown.notes.some(({ id }) => id === event.note);
-      const words = visibleLine(describe(event));
+      const note = notes.get(event.note ?? "");
+      const words = visibleLine(describe(event, note));
       return (
         <li key={event.id}>
           <div class="grow">
             <div class="byline">
               <Speaker of={event} />{" "}
-              {isThread ? <a href={threadHref(page, event.note ?? "")}>{words}</a> : words}{" "}
+              {note ? <a href={threadHref(page, note.id)}>{words}</a> : words}{" "}
               <Time at={event.at} />
             </div>
-            {"body" in event && event.body && (
-              <div class="muted clipped">{firstLine(event.body)}</div>
-            )}
+            {"body" in event && event.body && <div class="muted clipped">{gist(event.body)}</div>}
           </div>
         </li>
       );
@@ -144,7 +161,9 @@ export function History({ page }: { page: ReviewPage }) {
             <div class="muted">and {(version.commits?.length ?? 0) - 20} more</div>
           )}
         </div>
-        <a href={hrefOf({ scope: { review, since: version.number } })}>Changes since</a>
+        {page.about?.lackingVersions.includes(version.number) === false && (
+          <a href={hrefOf({ scope: { review, since: version.number } })}>Changes since</a>
+        )}
       </li>
     );
   };

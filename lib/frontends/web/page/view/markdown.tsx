@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { useMemo } from "preact/hooks";
 import { splitLines } from "../../../../core/changeset/content.ts";
-import { visibleText } from "../../../../formats/text/visible.ts";
+import { visibleLine, visibleText } from "../../../../formats/text/visible.ts";
 import { CodeText } from "./code-text.tsx";
 
 /** No HTML, and no image to fetch: one is shown as a link. A link's title is its address. */
@@ -18,6 +18,33 @@ markdown.core.ruler.push("attributes", ({ tokens }) => {
     token.attrSet("rel", "noopener noreferrer");
   }
 });
+
+markdown.core.ruler.push("tasks", ({ tokens, Token }) => {
+  tokens.forEach(({ children }, at) => {
+    const [first] = children ?? [];
+    const [box, mark] = (first?.type === "text" && /^\[([ xX])\] /.exec(first.content)) || [];
+    if (!first || !box || tokens[at - 2]?.type !== "list_item_open") return;
+    tokens[at - 2]?.attrSet("class", "task");
+    const input = new Token("task", "input", 0);
+    input.attrs = [
+      ["type", "checkbox"],
+      ["disabled", ""],
+      ["aria-label", "Done"],
+    ];
+    if (mark !== " ") input.attrSet("checked", "");
+    first.content = first.content.slice(box.length);
+    children?.unshift(input);
+  });
+});
+
+/** The first line of a comment, without its markup. */
+export function gist(text: string): string {
+  const first = markdown
+    .parse(text.slice(0, 1000), {})
+    .find(({ content }) => content.trim() !== "");
+  const words = first?.children?.map((it) => (it.type.endsWith("break") ? "\n" : it.content));
+  return visibleLine(/\S.{0,200}/.exec(words?.join("") ?? first?.content ?? text)?.[0] ?? "");
+}
 
 export function Markdown({ text }: { text: string }) {
   // An entity can spell a control character, so what is rendered is checked again.

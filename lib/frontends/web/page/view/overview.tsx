@@ -1,29 +1,38 @@
 // The top of the page: what the review is, and where it stands.
 import type { VerdictView } from "../../../../core/review/verdicts.ts";
 import { DISCOUNT_LABELS, LABELS } from "../../../../core/text/labels.ts";
-import { capitalised, plural } from "../../../../core/text/wording.ts";
+import { plural } from "../../../../core/text/wording.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { hrefOf } from "../state/address.ts";
 import { commentOnFile } from "../state/compose.ts";
 import { describeFailure } from "../state/notices.ts";
 import type { Part } from "../state/parts.ts";
 import type { ReviewPage } from "../state/review-page.ts";
-import { Banner, Empty, Icon, Pill, Speaker, Time } from "./bits.tsx";
+import { Banner, Empty, Icon, Message, Person, Pill, Speaker, Time } from "./bits.tsx";
+import { Behind, Warnings } from "./code-state.tsx";
 import { CommitBar } from "./commits.tsx";
 import { Markdown } from "./markdown.tsx";
+import { Reviewers } from "./reviewers.tsx";
 
 export function Overview({ page, part }: { page: ReviewPage; part: Part }) {
-  const { shown, standing, warnings, scope } = page;
+  const { shown, standing, about, scope } = page;
   const elsewhere =
     (shown.commit ? (standing?.threads ?? 0) : shown.notes.length) -
     page.parts.reduce((sum, it) => sum + it.section.notes.length, 0);
   return (
     <div class="stacked">
-      {[...new Set([...(shown.missing ? [shown.missing] : []), ...warnings])].map((warning) => (
-        <Banner tone="caution">{visibleLine(capitalised(warning))}</Banner>
-      ))}
+      <Behind page={page} />
+      <Warnings page={page} />
       {shown.commit && <CommitBar page={page} commit={shown.commit} />}
       <div class="box">
+        <div class="box-row actions people">
+          {about?.author && (
+            <span class="together">
+              <span class="muted">Author</span> <Person author={about.author} />
+            </span>
+          )}
+          <Reviewers page={page} />
+        </div>
         {shown.review?.summary && (
           <div class="box-row">
             <Markdown text={shown.review.summary} />
@@ -51,13 +60,15 @@ export function Overview({ page, part }: { page: ReviewPage; part: Part }) {
           </span>
         </Banner>
       )}
-      {shown.files.length === 0 && !shown.missing && (
+      {shown.files.length === 0 && !shown.missing && !shown.outdated && (
         <Empty
           icon="check-circle"
           title={
             scope.since === "viewed"
               ? "Nothing has changed since your last look"
-              : "There are no changes"
+              : scope.since
+                ? `Nothing has changed since version ${scope.since}`
+                : "There are no changes"
           }
         />
       )}
@@ -110,16 +121,24 @@ function Verdict({ verdict }: { verdict: VerdictView }) {
   );
 }
 
-/** What `git review check` says. */
-function Check({ page: { standing, shown, scope } }: { page: ReviewPage }) {
-  if (!standing) return <span class="grow muted">Checking…</span>;
+/** What `git review check` says. It is about the code in the clone, so it is given only while that is shown. */
+function Check({ page: { standing, standingFailure, shown, scope } }: { page: ReviewPage }) {
+  const aside = (text: string) => (
+    <span class="grow check-aside muted">
+      <Message text={text} />
+    </span>
+  );
+  if (shown.missing) return aside("The change cannot be checked until its code is shown.");
+  if (shown.outdated) return aside("The code has changed. Show it to see what the check says.");
+  if (standingFailure) return aside(`The check could not run. ${standingFailure}`);
+  if (!standing) return aside("Checking…");
   const { check } = standing;
-  if (!("ok" in check))
-    return (
-      <span class="grow caution">
-        The check could not run. {visibleLine(describeFailure(check))}
-      </span>
-    );
+  if (!("ok" in check)) return aside(`The check could not run. ${describeFailure(check)}`);
+  const of = scope.until
+    ? " on the code as it is now"
+    : shown.review?.newer
+      ? " on this older code"
+      : "";
   return (
     <div class="grow check">
       <Icon
@@ -127,10 +146,10 @@ function Check({ page: { standing, shown, scope } }: { page: ReviewPage }) {
         tone={check.ok ? "good" : "bad"}
       />
       <div>
-        <b>{check.ok ? "The check passes" : "The check does not pass"}</b>
+        <b>{`The check ${check.ok ? "passes" : "does not pass"}${of}`}</b>
         {check.reasons.map(({ message, ids }) => {
           const thread = ids.find((id) => shown.notes.some((note) => note.id === id));
-          const words = visibleLine(capitalised(message));
+          const words = <Message text={message} />;
           return (
             <div class="muted">
               {thread ? <a href={hrefOf({ scope, spot: { thread } })}>{words}</a> : words}

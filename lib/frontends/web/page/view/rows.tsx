@@ -1,15 +1,16 @@
 // What each row of the scrolling page is drawn as.
 import type { Side } from "../../../../core/changeset/changeset.ts";
-import { visibleLine } from "../../../../formats/text/visible.ts";
+import type { Target } from "../../../../core/review/draft.ts";
 import { rowKey } from "../../../model/long-lines.ts";
 import { linesOf, startPlacing } from "../state/compose.ts";
 import type { Item, ItemOf, Part } from "../state/parts.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { search } from "../state/search.ts";
-import { Banner, Icon } from "./bits.tsx";
+import { Banner, Icon, Message } from "./bits.tsx";
 import { CodeRow, Gap } from "./code-row.tsx";
 import { Composer } from "./composer.tsx";
-import { FileHeading, Images } from "./file.tsx";
+import { Elsewhere, FileHeading, Images } from "./file.tsx";
+import { Quote } from "./markdown.tsx";
 import { Overview } from "./overview.tsx";
 import { Thread } from "./thread.tsx";
 
@@ -24,11 +25,12 @@ export function selectionIn(page: ReviewPage, part: Part): (item: ItemOf<"code">
   const marked = new Set(
     ends.includes(-1) ? [] : items.slice(Math.min(...ends), Math.max(...ends) + 1),
   );
-  const places = page.drafts.all.flatMap(({ target }) =>
-    target.type === "note" && target.place?.path === part.section.path ? target.place : [],
+  const linked = cursor === page.linked && cursor?.part === part.key ? cursor.item : null;
+  const places = items.flatMap((it) =>
+    it.kind === "draft" && !it.adrift && it.target.type === "note" ? (it.target.place ?? []) : [],
   );
   return (item) => {
-    if (marked.has(item)) return half;
+    if (marked.has(item) || item.key === linked) return half;
     const covers = ({ side, start, end }: (typeof places)[number]) => {
       const line = item[side]?.[side];
       return line && start && end && start <= line && line <= end;
@@ -81,19 +83,12 @@ export function drawItem(
             target={item.target}
             lines={item.adrift ? null : linesOf(part, item.target)}
           >
-            {item.adrift && (
-              <Banner tone="caution">
-                <span class="grow">
-                  What this draft was written on has changed, or is not in this diff.
-                </span>
-                <button onClick={() => startPlacing(page, { draft: item.target })}>
-                  Place on lines…
-                </button>
-              </Banner>
-            )}
+            {item.adrift && <Adrift page={page} target={item.target} />}
           </Composer>
         </div>
       );
+    case "elsewhere":
+      return <Elsewhere page={page} path={path} />;
     case "images":
       return <Images item={item} path={path} />;
     case "text":
@@ -107,11 +102,34 @@ export function drawItem(
         );
       return (
         <Banner tone="bad">
-          <span class="grow">{visibleLine(item.failure)}</span>
+          <Message text={item.failure} />
           <button onClick={() => page.reload().then(() => page.code.retry())}>Try again</button>
         </Banner>
       );
   }
+}
+
+/** Above a draft whose lines are not those that are shown. */
+function Adrift({ page, target }: { page: ReviewPage; target: Target }) {
+  const quote = page.drafts.get(target)?.quote;
+  return (
+    <>
+      <Banner tone="caution">
+        <span class="grow">
+          What this draft was written on has changed, or is not in this diff.
+        </span>
+        {target.type === "note" && (
+          <button onClick={() => startPlacing(page, { draft: target })}>Place on lines…</button>
+        )}
+      </Banner>
+      {quote && target.type === "note" && (
+        <figure class="quote">
+          <figcaption>Written on</figcaption>
+          <Quote lines={quote} kind="context" start={target.place?.start ?? null} />
+        </figure>
+      )}
+    </>
+  );
 }
 
 /** Side by side, a thread or a box stands under its own half. */

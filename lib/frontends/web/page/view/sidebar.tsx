@@ -94,7 +94,13 @@ function Tree({ page }: { page: ReviewPage }) {
               style: { paddingLeft: `${8 + depth * 14}px` },
               tabIndex: first + at === stop ? 0 : -1,
             };
-            const name = <span class="grow clipped">{visibleLine(label.replace(/\/$/, ""))}</span>;
+            const name = (
+              <span class="grow clipped">
+                {visibleLine(
+                  depth === 0 && !folder ? page.nameOf(label) : label.replace(/\/$/, ""),
+                )}
+              </span>
+            );
             if (folder) {
               return (
                 <button
@@ -114,7 +120,7 @@ function Tree({ page }: { page: ReviewPage }) {
                 key={key}
                 {...common}
                 href={hrefOf({ scope: page.scope, spot: path ? { path } : undefined })}
-                title={visibleLine(path)}
+                title={visibleLine(page.nameOf(path))}
                 aria-current={first + at === current}
                 onClick={() => path || setCursor(page, { part: key, item: HEADING }, "start")}
               >

@@ -1,4 +1,6 @@
+import { useMemo } from "preact/hooks";
 import { placeOf } from "../../../../core/anchor/anchor.ts";
+import { editedLabel } from "../../../../core/review/editors.ts";
 import type { Decision } from "../../../../core/review/event.ts";
 import type { NoteEvent, Reply } from "../../../../core/review/review.ts";
 import { speakerKey } from "../../../../core/review/speaker.ts";
@@ -18,6 +20,7 @@ import {
 } from "../../../../core/review/view.ts";
 import { doneLabel, LABELS, orderLabel, STATUS_LABELS } from "../../../../core/text/labels.ts";
 import { lineSpan, placeName } from "../../../../core/text/wording.ts";
+import { speakerName } from "../../../../formats/report/describe.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { isFolded } from "../../../model/sections.ts";
 import { hrefOf } from "../state/address.ts";
@@ -25,9 +28,9 @@ import { app } from "../state/app.ts";
 import { compose, edit, startPlacing } from "../state/compose.ts";
 import type { ReviewPage } from "../state/review-page.ts";
 import { apply, confirm, copy, decide, moveNote, withdraw } from "../state/writes.ts";
-import { Banner, firstLine, Icon, IconButton, Pill, Speaker, Time } from "./bits.tsx";
+import { Banner, Icon, IconButton, Pill, Speaker, Time } from "./bits.tsx";
 import { Composer } from "./composer.tsx";
-import { Markdown, Quote, Suggestion } from "./markdown.tsx";
+import { gist, Markdown, Quote, Suggestion } from "./markdown.tsx";
 
 interface Props {
   page: ReviewPage;
@@ -76,7 +79,7 @@ export function Tags({
   );
 }
 
-function whereIs({ anchor, message, commit, lostCommit }: NoteView): string {
+export function whereIs({ anchor, message, commit, lostCommit }: NoteView): string {
   if (!anchor && (commit ?? lostCommit)) return message ? "Commit message" : "Whole commit";
   if (!anchor?.current) return anchor ? visibleLine(anchor.origin.path) : "Whole review";
   const { start, end, side } = anchor.current;
@@ -91,11 +94,12 @@ export function Thread({ page, note, alone }: Props & { alone: boolean }) {
   );
   const folded = isFolded(page.display, note) && boxes.length === 0;
   const answers = boxes.filter(({ type }) => type !== "edit");
+  const summary = useMemo(() => gist(note.body), [note.body]);
   const quoted = note.anchor ?? note.message;
   const events = note.events.filter(({ type }) => type in STATUS_AFTER);
   const link = location.origin + hrefOf({ scope: page.scope, spot: { thread: note.id } });
   return (
-    <article class="thread" aria-label={`Thread: ${firstLine(note.body).slice(0, 60)}`}>
+    <article class="thread" aria-label={`Thread: ${summary.slice(0, 60)}`}>
       <div class="thread-title">
         <IconButton
           icon={folded ? "chevron-right" : "chevron-down"}
@@ -105,7 +109,7 @@ export function Thread({ page, note, alone }: Props & { alone: boolean }) {
         />
         <span class="muted">{whereIs(note)}</span>
         <Tags page={page} note={note} />
-        <span class="grow clipped muted">{folded && firstLine(note.body)}</span>
+        <span class="grow clipped muted">{folded && summary}</span>
         {!folded && note.anchor?.current && !page.shown.commit && (
           <IconButton
             icon="pin"
@@ -119,7 +123,9 @@ export function Thread({ page, note, alone }: Props & { alone: boolean }) {
       </div>
       {!folded && (
         <>
-          {quoted && <Origin anchor={quoted} alone={alone} />}
+          {quoted && (
+            <Origin anchor={quoted} alone={alone} isMessage={note.message !== undefined} />
+          )}
           {note.anchor && !note.anchor.current && <Placing page={page} note={note} />}
           {[note, ...interleave(note.replies, events)].map((it) =>
             "type" in it ? (
@@ -166,14 +172,18 @@ function replaceable({ anchor }: NoteView): string[] | null {
 function Origin({
   anchor: { origin, edited, current },
   alone,
+  isMessage,
 }: {
   anchor: AnchorView;
   alone: boolean;
+  isMessage: boolean;
 }) {
   if (origin.text === null || !(edited || alone || !current)) return null;
   return (
     <figure class="quote">
-      <figcaption>Written on {visibleLine(placeName(origin))}</figcaption>
+      <figcaption>
+        Written on {isMessage ? "the commit's message" : visibleLine(placeName(origin))}
+      </figcaption>
       <Quote lines={origin.text.split("\n")} kind="context" start={origin.start} />
     </figure>
   );
@@ -205,9 +215,7 @@ function Placing({ page, note }: Props) {
 
 function Comment({ page, note, comment }: Props & { comment: Reply }) {
   const editing = { type: "edit", note: note.id, comment: comment.id } as const;
-  const isEdited = note.events.some(
-    ({ type, reply = note.id, body }) => type === "edit" && body !== null && reply === comment.id,
-  );
+  const edited = editedLabel(note, comment, speakerName);
   const isWithdrawn = comment === note && note.withdrawn;
   const reader = app.clone?.reader;
   const isOwn = reader && speakerKey(reader) === speakerKey(comment);
@@ -216,7 +224,10 @@ function Comment({ page, note, comment }: Props & { comment: Reply }) {
       <div class="byline">
         <Speaker of={comment} />
         <Time at={comment.createdAt} />
-        <span class="grow muted">{isEdited && "· edited"}</span>
+        {edited && (
+          <span class={comment.editedBy ? "caution" : "muted"}>· {visibleLine(edited)}</span>
+        )}
+        <span class="grow" />
         {!isWithdrawn && (
           <IconButton icon="pencil" label="Edit" onClick={() => edit(page, note, comment)} />
         )}
@@ -286,12 +297,14 @@ function Answers({ page, note }: Props) {
       <button class="reply grow" onClick={() => compose(page, { type: "reply", note: note.id })}>
         Reply…
       </button>
-      {isOpen && withReason("dismiss")}
-      {isOpen && withReason("accept-risk")}
-      <button onClick={() => decide(page, note, isOpen ? "resolve" : "reopen")}>
-        {isOpen && <Icon name="check" />}
-        {orderLabel(isOpen ? "resolve" : "reopen")}
-      </button>
+      <span class="together last">
+        {isOpen && withReason("dismiss")}
+        {isOpen && withReason("accept-risk")}
+        <button onClick={() => decide(page, note, isOpen ? "resolve" : "reopen")}>
+          {isOpen && <Icon name="check" />}
+          {orderLabel(isOpen ? "resolve" : "reopen")}
+        </button>
+      </span>
     </div>
   );
 }

@@ -1,4 +1,6 @@
 // Above the diff: which diff it is, and how it is shown.
+import { shortId } from "../../../../core/text/wording.ts";
+import { relativeTime } from "../../../terminal/time.ts";
 import type { Scope } from "../../protocol.ts";
 import { app } from "../state/app.ts";
 import { toggleSince, toggleTree } from "../state/keys.ts";
@@ -12,6 +14,25 @@ export function Toolbar({ page }: { page: ReviewPage }) {
   const show = (change: Partial<Scope>) => app.go({ scope: { ...scope, ...change } });
   const versions = shown.review?.versions ?? [];
   const viewed = shown.files.filter(({ path }) => shown.viewed.has(path)).length;
+  const options = (end: string) =>
+    versions.map(({ number, head, uncommitted, at }) => {
+      const isLacking = page.about?.lackingVersions.includes(number) ?? false;
+      const code = uncommitted ? "uncommitted" : head && shortId(head);
+      const facts = [
+        `${end} version ${number}`,
+        code,
+        relativeTime(at, Date.now()),
+        isLacking && "not in this clone",
+      ];
+      return (
+        <option value={number} disabled={isLacking}>
+          {facts.filter(Boolean).join(" · ")}
+        </option>
+      );
+    });
+  // Before the first mark, everything is new.
+  const hasLooked = shown.viewed.size + shown.lapsed.size > 0 && typeof scope.since !== "number";
+  const unread = hasLooked ? shown.files.length - viewed : 0;
   const onSearchKey = (event: KeyboardEvent) => {
     if (event.key === "Escape") search.close();
     else if (event.key === "Enter") void search.step(page, event.shiftKey ? -1 : 1);
@@ -41,9 +62,7 @@ export function Toolbar({ page }: { page: ReviewPage }) {
         >
           <option value="">From the base</option>
           <option value="viewed">From my last look</option>
-          {versions.map(({ number }) => (
-            <option value={number}>From version {number}</option>
-          ))}
+          {options("From")}
         </select>
       )}
       {typeof scope.since === "number" && (
@@ -53,14 +72,12 @@ export function Toolbar({ page }: { page: ReviewPage }) {
           onChange={(event) => show({ until: Number(event.currentTarget.value) || undefined })}
         >
           <option value="">To the code now</option>
-          {versions.map(({ number }) => (
-            <option value={number}>To version {number}</option>
-          ))}
+          {options("To")}
         </select>
       )}
       <button aria-pressed={scope.since === "viewed"} onClick={() => toggleSince(page)}>
         <Icon name="history" /> Since I last looked
-        {shown.lapsed.size > 0 && <span class="count accent">{shown.lapsed.size}</span>}
+        {unread > 0 && <span class="count accent">{unread}</span>}
       </button>
       <button
         aria-pressed={scope.ignoreSpace ?? false}
