@@ -297,6 +297,52 @@ testInBrowser(
   },
 );
 
+testInBrowser(
+  "the mouse expands, filters, marks, notes the old side and picks a place, and a second tab follows",
+  async () => {
+    const block = source(9, 7);
+    const repo = topicRepo().write("a.ts", "").write("twice.ts", `// top\n${block}`).commit();
+    repo.sh("git switch -q main");
+    repo
+      .write("long.ts", source(100, 5))
+      .commit()
+      .sh("git switch -q topic; git rebase -q main; sed -i 60d long.ts");
+    const { notes } = await addNote(
+      { path: "twice.ts", start: 6, body: "Which one?" },
+      repo.commit().options,
+    );
+    await decideNotes("resolve", [notes[0].id], { ...repo.options, provenance: "agent" });
+    repo.sh("git rm -q twice.ts");
+    repo.write("x.ts", block).write("y.ts", block).write("z.ts", block).commit();
+    await withPage(repo, async (page) => {
+      await button(page, "Expand up").click();
+      await line(page, "line 37").waitFor();
+      await line(page, "removed line 60").click();
+      await page.locator("textarea:focus").fill("- [x] Why gone?");
+      await page.waitForResponse(/keepDraft/);
+
+      const [other] = await Promise.all([
+        page.waitForEvent("popup"),
+        page.evaluate("void open(location.href)"),
+      ]);
+      await other.locator("textarea").click();
+      await press(other, "Control+Enter");
+      await thread(other, "Why gone?").getByRole("checkbox", { checked: true }).waitFor();
+      await other.close();
+      await page.evaluate("dispatchEvent(new Event('focus'))");
+      await page.locator("textarea").waitFor({ state: "detached" });
+      const { side, start } = (await notesOf(repo))[1].anchor.current;
+      assert.equal([side, start], ["old", 60]);
+
+      await page.getByLabel("Viewed", { exact: true }).nth(1).check();
+      await page.getByLabel("Filter files").fill("long");
+      const entries = page.getByRole("navigation", { name: "Files" }).getByRole("link");
+      await entries.getByRole("img", { name: "viewed" }).waitFor();
+      assert.is(await entries.count(), 1);
+    });
+  },
+);
+
 testInBrowser("a stack leads from one review to the next", async () => {
   const repo = topicRepo();
   repo.sh("git switch -q -c above");

@@ -60,6 +60,8 @@ export class ReviewPage {
   /** Why the threads could not be read again. */
   failure: string | null = null;
   standing: Output<"standing"> | null = null;
+  /** What the status and the check assumed or advise. */
+  standingWarnings: string[] = [];
   /** Why `standing` could not be read. */
   standingFailure: string | null = null;
   about: Output<"about"> | null = null;
@@ -208,9 +210,9 @@ export class ReviewPage {
   #judgeSoon(): void {
     // Reads that come in a burst share one check, which does not wait for the burst to end.
     if (this.#isJudgeDue) return;
- this.#isJudgeDue = true;
- setTimeout(() => {
- this.#isJudgeDue = false;
+    this.#isJudgeDue = true;
+    setTimeout(() => {
+      this.#isJudgeDue = false;
       void this.#reading.then(() => this.#judge());
     }, CHECK_AFTER_MS);
   }
@@ -221,11 +223,14 @@ export class ReviewPage {
     const input = { review: this.scope.review };
     do {
       this.#judging = "yes";
-      const [about, standing] = [call("about", input, () => {}), call("standing", input, () => {})];
+      const warnings: string[] = [];
+      const about = call("about", input, () => {});
+      const standing = call("standing", input, (it) => void warnings.push(it));
       await Promise.all([about.then((it) => ((this.about = it), redraw())), standing]).then(
         ([, it]) => ([this.standing, this.standingFailure] = [it, null]),
         (failure) => ([this.standing, this.standingFailure] = [null, describeFailure(failure)]),
       );
+      this.standingWarnings = warnings;
       redraw();
     } while ((this.#judging as string) === "again");
     this.#judging = "no";

@@ -1,4 +1,5 @@
 // What stands between the reader and the review's latest code, with the way to it.
+import { unique } from "../../../../core/collections.ts";
 import { shortId } from "../../../../core/text/wording.ts";
 import { app } from "../state/app.ts";
 import { checkOut, fetchCode, remote } from "../state/remote.ts";
@@ -49,9 +50,9 @@ export function Behind({ page }: { page: ReviewPage }) {
 }
 
 /** The warnings of the last read, less the one that `Behind` stands for. */
-export function Warnings({ page: { warnings, shown } }: { page: ReviewPage }) {
+export function Warnings({ page: { warnings, standingWarnings, shown } }: { page: ReviewPage }) {
   const newer = shown.review?.newer;
-  const others = warnings.filter(
+  const others = unique([...warnings, ...standingWarnings]).filter(
     (it) => it !== shown.missing && !(newer && it.includes(shortId(newer))),
   );
   return (

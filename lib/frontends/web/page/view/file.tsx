@@ -27,6 +27,7 @@ export function FileHeading({ page, part }: { page: ReviewPage; part: Part }) {
   const { path, folded, notes, open, viewed } = section;
   const from = outline?.oldPath && outline.oldPath !== path ? `${outline.oldPath} → ` : "";
   const name = visibleLine(from + page.nameOf(path));
+  const elsewhere = page.elsewhere.filter((it) => it.path === path).length;
   const hasLapsed = page.shown.lapsed.has(path) && !viewed;
   return (
     <div class="file-heading">
@@ -58,6 +59,9 @@ export function FileHeading({ page, part }: { page: ReviewPage; part: Part }) {
         />
       )}
       <span class="grow" />
+      {folded && elsewhere > 0 && (
+        <Pill tone="accent">{plural(elsewhere, "thread")} elsewhere</Pill>
+      )}
       {notes.length > 0 && (
         <span class="muted together" title={`${plural(notes.length, "thread")}, ${open} open`}>
           <Icon name="comment-discussion" /> {notes.length}

@@ -72,7 +72,10 @@ function row({ id, title, subject, state, landed, notes, updatedAt, author, turn
           {(landed || state === "closed") && <Pill tone="done">{landed ? "landed" : state}</Pill>}
         </div>
         <div class="muted small">
-          {subject} {author && `by ${visibleLine(author.name)}`} · updated <Time at={updatedAt} />
+          {[title !== null && subject, author && visibleLine(author.name), "updated"]
+            .filter(Boolean)
+            .join(" · ")}{" "}
+          <Time at={updatedAt} />
         </div>
         {turn && turn.reasons.length > 0 && (
           <ul class={turn.group === "you" ? "reasons" : "reasons muted"}>

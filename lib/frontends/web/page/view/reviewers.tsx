@@ -17,11 +17,12 @@ export function Reviewers({ page }: { page: ReviewPage }) {
   const requested = page.standing?.requested ?? [];
   return (
     <>
-      <span class="muted">
-        {requested.length > 0 ? "Reviewers" : page.standing && "No reviewer has been asked"}
-      </span>
-      {requested.map(({ person, answered }) => (
+      {page.standing && requested.length === 0 && (
+        <span class="muted">No reviewer has been asked</span>
+      )}
+      {requested.map(({ person, answered }, at) => (
         <span class="together">
+          {at === 0 && <span class="muted">Reviewers</span>}
           <Person author={person} />
           {!answered && <Pill tone="caution">awaited</Pill>}
           <IconButton

@@ -137,6 +137,6 @@ export function sideOf(item: Item): Side | false {
   const place =
     item.kind === "thread"
       ? !item.alone && item.note.anchor?.current
-      : item.kind === "draft" && item.target.type === "note" && item.target.place;
+      : item.kind === "draft" && !item.adrift && item.target.type === "note" && item.target.place;
   return place && place.start ? place.side : false;
 }
