@@ -9,7 +9,6 @@ import {
   complaint,
   type Outcome,
   type GitContext,
-  records,
   runGit,
   type RunOptions,
   tryGit,
@@ -46,11 +45,12 @@ export async function readRefs(context: GitContext, namespaces = NAMESPACES): Pr
     ...namespaces.map((name) => `refs/${name}`),
   ]);
   const refs: Refs = { oids: new Map(), targets: new Map(), current: null };
-  for (const line of records(output, "\n")) {
-    const [oid = "", name = "", target, mark] = line.split(" ");
-    if (target) refs.targets.set(name, target);
-    else refs.oids.set(name, oid);
-    if (mark === "*") refs.current = name.slice("refs/heads/".length);
+  // Years of reviews are tens of thousands of lines, which this reads twice as fast as `split`.
+  for (const line of output.toString().matchAll(/(\w+) ([^ ]+) ([^ ]*) (.)\n/g)) {
+    const name = line[2] ?? "";
+    if (line[3]) refs.targets.set(name, line[3]);
+    else refs.oids.set(name, line[1] ?? "");
+    if (line[4] === "*") refs.current = name.slice("refs/heads/".length);
   }
   return refs;
 }
