@@ -10,6 +10,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import { readStoredReview } from "../../io/store/read.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { type Loaded, mapReviews } from "../catalog/load.ts";
+import { type LookupEntry, lookupEntries, lookUp } from "../catalog/lookup.ts";
 import { findSquashed } from "../catalog/squashed.ts";
 import type { Gate } from "./gate.ts";
 import { unhidden } from "./unhidden.ts";
@@ -17,22 +18,26 @@ import { unhidden } from "./unhidden.ts";
 /** How far back the target's history is searched for a squashed or rebased change. */
 const MOST_COMMITS = 3000;
 
-/** Every review, with the commits that they and the judged head have and the target lacks. */
+/** The reviews, with the commits that they and the judged head have and the target lacks. */
 export class History {
+  /** At least those that have had one of the head's commits, have objected, or lift an objection. */
   readonly reviews: readonly Loaded[];
   readonly commits: AuthoredCommits;
+  readonly #gate: Gate;
   readonly #repo: Repository;
   readonly #target: string | null;
   readonly #bases = new Map<string, Promise<string | null>>();
   readonly #squashed = new Map<string, Promise<boolean>>();
+  #read: readonly Loaded[];
 
   private constructor(
-    repo: Repository,
+    gate: Gate,
     target: string | null,
     reviews: Loaded[],
     commits: AuthoredCommits,
   ) {
-    [this.#repo, this.#target, this.reviews, this.commits] = [repo, target, reviews, commits];
+    [this.#gate, this.#repo, this.#target] = [gate, gate.repo, target];
+    [this.reviews, this.#read, this.commits] = [reviews, reviews, commits];
   }
 
   /** @param loaded reviews that need not be read again */
@@ -42,14 +47,24 @@ export class History {
     head: string,
     loaded: readonly Loaded[],
   ): Promise<History> {
-    const { repo } = gate;
-    const read = new Set(loaded.map(({ stored }) => stored.id));
-    const unread = [...catalogOf(repo.refs).tips.keys()].filter((id) => !read.has(id));
-    const others = await readReviews(repo, unread);
-    const reviews = [...loaded, ...(await Promise.all(others.map((it) => unhidden(gate, it))))];
-    const heads = reviews.flatMap(recordedRanges).map((range) => range.head);
+    const { repo, rules } = gate;
+    const weighs = ({ objectsAt, lifts }: LookupEntry) =>
+      lifts || objectsAt.includes(rules.severity);
+    const weighing = await withReviews(gate, loaded, await lookUp(repo, weighs));
+    const heads = [
+      ...weighing.flatMap(recordedRanges).map((range) => range.head),
+      ...(await lookupEntries(repo)).flatMap((entry) => entry.heads),
+    ];
     const commits = await readCommits(repo, unique([head, ...heads]), target);
-    return new History(repo, target, reviews, commits);
+    const near = withDescendants(commits, reachable(commits, [head]));
+    const sharing = await lookUp(repo, (entry) => entry.heads.some((oid) => near.has(oid)));
+    return new History(gate, target, await withReviews(gate, weighing, sharing), commits);
+  }
+
+  /** `reviews`, and at least those others whose entry passes the test. */
+  async including(test: (entry: LookupEntry) => boolean): Promise<readonly Loaded[]> {
+    this.#read = await withReviews(this.#gate, this.#read, await lookUp(this.#repo, test));
+    return this.#read;
   }
 
   /** The commits of a range that the target lacks. */
@@ -92,6 +107,23 @@ export class History {
     ]);
     return found.length > 0;
   }
+}
+
+/** Adds the commits that have one of `found` in their history. */
+function withDescendants(commits: AuthoredCommits, found: Set<string>): Set<string> {
+  for (const { oid, parents } of [...commits.values()].toReversed())
+    if (parents.some((parent) => found.has(parent))) found.add(oid);
+  return found;
+}
+
+/** The loaded reviews, and those of `ids` that are not among them. */
+async function withReviews(gate: Gate, loaded: readonly Loaded[], ids: readonly string[]) {
+  const read = new Set(loaded.map(({ stored }) => stored.id));
+  const others = await readReviews(
+    gate.repo,
+    ids.filter((id) => !read.has(id)),
+  );
+  return [...loaded, ...(await Promise.all(others.map((it) => unhidden(gate, it))))];
 }
 
 /** The commits that a review's versions and verdicts were about. */

@@ -14,6 +14,7 @@ import {
 import type { AuthoredCommit, CommitRange } from "../../io/git/changes.ts";
 import { isCleanMerge } from "../../io/git/replay.ts";
 import type { Loaded } from "../catalog/load.ts";
+import type { LookupEntry } from "../catalog/lookup.ts";
 import { Change } from "./change.ts";
 import type { Gate } from "./gate.ts";
 import { type History, recordedRanges } from "./history.ts";
@@ -153,7 +154,8 @@ export class PartFinder {
   async #asSquashedStack(change: Change): Promise<Part[] | undefined> {
     const history = this.#history;
     const paths = new Set((await change.files()).names.map(pathHash));
-    const tops = history.reviews
+    const isStacked = ({ judged }: LookupEntry) => judged.some((it) => history.commits.has(it));
+    const tops = (await history.including(isStacked))
       .filter((loaded) => overlaps(pathsOf(loaded), paths))
       .flatMap(approvalsOf)
       .flatMap(({ change: it, head }) => (history.commits.has(it?.base ?? "") && head) || []);
@@ -219,7 +221,12 @@ export class PartFinder {
       (it) => this.#ends.has(change.head) || has(it, "paths"),
     );
     for (const loaded of likely) await take(loaded, true);
-    const others = isOwn ? [] : this.#history.reviews.filter((it) => !likely.includes(it));
+    if (isOwn || lacking().length === 0) return { ...part, reasons: lacking() };
+    const possible = await this.#history.including(
+      ({ judged, heads }) =>
+        judged.includes(paths) || judged.includes(files) || heads.some((it) => this.#isAtEnd(it)),
+    );
+    const others = possible.filter((it) => !likely.includes(it));
     const lookalikes = others.filter((it) => has(it, "paths") || this.#isAwaited(it, change));
     const timeOf = (loaded: Loaded) => Date.parse(approvalsOf(loaded).at(-1)?.at ?? "");
     for (const loaded of unique([
@@ -234,10 +241,12 @@ export class PartFinder {
   #isAwaited(loaded: Loaded, change: Change): boolean {
     return (
       change.head === this.#head &&
-      approvalsOf(loaded).some(
-        ({ head }) => head !== null && this.#ends.has(head) && this.#history.commits.has(head),
-      )
+      approvalsOf(loaded).some(({ head }) => head !== null && this.#isAtEnd(head))
     );
+  }
+
+  #isAtEnd(commit: string): boolean {
+    return this.#ends.has(commit) && this.#history.commits.has(commit);
   }
 
   /** An approval lets its change in once. It does not bring it back after a revert. */

@@ -1,3 +1,4 @@
+import { shortHash } from "../../core/changeset/sketch.ts";
 import { ReviewError } from "../../core/error.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import { generations } from "../../core/review/ids.ts";
@@ -10,6 +11,7 @@ import { branchesContaining } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { allTips, catalogOf } from "../../io/store/tips.ts";
 import { mapReviews, noReviewsHint } from "../catalog/load.ts";
+import { lookUp } from "../catalog/lookup.ts";
 import { archivedBranches, readTrailers, type TipTrailers } from "../catalog/tip-message.ts";
 import {
   boundBranches,
@@ -84,6 +86,7 @@ async function reviewAt(repo: Repository, commit: string): Promise<string> {
       return isHead || mayHold ? { id, state, isHead, review } : undefined;
     },
     () => {},
+    await reviewsNear(repo, commit, holders),
   );
   const matches = candidates.filter(({ isHead }) => isHead);
   for (const it of matches.length === 0 ? candidates : []) {
@@ -104,6 +107,24 @@ async function reviewAt(repo: Repository, commit: string): Promise<string> {
   );
   const more = noReviewsHint(repo);
   throw more ? error.alsoHint(more) : error;
+}
+
+/** The reviews that may have recorded the commit, or whose branch is among the refs that hold it. */
+function reviewsNear(repo: Repository, commit: string, holders: ReadonlySet<string>) {
+  const bindings = [...repo.config.bySubsection("branch", "review")];
+  const bound = new Set(
+    bindings.flatMap(([it, id]) => (holders.has(`refs/heads/${it}`) ? id : [])),
+  );
+  const lastPart = (name: string) => name.slice(name.lastIndexOf("/") + 1);
+  const [names, hash] = [new Set([...holders].map(lastPart)), shortHash(commit)];
+  return lookUp(
+    repo,
+    ({ id, branch, heads, earlier }) =>
+      bound.has(id) ||
+      (branch !== null && names.has(lastPart(branch))) ||
+      heads.includes(commit) ||
+      earlier.includes(hash),
+  );
 }
 
 /** The branch that a review is bound to or named for. One that has gone on to another review is not it. */

@@ -5,8 +5,8 @@ import type { Repository } from "../git/repository.ts";
 import { buildId } from "../package-files.ts";
 import { writeLocalFile } from "./local-file.ts";
 
-/** `summaries` are for lists of reviews, and `threads` for finding comments. */
-export type CacheName = "summaries" | "threads";
+/** `summaries` are for lists of reviews, `threads` for finding comments, and `lookup` for finding commits. */
+export type CacheName = "summaries" | "threads" | "lookup";
 
 /** What archives hold has files of its own, which a day's work does not rewrite, and need not read. */
 export type CacheFile = CacheName | `${CacheName}-archived` | "open-archived";

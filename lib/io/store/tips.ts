@@ -90,11 +90,9 @@ function quoted(ref: string): string {
   return /^[\w./-]+$/.test(ref) ? ref : `'${ref.replaceAll("'", "'\\''")}'`;
 }
 
-const TIP_NAMES = [
-  /^refs\/reviews\/(?<review>[^/]+)\/(?<writer>[^/]+)$/,
-  /^refs\/remote-reviews\/(?<remote>.+)\/(?<review>[^/]+)\/(?<writer>[^/]+)$/,
-  /^refs\/local-reviews\/(?<review>[^/]+)\/tips\/(?<writer>[^/]+)$/,
-];
+const SHARED_NAME =
+  /^refs\/(?:reviews|remote-reviews\/(?<remote>.+))\/(?<review>[^/]+)\/(?<writer>[^/]+)$/;
+const HELD_NAME = /^refs\/local-reviews\/(?<review>[^/]+)\/tips\/(?<writer>[^/]+)$/;
 
 const catalogs = new WeakMap<Refs, Catalog>();
 
@@ -142,7 +140,7 @@ function buildCatalog({ oids, archives: read }: Refs): Catalog {
       review = "",
       writer = "",
       remote = null,
-    } = TIP_NAMES.map((name) => name.exec(ref)?.groups).find(Boolean) ?? {};
+    } = (SHARED_NAME.exec(ref) ?? HELD_NAME.exec(ref))?.groups ?? {};
     const archive = read?.get(oid);
     if (archive && isArchiveName(ref)) archives.push({ ref, oid, remote, archive });
     else if (isReviewId(review)) tips.push({ ref, oid, review, writer, remote });
