@@ -13,7 +13,7 @@ const BUNDLED = [
   "proper-lockfile",
   "string-width",
   "wrap-ansi",
-  "yargs-parser",
+  "yargs",
   "zod",
 ];
 

@@ -14,6 +14,8 @@ const MODULES: Record<string, string> = {
   // Three of its functions are used, and the module itself is needed only if one fails.
   assert: `const check = (name, same) => (...args) => (args[0] === args[1]) === same || require("node:assert")[name](...args);
     module.exports = { equal: check("equal", true), strictEqual: check("strictEqual", true), notStrictEqual: check("notStrictEqual", false) };`,
+  // What yargs lays out and translates its help with. We write our own, and its parser needs none of it.
+  "../lib/platform-shims/esm.mjs": `export default {};`,
   // It patches all of `fs` on load, for the sake of one lock.
   "graceful-fs": `module.exports = require("node:fs");`,
 };
@@ -30,6 +32,7 @@ const OWN_CODE = "git-review";
 
 export const STAND_INS: Record<string, StandIns> = {
   [OWN_CODE]: { modules: ["string-width", "wrap-ansi"] },
+  yargs: { version: "18.2.1", modules: ["../lib/platform-shims/esm.mjs"] },
   "proper-lockfile": { version: "4.1.2", modules: ["graceful-fs"] },
   "signal-exit": { version: "3.0.7", modules: ["assert"] },
   "isomorphic-git": {

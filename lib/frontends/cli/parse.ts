@@ -1,4 +1,4 @@
-import parser from "yargs-parser";
+import { Parser } from "yargs/helpers";
 import { ReviewError } from "../../core/error.ts";
 import { usualWord } from "../../core/review/lenient-input.ts";
 import type { Command, Option, OptionTable } from "./command.ts";
@@ -61,7 +61,7 @@ export function parseArguments(
   };
   const hint = `see \`git review ${command.name} -h\``;
   const usage = (message: string) => new ReviewError("usage", message, { hint });
-  const { argv, error } = parser.detailed(gitStyle(table, words), declare(table));
+  const { argv, error } = Parser.detailed(gitStyle(table, words), declare(table));
   const { _: rest, ...given } = argv;
   // The parser's only complaint ends with the name of an option that has no value.
   if (error) throw usage(`${dashed(error.message.split(" ").at(-1) ?? "")} needs a value`);
@@ -85,7 +85,7 @@ export function parseArguments(
   return { ...args, operands };
 }
 
-function declare(table: OptionTable): parser.Options {
+function declare(table: OptionTable): Parser.Options {
   const names = (test: (option: Option) => boolean) =>
     Object.entries(table).flatMap(([name, option]) => (test(option) ? name : []));
   return {
