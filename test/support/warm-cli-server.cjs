@@ -48,7 +48,7 @@ function finish() {
 }
 
 function serve() {
-  if (readSync(requests, Buffer.alloc(1)) === 0) return;
+  if (readSync(requests, Buffer.alloc(1)) === 0) return void (process.exitCode = 0);
   const [cwd, count, ...rest] = readFileSync(path.join(folder, "command"), "utf8").split("\0");
   const words = rest.splice(0, Number(count)).slice(1);
   // Only a process of its own can be given bytes that are not UTF-8, or a directory that is gone.
@@ -70,6 +70,8 @@ function serve() {
   require(PROGRAM);
 }
 
+// The program calls it only when it has nothing left to do, which `finish` hears of too.
+process.exit = () => {};
 process.on("uncaughtException", (error) => {
   process.stderr.write(`${error.stack}\n`);
   process.exitCode = 1;
