@@ -9,6 +9,8 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection } from "vscode-languageserver/node";
 import { button, closeBrowser, newPage, testInBrowser } from "./support/browser.ts";
 import { PROJECT } from "./support/needs.ts";
 import { topicRepo } from "./support/sandbox.ts";
@@ -117,6 +119,32 @@ test("the packed language server shows a note on its line", async () => {
     assert.match(JSON.stringify(hover), "In the editor");
   } finally {
     connection.dispose();
+    child.kill();
+  }
+});
+
+test("the packed language server gives a diagnostic, and ends when it is told to", async () => {
+  repo.add("base.txt:7", "For an editor");
+  const program = join(repo.cwd, "../user/node_modules/git-review/bin/git-review");
+  const child = spawn(program, ["lsp", "--stdio"], repo.options);
+  const editor = createMessageConnection(child.stdout, child.stdin);
+  try {
+    const published = new Promise<{ diagnostics }>((resolve) =>
+      editor.onNotification("textDocument/publishDiagnostics", (it) => {
+        if (it.uri.endsWith("base.txt")) resolve(it);
+      }),
+    );
+    editor.listen();
+    const rootUri = pathToFileURL(repo.cwd).href;
+    await editor.sendRequest("initialize", { processId: process.pid, rootUri, capabilities: {} });
+    await editor.sendNotification("initialized", {});
+    assert.is((await published).diagnostics[0].message, "Author: For an editor");
+    await editor.sendRequest("shutdown");
+    const ended = once(child, "exit");
+    await editor.sendNotification("exit");
+    assert.equal(await ended, [0, null]);
+  } finally {
+    editor.dispose();
     child.kill();
   }
 });

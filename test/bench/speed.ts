@@ -135,7 +135,10 @@ const PARTS = {
     );
   },
   ...Object.fromEntries(
-    ["rounds", "gate", "agents", "ui", "live"].map((name) => [name, () => runScript(`${name}.ts`)]),
+    ["rounds", "gate", "agents", "ui", "live", "lsp"].map((name) => [
+      name,
+      () => runScript(`${name}.ts`),
+    ]),
   ),
 };
 

@@ -33,7 +33,7 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
     };
   }
 
-  const old = once(() => new Text(path, before));
+  const old = once(() => oldText(path, before));
   const shiftOf = after && plainShifts(before, after);
   const diff = once(() => after && new LineDiff(old(), new Text(path, after)));
   const inFile = once(() => matchLines(old(), diff()));
@@ -50,6 +50,16 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
     },
     anywhere: (anchor, others) => searchIn(others)(anchor),
   };
+}
+
+const oldTexts = new WeakMap<readonly string[], Text>();
+
+/** The same text for the same array of lines, as an editor has notes placed from it after each keystroke. */
+function oldText(path: string, lines: readonly string[]): Text {
+  const known = oldTexts.get(lines);
+  const text = known?.path === path ? known : new Text(path, lines);
+  oldTexts.set(lines, text);
+  return text;
 }
 
 /**

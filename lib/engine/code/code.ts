@@ -30,6 +30,8 @@ export interface Code {
   current: boolean;
   /** The head of newer code than this, which the branch's remote has or the review has recorded. */
   newer?: string | undefined;
+  /** If `new` was replaced by other files, the code as it was. Its commits need not be read again. */
+  original?: Code;
   /** Both names of a renamed file are listed. */
   changedPaths: string[];
   /** The changeset's files, with their hunks. Throws `gap`. */

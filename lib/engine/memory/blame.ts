@@ -6,7 +6,7 @@ import type { Note, Review } from "../../core/review/review.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import type { PastThread } from "../../core/team/past.ts";
 import { fileHistory, type LoggedChange } from "../../io/git/file-history.ts";
-import type { Repository } from "../../io/git/repository.ts";
+import { askOnce, type Repository } from "../../io/git/repository.ts";
 import { type Files, Snapshot } from "../../io/git/snapshot.ts";
 import { findLandings, outcomeOf } from "../catalog/landings.ts";
 import { summarise } from "../catalog/summaries.ts";
@@ -27,7 +27,11 @@ export async function traceFile(
   today: Snapshot,
   path: string,
 ): Promise<TracedFile> {
-  const history = today.commit === null ? [] : await fileHistory(repo, today.commit, path);
+  const { commit } = today;
+  const history =
+    commit === null
+      ? []
+      : await askOnce(repo, `history ${commit} ${path}`, () => fileHistory(repo, commit, path));
   const former = history.flatMap(({ status, oldPath }) => (status === "R" ? oldPath : []));
   return { path, names: unique([path, ...former]), history };
 }

@@ -33,8 +33,7 @@ export async function readWorkspace(repo: Repository, options: ReadOptions): Pro
         ? laidOver(repo, await workTreeSnapshot(repo, jj), commit)
         : workTreeSnapshot(repo, commit),
     );
-    if (!unsaved?.size) return saved;
-    return whileUnchanged(repo, "unsaved", unsaved, () => withUnsaved(repo, saved, unsaved));
+    return unsaved?.size ? withUnsaved(repo, saved, unsaved) : saved;
   });
   return { repo, head, options, checkout, warn: (warning) => warn(options, warning) };
 }

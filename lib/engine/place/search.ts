@@ -7,7 +7,7 @@ import { groupBy } from "../../core/collections.ts";
 import { pathHash } from "../../core/digest.ts";
 import { memoize } from "../../core/memoize.ts";
 import type { KnownPlacement } from "../../core/review/placements.ts";
-import type { Repository } from "../../io/git/repository.ts";
+import { askOnce, type Repository } from "../../io/git/repository.ts";
 import { type Change, type Files, readBlob, Snapshot } from "../../io/git/snapshot.ts";
 import { changedTexts } from "./changed-texts.ts";
 import type { WrittenOn } from "./written-on.ts";
@@ -43,8 +43,8 @@ export class AnchorSearch {
     const found = new Map<Item, Searched>();
     const findInFile = async (group: Item[]) => {
       const { path, blob } = (group[0] as Item).anchor;
-      const before =
-        blob === null ? null : wholeText((await readBlob(this.#repo, blob)) ?? undefined);
+      const stored = blob && (await askOnce(this.#repo, blob, () => readBlob(this.#repo, blob)));
+      const before = stored ? wholeText(stored) : null;
       const file = reanchorer({ path, before, after: wholeText(now.get(path)) });
       const unsettled = group.filter((item) => {
         const placement = file.nearby(item.anchor);

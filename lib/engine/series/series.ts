@@ -34,7 +34,7 @@ const known = new WeakMap<Code, Promise<Series>>();
 
 /** The commits of a review's code. A patch and the index have none, nor has code that this clone lacks. */
 export function seriesOf(open: ReviewOnCode & { branch?: Branch | null }): Promise<Series> {
-  const code = open.inCommit?.whole ?? open.code;
+  const code = open.inCommit?.whole ?? open.code.original ?? open.code;
   const series = known.get(code) ?? readWhole({ ...open, code });
   known.set(code, series);
   return series;

@@ -31,8 +31,7 @@ class Publisher {
   /** The threads without a file that the user was told of. */
   readonly #announced = new Set<string>();
   #failure: string | undefined;
-  #isReading = false;
-  #isClosed = false;
+  #updates = 0;
 
   constructor(session: Session, tree: WorkTree) {
     this.#session = session;
@@ -40,22 +39,19 @@ class Publisher {
   }
 
   async update(): Promise<void> {
-    // The reading that is under way takes in every change until it resolves.
-    if (this.#isReading) return;
-    this.#isReading = true;
+    // A burst of changes shares one reading, which only the last of them publishes.
+    const update = ++this.#updates;
     try {
       const shown = await this.#tree.threads();
-      if (!this.#isClosed) this.#show(shown);
+      if (update === this.#updates) this.#show(shown);
       this.#failure = undefined;
     } catch (failure) {
-      if (!this.#isClosed) this.#fail(failure);
-    } finally {
-      this.#isReading = false;
+      if (update === this.#updates) this.#fail(failure);
     }
   }
 
   close(): void {
-    this.#isClosed = true;
+    this.#updates++;
     this.#publish([]);
   }
 
@@ -92,7 +88,7 @@ class Publisher {
     const cleared = [...before.keys()].filter((uri) => !this.#sent.has(uri));
     const changed = files.filter(({ uri }) => before.get(uri) !== this.#sent.get(uri));
     for (const file of [...cleared.map((uri) => ({ uri, diagnostics: [] })), ...changed])
-      this.#session.send(() => this.#session.connection.sendDiagnostics(file));
+      this.#session.publish(file);
   }
 
   /** Tells once of each thread that is about no file on disk, which nobody would look for in one. */

@@ -54,7 +54,8 @@ export const hover: Feature = (session) => {
 
 async function pastThreads(tree: WorkTree, path: string): Promise<PastThread[]> {
   try {
-    return (await tree.run((options) => blameThreads(path, { ...options, fromRoot: true }))).notes;
+    return (await tree.readAside((options) => blameThreads(path, { ...options, fromRoot: true })))
+      .notes;
   } catch (failure) {
     // A file that git ignores, or that was never saved.
     if (failure instanceof ReviewError && failure.code === "location_not_found") return [];

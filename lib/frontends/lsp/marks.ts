@@ -25,14 +25,14 @@ const TOP = rangeOf({ start: null, end: null }, null);
 
 /**
  * A thread is at its code. One without lines today is at the top of its file, and one without a file at the top
- * of the change's first, as an editor lists only what is in a file.
+ * of the first file that has notes or is changed, as an editor lists only what is in a file.
  */
 export function marksOf(tree: WorkTree, { notes, changedPaths }: ShownOnDisk): Mark[] {
   const isFile = memoize((path: string) => isPlainFile(join(tree.root, path)));
   const firstFile = once(() => {
     const noted = new Set(notes.map((note) => lastPlace(note)?.path));
-    const likely = [...changedPaths.filter((path) => noted.has(path)), ...changedPaths];
-    return [...likely, ...tree.openPaths].find(isFile) ?? null;
+    const likely = [...changedPaths.filter((path) => noted.has(path)), ...noted, ...changedPaths];
+    return [...likely, ...tree.openPaths].find((path) => path && isFile(path)) ?? null;
   });
   return notes.map((note) => {
     const { current, code = null } = note.anchor ?? {};

@@ -32,7 +32,7 @@ export async function checkNoteLines(
     throw refusal(`${path} is not UTF-8, so the bytes of unsaved lines are unknown`, "save first");
   if (showsLines({ start: lines.start, lines: quoted.split("\n") }, splitLines(shown)))
     return readReview(options, ({ id }) => Promise.resolve(id));
-  const hint = unsaved ? "save first" : "finish the rebase, or note the lines with `git review ui`";
+  const hint = unsaved ? "save first" : "note the review's own lines with `git review ui`";
   throw refusal(`${placeName(place)} is not what the review has there`, hint);
 }
 

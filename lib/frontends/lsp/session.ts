@@ -4,6 +4,7 @@ import {
   type InitializeParams,
   LSPErrorCodes,
   MessageType,
+  type PublishDiagnosticsParams,
   ResponseError,
   type ServerCapabilities,
   ShowMessageNotification,
@@ -33,11 +34,13 @@ export class Session {
   readonly workTrees: WorkTrees;
   readonly #folders: string[];
   readonly #finishers: (() => Promise<unknown>)[] = [];
+  readonly #isEglot: boolean;
   readonly #warned = new Set<string>();
 
   constructor(connection: Connection, params: InitializeParams, options: WriteOptions) {
     this.connection = connection;
     this.client = params.capabilities;
+    this.#isEglot = params.clientInfo?.name === "Eglot";
     this.settings = this.#readSettings(params.initializationOptions);
     this.#folders =
       params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
@@ -61,6 +64,15 @@ export class Session {
     documents.onDidSave(({ document }) => workTrees.setDocument(document, "code"));
     documents.onDidClose(({ document }) => workTrees.closeDocument(document.uri));
     documents.listen(connection);
+  }
+
+  /** An address as this editor can read it. Eglot takes each escaped byte for a character, so it gets letters. */
+  spelled(uri: string): string {
+    return this.#isEglot ? uri.replace(/(%[89a-f][0-9a-f])+/gi, decodeURIComponent) : uri;
+  }
+
+  publish({ uri, ...rest }: PublishDiagnosticsParams): void {
+    this.send(() => this.connection.sendDiagnostics({ uri: this.spelled(uri), ...rest }));
   }
 
   /** Shows a message, which needs no answer. */

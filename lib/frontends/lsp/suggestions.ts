@@ -11,13 +11,14 @@ import { shortId } from "../../core/text/wording.ts";
 import { placeSuggestion } from "../../engine/rounds/apply.ts";
 import { rewriteStored } from "../../engine/rounds/rewrite.ts";
 import { type Argument, commandFor } from "./commands.ts";
+import { showsLines } from "./editor-text.ts";
 import { describeFailure, type Session } from "./session.ts";
 import { threadName } from "./thread-text.ts";
 import type { TreeFile } from "./work-trees.ts";
 
 /** The action that applies an open thread's suggestion, if it has one that fits the editor's text. */
 export function suggestionAction(
-  { client }: Session,
+  session: Session,
   { tree, path }: TreeFile,
   note: NoteView,
 ): CodeAction | null {
@@ -30,6 +31,8 @@ export function suggestionAction(
   try {
     // As if done, so that one which only adds lines is not offered again before the file is saved.
     const suggestion = { ...placeSuggestion(note, comment, suggested), done: true };
+    const replaced = suggestion.replaces.split("\n");
+    if (!showsLines({ start: suggestion.start, lines: replaced }, splitLines(before))) return null;
     const edits = [
       editBetween(before, rewriteStored(path, Buffer.from(before), [suggestion]).toString()),
     ];
@@ -37,14 +40,14 @@ export function suggestionAction(
     const title = `Apply the suggestion in ${threadName(note)}`;
     return {
       title,
-      edit: client.workspace?.workspaceEdit?.documentChanges
-        ? { documentChanges: [{ textDocument: { uri, version }, edits }] }
-        : { changes: { [uri]: edits } },
+      edit: session.client.workspace?.workspaceEdit?.documentChanges
+        ? { documentChanges: [{ textDocument: { uri: session.spelled(uri), version }, edits }] }
+        : { changes: { [session.spelled(uri)]: edits } },
       command: commandFor(title, "applied", {
         uri,
         note: note.id,
         revision: note.revision,
-        old: counted(suggestion.replaces.split("\n")),
+        old: counted(replaced),
         new: counted(splitLines(suggested)),
       }),
     };

@@ -86,6 +86,11 @@ export class WorkTree {
     });
   }
 
+  /** Runs a read that may be slow, at once, and holds up nothing else. */
+  readAside<Result>(action: (options: WriteOptions) => Promise<Result>): Promise<Result> {
+    return action(this.#live.options);
+  }
+
   /** As `run`, for an action that writes: what is read next has its result, without waiting for the watch. */
   write<Result>(action: (options: WriteOptions) => Promise<Result>): Promise<Result> {
     return this.run(action).finally(() => this.changed("notes"));

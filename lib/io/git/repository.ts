@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReviewError } from "../../core/error.ts";
-import type { Cache } from "../../core/memoize.ts";
+import { Cache } from "../../core/memoize.ts";
 import { readArchives } from "../store/archive.ts";
 import { Config } from "./config.ts";
 import { ObjectReader } from "./object-reader.ts";
@@ -117,6 +117,22 @@ export function whileUnchanged<Result>(
   compute: () => Promise<Result>,
 ): Promise<Result> {
   return held?.state ? held.cache.get(name, [held.state, input], compute) : compute();
+}
+
+/** How many of git's answers a held repository keeps. */
+const MOST_ANSWERS = 64;
+const answers = new WeakMap<object, Cache>();
+
+/** As `whileUnchanged`, for the small questions that each change of unsaved text asks again. They crowd nothing out. */
+export function askOnce<Result>(
+  { held }: Repository,
+  question: string,
+  ask: () => Promise<Result>,
+): Promise<Result> {
+  if (!held?.state) return ask();
+  const cache = answers.get(held.state) ?? new Cache(MOST_ANSWERS);
+  answers.set(held.state, cache);
+  return cache.get(question, [], ask);
 }
 
 /** The id that git gives an object. */

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { decodeExact } from "../../core/text/raw-bytes.ts";
 import { type Entry, MODES } from "./object-reader.ts";
 import { records, runGit } from "./process.ts";
-import { emptyTree, type Repository } from "./repository.ts";
+import { askOnce, emptyTree, type Repository } from "./repository.ts";
 
 /** Git's own test for a binary file: a NUL in this many first bytes. */
 const SNIFFED_BYTES = 8000;
@@ -135,7 +135,10 @@ async function treeChanges(
   to: string | null,
 ): Promise<Change[]> {
   if (from === to) return [];
-  return rawChanges(repo, ["diff-tree", "-r"], [from ?? emptyTree(repo), to ?? emptyTree(repo)]);
+  const trees = [from ?? emptyTree(repo), to ?? emptyTree(repo)];
+  return askOnce(repo, `diff-tree ${from} ${to}`, () =>
+    rawChanges(repo, ["diff-tree", "-r"], trees),
+  );
 }
 
 /** Runs one of git's diff commands for its list of files. Unmerged ones are left out. */

@@ -1,5 +1,5 @@
 import { MODES } from "./object-reader.ts";
-import { objectId, type Repository } from "./repository.ts";
+import { askOnce, objectId, type Repository } from "./repository.ts";
 import { contentOf, sameEntry, Snapshot } from "./snapshot.ts";
 
 /**
@@ -19,10 +19,12 @@ export async function withUnsaved(
     const entry = await saved.entry(path);
     if (entry?.mode !== MODES.file && entry?.mode !== MODES.executable) return;
     const onDisk = saved.unstored.get(entry.oid);
-    const stored = await (onDisk?.load() ?? repo.objects.blob(entry.oid));
+    const form = await askOnce(repo, `form ${entry.oid}`, async () =>
+      formOf(entry.oid, await (onDisk?.load() ?? repo.objects.blob(entry.oid))),
+    );
     // The text of a file that git stores encrypted or in LFS must not reach a note.
-    if (stored && contentOf(entry.oid, stored).kind !== "text") return;
-    const data = likeStored(text, stored);
+    if (!form.isText) return;
+    const data = likeStored(text, form);
     const edited = { mode: entry.mode, oid: objectId(repo, "blob", data) };
     if (sameEntry(edited, entry)) return;
     files.hasUnsavedText = true;
@@ -35,9 +37,17 @@ export async function withUnsaved(
   return files.hasUnsavedText ? files : saved;
 }
 
+/** How git stores a file. */
+function formOf(oid: string, stored: Buffer | null) {
+  return {
+    isText: !stored || contentOf(oid, stored).kind === "text",
+    hasMark: stored?.toString("utf8", 0, 3) === "\ufeff",
+    hasReturns: stored?.includes("\r\n") ?? false,
+  };
+}
+
 /** Git may store other line ends than an editor shows, and editors hide a byte-order mark. */
-function likeStored(text: string, stored: Buffer | null): Buffer {
-  const mark =
-    stored?.toString("utf8", 0, 3) === "\ufeff" && !text.startsWith("\ufeff") ? "\ufeff" : "";
-  return Buffer.from(mark + (stored?.includes("\r\n") ? text : text.replaceAll("\r\n", "\n")));
+function likeStored(text: string, { hasMark, hasReturns }: ReturnType<typeof formOf>): Buffer {
+  const mark = hasMark && !text.startsWith("\ufeff") ? "\ufeff" : "";
+  return Buffer.from(mark + (hasReturns ? text : text.replaceAll("\r\n", "\n")));
 }

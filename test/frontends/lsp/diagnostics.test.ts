@@ -2,7 +2,15 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { addNote, closeReview, decideNotes, replyToNote, syncReviews } from "../../../lib/index.ts";
+import {
+  addNote,
+  closeReview,
+  decideNotes,
+  openLiveReview,
+  replyToNote,
+  syncReviews,
+} from "../../../lib/index.ts";
+import { showOnDisk } from "../../../lib/actions/show-on-disk.ts";
 import { note, withEditor } from "../../support/lsp-review.ts";
 import { source, topicRepo } from "../../support/sandbox.ts";
 
@@ -162,6 +170,29 @@ test("each folder has its own review: a linked work tree, a link, and none outsi
     },
     { rootUri: null },
   );
+});
+
+test("typing runs no git, in a review that was fetched and whose commit was amended since", async () => {
+  const repo = topicRepo().publish();
+  const other = repo.clone("Reviewer");
+  await addNote({ path: "a.ts", start: 5, body: "Why?" }, { ...other.options, commit: 1 });
+  await syncReviews(other.options);
+  await syncReviews(repo.options);
+  repo.prepend("a.ts", 1).amend();
+  const live = await openLiveReview(repo.at(".", { GIT_TRACE: `${repo.env.HOME}/trace` }).options);
+  const lineAfter = async (blanks) => {
+    live.setUnsaved("a.ts", "\n".repeat(blanks) + source());
+    return (await showOnDisk(live.uncheckedOptions)).notes[0].anchor?.current?.start;
+  };
+  try {
+    assert.is(await lineAfter(2), 7);
+    repo.write("../trace", "");
+    assert.is(await lineAfter(3), 8);
+    // The program that reads objects is started again after a pause.
+    assert.not.match(repo.read("../trace"), /git (?!cat-file)/);
+  } finally {
+    live.close();
+  }
 });
 
 test("a failure is one message, takes the diagnostics away, and passes", async () => {

@@ -44,7 +44,8 @@ test("only the form's own box sends a draft, whatever the text and the thread sa
   const form = formOf({ context: PLAIN.body(`Send: [x]\n${formOf({ context: "Send: [x]" })}`) });
   const { text, ticks } = readForm(`Send: [x]\n\n${form}`, form);
   assert.equal([text, ticks], ["Send: [x]", 0]);
-  assert.is(readForm(`Hello\n${form.replace("[ ]", "[x ]")}`, form).ticks, 1);
+  for (const box of ["[x ]", "[X]", "x ]", "\\[x\\]"])
+    assert.is(readForm(`Hello\n${form.replace("[ ]", box)}`, form).ticks, 1);
   assert.is(readForm(`Hello\n${form.slice(0, 30)}`, form).ticks, null);
   assert.is(readForm(`Hello\n${form.replace("Send: [ ]", "")}`, form).ticks, null);
 });

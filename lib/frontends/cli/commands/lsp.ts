@@ -2,7 +2,7 @@ import { parseAuthor } from "../../../formats/text/author.ts";
 import { command } from "../command.ts";
 import { WRITING } from "../options.ts";
 
-const { author, sign } = WRITING;
+const { review, author, sign } = WRITING;
 
 export const lsp = command({
   name: "lsp",
@@ -11,12 +11,14 @@ export const lsp = command({
     "The editor starts it, and talks to it over standard input and output. Each open thread of the checked-out branch is a diagnostic at its code, which follows unsaved typing. Hover shows the thread, and code actions add a note, reply, resolve, reopen and apply a suggestion.",
   options: {
     stdio: { type: "boolean", hidden: true, describe: "What some editors pass to every server" },
+    review,
     author,
     sign,
   },
   async run(args) {
     const { serve } = await import("../../lsp/server.ts");
     serve({
+      review: args.review,
       author: args.author === undefined ? undefined : parseAuthor(args.author),
       sign: args.sign,
     });

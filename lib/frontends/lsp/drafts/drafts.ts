@@ -101,7 +101,7 @@ export class Drafts {
     const session = this.#session;
     this.#watcherOf(tree).look();
     const selection = rangeOf({ start: 1, end: 1 }, null);
-    const params = { uri: pathToFileURL(file).href, takeFocus: true, selection };
+    const params = { uri: session.spelled(pathToFileURL(file).href), takeFocus: true, selection };
     // It is asked of every editor, as Helix does it without saying that it can.
     session.send(async () => {
       const shown = await session.connection

@@ -5,7 +5,8 @@ import { splitLines, withoutMark } from "../../../core/changeset/content.ts";
 import { KINDS, type Kind, SEVERITIES, type Severity } from "../../../core/review/event.ts";
 
 const RULE = "<!-- Write above this line. To send, put an x in the box and save. -->";
-const BOX = /^Send: *\\?\[([ xX]*)\\?\]$/;
+/** An x may have taken the place of a bracket. */
+const BOX = /^Send:([ xX[\]\\]+)$/;
 const FIELD = /^(Severity|Kind): *(.*?) *(?:\(.*\))?$/;
 
 export interface FormParts {
@@ -46,7 +47,7 @@ export function readForm(file: string, form: string): Filled {
   const text = (rule < 0 ? lines : lines.slice(0, rule)).join("\n");
   return {
     text: text.replace(/^\s*\n/, "").trimEnd(),
-    ticks: box?.replaceAll(" ", "").length ?? null,
+    ticks: box?.replace(/[^x]/gi, "").length ?? null,
     fields() {
       if (rule < 0) throw fault("the line that ends the text is gone", `put back: ${RULE}`);
       const known = new Set(splitLines(form).map(wordsIn));

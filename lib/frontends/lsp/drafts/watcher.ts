@@ -97,7 +97,7 @@ export class DraftWatcher {
       const message = this.#listed.get(uri);
       if (message === before.get(uri)) continue;
       const diagnostics = message ? [{ range, severity, source: SOURCE, message }] : [];
-      this.#session.send(() => this.#session.connection.sendDiagnostics({ uri, diagnostics }));
+      this.#session.publish({ uri, diagnostics });
     }
   }
 }
