@@ -9,8 +9,6 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
-import { pathToFileURL } from "node:url";
-import { createMessageConnection } from "vscode-languageserver/node";
 import { button, closeBrowser, newPage, testInBrowser } from "./support/browser.ts";
 import { PROJECT } from "./support/needs.ts";
 import { topicRepo } from "./support/sandbox.ts";

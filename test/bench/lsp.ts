@@ -24,7 +24,7 @@ const server = spawn("git-review", ["lsp"], {
   stdio: ["pipe", "pipe", "inherit"],
 });
 const editor = createMessageConnection(server.stdout, server.stdin);
-let onPublished = (_) => {};
+let onPublished: (params) => unknown = () => {};
 editor.onNotification("textDocument/publishDiagnostics", (params) => onPublished(params));
 editor.listen();
 await editor.sendRequest("initialize", { processId: process.pid, capabilities: {} });

@@ -35,7 +35,7 @@ export function reanchorer({ path, before, after }: FileChange): Reanchorer {
 
   const old = once(() => oldText(path, before));
   const shiftOf = after && plainShifts(before, after);
-  const diff = once(() => after && new LineDiff(old(), new Text(path, after)));
+  const diff = once(() => after && new LineDiff(old(), new Text(path, after, 1, old())));
   const inFile = once(() => matchLines(old(), diff()));
   const searchIn = memoize((others: OtherFiles) => search(inFile(), diff(), others));
   return {

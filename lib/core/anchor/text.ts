@@ -14,12 +14,13 @@ export class Line {
   known: unknown[] | undefined;
   #letters: string | undefined;
 
-  constructor(file: Text, at: number, text: string) {
+  /** @param same a line with the same text, whose forms need not be worked out again */
+  constructor(file: Text, at: number, text: string, same?: Line) {
     this.file = file;
     this.at = at;
     this.text = text;
-    this.key = keyOf(text);
-    this.hasLetters = hasLetters(this.key);
+    this.key = same?.key ?? keyOf(text);
+    this.hasLetters = same?.hasLetters ?? hasLetters(this.key);
   }
 
   /** Its letters and digits. Their number is how much the line says. Only changed lines are asked for them. */
@@ -65,10 +66,19 @@ export class Text {
   known: unknown[] | undefined;
   readonly #byKey = once(() => groupBy(this.lines, ({ key }) => key));
 
-  constructor(path: string, lines: readonly string[], start = 1) {
+  /** @param earlier another version, which saves work for as long as the two go on alike */
+  constructor(path: string, lines: readonly string[], start = 1, earlier?: Text) {
     this.path = path;
     this.start = start;
-    this.lines = lines.map((text, at) => new Line(this, at, text));
+    let next = 0;
+    this.lines = lines.map((text, at) => {
+      const same = earlier?.lines[next++];
+      if (same?.text === text) return new Line(this, at, text, same);
+      const line = new Line(this, at, text);
+      const [again, twin] = earlier?.withKey(line.key) ?? [];
+      if (again && !twin) next = again.at + 1;
+      return line;
+    });
   }
 
   withKey(key: string): readonly Line[] {
