@@ -91,10 +91,14 @@ function commentName({ id, body }: Reply, { start }: NameOptions, label: string)
   return { word: start.length > short.length ? id : short, about: label + body };
 }
 
-/** The open reviews that start so, else the closed ones. */
+/** The open reviews that start so, else the closed ones, else the archived. */
 function reviews(options: NameOptions): Promise<Name[]> {
   return withRepository(options, async (repo) => {
-    const ids = [...catalogOf(repo.refs).tips.keys()].filter((id) => id.startsWith(options.start));
+    const { unarchived, tips } = catalogOf(repo.refs);
+    const matching = (all: Iterable<string>) =>
+      [...all].filter((id) => id.startsWith(options.start));
+    const recent = matching(unarchived.keys());
+    const ids = recent.length > 0 ? recent : matching(tips.keys());
     if (ids.length > MOST_REVIEWS_READ) return ids.sort().map((word) => ({ word }));
     const loaded = await Promise.all(ids.sort().map((id) => loadIfReadable(repo, id)));
     const all = loaded.flatMap((it) => it?.review ?? []);

@@ -6,7 +6,7 @@ export const archive = command({
   name: "archive",
   summary: "Fold closed and landed reviews into one ref, here and on a remote",
   description:
-    "Each writer of each review costs a ref, which every fetch and push lists. Archived reviews are read, searched and written to as before, but cannot be deleted. Only what the remote already has goes into its archive. Everyone who uses the remote should upgrade first, as a release without `archive` does not see archived reviews.",
+    "Each writer of each review costs a ref, which every fetch and push lists. Archived reviews work as before, but cannot be deleted. Everyone who uses the remote should upgrade first, as a release without `archive` does not see archived reviews.",
   examples: ["git review archive --older-than 90 --dry-run", "git review archive --yes"],
   options: {
     "older-than": {
@@ -26,7 +26,7 @@ export const archive = command({
       describe: "Say what would be archived, and change nothing",
     },
     yes: { type: "boolean", alias: "y", describe: "Do not ask first" },
-    verify: { type: "boolean", hidden: true, describe: "Run the pre-push hook" },
+    verify: { type: "boolean", negated: true, describe: "Skip the pre-push hook" },
   },
   async run({ "older-than": olderThan, remote, "dry-run": dryRun, yes, verify }, console) {
     const [{ archiveReviews }, { archiveQuestion, drawArchived }] = await Promise.all([

@@ -21,6 +21,7 @@ const FREE_TEXT = [
   "NAME",
   "NUMBER",
   "OWNER/NAME",
+  "PROGRAM",
   "SECONDS",
   "TEXT",
   "URL",

@@ -26,7 +26,7 @@ export const wait = command({
       type: "string",
       value: "WHAT",
       choices: ["verdict"],
-      describe: "Wake only on a person's",
+      describe: "What alone to wake on, from a person",
     },
     timeout: {
       type: "string",
