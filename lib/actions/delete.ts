@@ -14,6 +14,7 @@ import { countTypes } from "../engine/sync/traffic.ts";
 import { unsentEvents } from "../engine/sync/unsent.ts";
 import { checkGuards, checkRevision } from "../engine/write/guards.ts";
 import { type Changes, storeChanges } from "../engine/write/store.ts";
+import { ARCHIVE } from "../formats/store/archive.ts";
 import { writeConfig } from "../io/git/config.ts";
 import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
@@ -68,6 +69,11 @@ export async function deleteReview(options: DeleteOptions = {}): Promise<Deleted
 
 /** The remote is asked too, as it may have archived the review since the last fetch. */
 async function checkNotArchived(repo: Repository, id: string, remote: Remote | null) {
+  // A damaged archive is listed as a review of this name, and shares its folder with the sound ones.
+  if (id === ARCHIVE && remote)
+    throw new ReviewError("invalid_input", `that would remove every archive of ${remote.name}`, {
+      hint: phrase`${action("doctor")} says how to remove a damaged one`,
+    });
   const there = remote && !isArchived(repo, id) ? await tipsOn(repo, remote, id) : [];
   // A remote that does not answer fails the deletion itself.
   if (!isArchived(repo, id) && ("failure" in there || !there.some((it) => it.archived))) return;

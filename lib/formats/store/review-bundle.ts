@@ -7,6 +7,7 @@ import { action, option, phrase } from "../../core/text/phrase.ts";
 import { fieldFault, unsupportedVersion } from "../foreign-values.ts";
 import { validate } from "../text/validate.ts";
 import { visibleJson } from "../text/visible.ts";
+import { ARCHIVE } from "./archive.ts";
 import { decodeEvent, FORMAT, hasLine, type StoredEntry } from "./stored-review.ts";
 
 /** Everything that a review's refs share. */
@@ -21,7 +22,7 @@ export const DAMAGED_BUNDLE_HINT = phrase`export it again with ${action("export"
 
 const Document = z.object({
   git_review: z.literal(FORMAT),
-  id: z.string().check(z.maxLength(200), z.refine(isReviewId, "is not a review's id")),
+  id: z.string().check(z.maxLength(200), z.refine((id) => isReviewId(id) && id !== ARCHIVE, "is not a review's id")),
   /** Each is a stored line, as text: its id is the hash of these very characters. */
   events: z.array(z.string()),
   /** In Base64. */

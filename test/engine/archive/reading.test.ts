@@ -175,6 +175,8 @@ test("an archive that is damaged or newer is named in a warning, and stops nothi
     const options = { all: true, onWarning: (text) => warnings.push(text) };
     assert.is((await listed(repo, options)).length, 1);
     assert.match(warnings.join(), warning);
+    const everywhere = { ...repo.publish().options, review: "archive", remote: "origin" };
+    assert.match((await failure(deleteReview(everywhere))).message, "every archive");
   }
 });
 

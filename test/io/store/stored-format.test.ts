@@ -53,4 +53,10 @@ test("so does one with a request for a review, closed where it landed", () => {
   assert.equal(limitedTo(expected, repo.json("log")), expected);
 });
 
+test("so do those in an archive, one of which a late note has reopened", () => {
+  const { repo, expected } = restored("format-2-archive");
+  for (const [args, output] of Object.entries(expected))
+    assert.equal(limitedTo(output, repo.json(args)), output);
+});
+
 test.run();
