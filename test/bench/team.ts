@@ -7,7 +7,7 @@ import { peakMemory, printTable, timeRatio } from "./measure.ts";
 
 const [from, firstSync] = process.argv.slice(2);
 if (!from) throw new Error("usage: npm run bench:team -- REPOSITORY [first-sync]");
-const runs = Number(process.env.BENCH_RUNS ?? 9);
+const runs = Number(process.env.BENCH_RUNS ?? 7);
 
 const home = emptyRepo().at("..", { FROM: resolve(process.env.INIT_CWD ?? ".", from) });
 home.sh('git clone -q --mirror "$FROM" origin.git; git -C origin.git remote remove origin');
@@ -19,8 +19,7 @@ const refsOnServer = () =>
 const writerOf = (line) => line.split("/").at(-1);
 const tips = refsOnServer();
 const [writer] = tips.map(writerOf).sort(compareText);
-const own = tips.filter((line) => writerOf(line) === writer).map((line) => line.split(" "));
-const [[someTip]] = own;
+const someTip = tips.find((line) => writerOf(line) === writer)?.split(" ")[0];
 const person = server.sh(`git log -1 --format=%ae ${someTip}`).trim();
 const { anchor, body } = JSON.parse(
   server.sh(`git grep -h '"type":"note".*"anchor"' ${someTip} -- events`).split("\n")[0],
@@ -39,31 +38,43 @@ if (firstSync) {
   printTable("A first sync", ["Seconds", "Most memory, MB"], [[seconds, result]]);
 }
 
-// A clone writes its refs packed, as a first sync leaves them.
-home.sh(`git clone -q -c 'remote.origin.fetch=+refs/reviews/*:refs/remote-reviews/origin/*' \\
-  -c review.writer=${writer} origin.git work`);
-const repo = home.at("work", { GIT_AUTHOR_EMAIL: person, GIT_COMMITTER_EMAIL: person });
-const hold = (ref) => ref.replace(/reviews\/([^/]+)/, "local-reviews/$1/tips");
-repo.sh(
-  "git update-ref --stdin; git pack-refs --all; git review setup",
-  own.map(([oid, ref]) => `create ${ref} ${oid}\ncreate ${hold(ref)} ${oid}\n`).join(""),
-);
-repo.sh("git switch -q -c bench");
-repo.write("bench.ts", source()).commit("Add a file");
+/** The first writer's clone, on a new branch with one commit. Its refs are packed, as a first sync leaves them. */
+function cloneAs(name) {
+  home.sh(`git clone -q -c 'remote.origin.fetch=+refs/reviews/*:refs/remote-reviews/origin/*' \\
+    -c review.writer=${writer} origin.git ${name}`);
+  const clone = home.at(name, { GIT_AUTHOR_EMAIL: person, GIT_COMMITTER_EMAIL: person });
+  const packed = clone.read(".git/packed-refs").trim().split("\n");
+  const mine = packed
+    .filter((line) => writerOf(line) === writer)
+    .flatMap((line) => [
+      line.replace("remote-reviews/origin", "reviews"),
+      line.replace(/remote-reviews\/origin\/([^/]+)/, "local-reviews/$1/tips"),
+    ]);
+  const nameOf = (line) => line.split(" ")[1];
+  const all = [...packed.slice(1), ...mine].sort((a, b) => compareText(nameOf(a), nameOf(b)));
+  clone.write(".git/packed-refs", `${[packed[0], ...all].join("\n")}\n`);
+  clone.sh("git review setup; git switch -q -c bench");
+  return clone.write("bench.ts", source()).commit("Add a file");
+}
 
 const rows: unknown[][] = [];
-const measure = (name, line, options = {}) =>
-  rows.push([name, timeRatio(repo, line, { runs, ...options })]);
+let repo = cloneAs("before");
+function measure(name, line, options = {}) {
+  const ratio = timeRatio(repo, line, { runs, ...options });
+  rows.push([name, ratio]);
+  console.error(`${name}: ${ratio.toFixed(1)}`);
+}
+const approve = "git review approve --author 'Reviewer <reviewer@example.com>'";
 
 measure("An amend on a branch with no review, not archived", "git commit -q --amend --no-edit");
-repo.add("bench.ts:3 --severity note");
-repo.sh("git review approve --author 'Reviewer <reviewer@example.com>'; git switch -q --detach");
+repo.sh(`git review add bench.ts:3 -m Why; ${approve}; git switch -q --detach`);
 measure("A detached `check`, not archived", "git review check");
 
-repo.sh("git switch -q bench; git push -q origin bench");
-const archiving = timed(() => repo.json("archive --yes"));
+// On the server itself, which spares the pushes.
+const archiving = timed(() => server.json("archive --yes"));
 if (archiving.result.error) throw new Error(archiving.result.error.message);
-repo.sh("git review sync");
+repo = cloneAs("after");
+repo.sh("git review add bench.ts:3 -m Why; git push -q origin bench; git review sync");
 measure("`show`, archived", "git review show");
 measure("`add`, archived", "git review add bench.ts:5 -m Why?", { writes: true });
 measure("`sync` with no news, archived", "git review sync");

@@ -16,8 +16,8 @@ export const MODES = {
   submodule: "160000",
 };
 
-/** How many parsed trees are kept. A walk over years of reviews would fill the memory with them. */
-const MOST_TREES = 20_000;
+/** How many parsed trees, and commits, are kept. A walk over years of reviews would fill the memory with them. */
+const MOST_KEPT = 10_000;
 
 export interface Commit {
   tree: string;
@@ -30,6 +30,8 @@ export class ObjectReader {
   readonly #promisor: string | undefined;
   readonly #git: CatFile;
   readonly #trees = new Map<string, Promise<Map<string, Entry> | null>>();
+  /** Only those that were found, as a fetch may bring the others. */
+  readonly #commits = new Map<string, Commit>();
   /** In a partial clone, the objects that others refer to, and that its remote therefore has. */
   readonly #promised = new Set<string>();
   #unsent: Question[] = [];
@@ -58,17 +60,23 @@ export class ObjectReader {
   }
 
   async commit(oid: string): Promise<Commit | null> {
+    const known = this.#commits.get(oid);
+    if (known) return known;
     const object = await this.read(oid);
     if (object?.type !== "commit" || !object.data) return null;
     const text = object.data.toString();
-    return { tree: this.#treeOf(object.data, oid), message: text.slice(text.indexOf("\n\n") + 2) };
+    const message = text.slice(text.indexOf("\n\n") + 2);
+    const commit = { tree: this.#treeOf(object.data, oid), message };
+    if (this.#commits.size === MOST_KEPT) this.#commits.clear();
+    this.#commits.set(oid, commit);
+    return commit;
   }
 
   /** The entries of a tree, or of a commit's tree, by name. */
   tree(oid: string): Promise<Map<string, Entry> | null> {
     let tree = this.#trees.get(oid);
     if (tree) return tree;
-    if (this.#trees.size === MOST_TREES) this.#trees.clear();
+    if (this.#trees.size === MOST_KEPT) this.#trees.clear();
     this.#trees.set(oid, (tree = this.#readTree(oid)));
     return tree;
   }
