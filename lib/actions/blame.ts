@@ -8,8 +8,7 @@ import type { PastThreads } from "../core/team/past.ts";
 import { action, option, phrase } from "../core/text/phrase.ts";
 import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { overlaps, threadsOn, traceFile } from "../engine/memory/blame.ts";
-import { indexThreads } from "../engine/memory/thread-index.ts";
+import { overlaps, threadsOnFile } from "../engine/memory/blame.ts";
 import { readWorkspace } from "../engine/open/workspace.ts";
 import { fromRoot } from "../engine/typed-path.ts";
 import { parseLocation } from "../formats/text/location.ts";
@@ -45,11 +44,7 @@ export async function blameThreads(
         hint: "leave out the line for the threads on the whole file",
       });
     }
-    const [file, index] = await Promise.all([
-      traceFile(repo, today, path),
-      indexThreads(repo, options),
-    ]);
-    const { notes, unplaced } = await threadsOn(repo, index, today, [file]);
+    const { notes, unplaced } = await threadsOnFile(repo, today, path, options);
     const wanted = notes.filter(
       ({ anchor }) => !start || !end || overlaps(anchor?.current, start, end),
     );

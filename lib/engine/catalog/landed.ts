@@ -1,5 +1,6 @@
 import { groupBy, unique } from "../../core/collections.ts";
-import { reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
+import { hasCommit } from "../../io/git/history.ts";
+import { commitsAhead, reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";
@@ -49,7 +50,7 @@ function changeForTarget(
 
 /**
  * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. It
- * takes up to three git processes.
+ * takes up to four git processes.
  */
 export async function findLanded(
   repo: Repository,
@@ -57,7 +58,30 @@ export async function findLanded(
 ): Promise<Map<string, string>> {
   const branches = tipsByBranch(repo);
   const all = reviews.map(changeForTarget(repo, branches)).filter((change) => change !== null);
-  return landedAmong(repo, branches, all);
+  const merged = await mergedIntoUsual(repo, branches, all);
+  const rest = all.filter(({ id }) => !merged.has(id));
+  return new Map([...merged, ...(await landedAmong(repo, branches, rest))]);
+}
+
+/** Those in the history of the target that most have, however far back. For the others only recent history is read. */
+async function mergedIntoUsual(
+  repo: Repository,
+  branches: Map<string, string[]>,
+  all: readonly ChangeForTarget[],
+): Promise<Map<string, string>> {
+  const byTarget = [...groupBy(all, ({ target }) => target)];
+  const [target = "", changes = []] = byTarget.sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const tips = branches.get(target) ?? [];
+  const found = await Promise.all(
+    changes.map(async ({ id, heads, committed }) => {
+      for (const head of committed && tips.length > 0 ? heads : [])
+        if (await hasCommit(repo, head)) return [[id, head] as const];
+      return [];
+    }),
+  );
+  const heads = found.flat().map(([, head]) => head);
+  const ahead = await commitsAhead(repo, unique(heads), tips);
+  return new Map(found.flat().filter(([, head]) => !ahead.has(head)));
 }
 
 /** Whether a branch, at any of the tips that it has here and on remotes, has landed in `target`. */

@@ -8,6 +8,7 @@ import type { PastThread } from "../../core/team/past.ts";
 import { fileHistory, type LoggedChange } from "../../io/git/file-history.ts";
 import { askOnce, type Repository } from "../../io/git/repository.ts";
 import { type Files, Snapshot } from "../../io/git/snapshot.ts";
+import type { IndexOptions } from "../catalog/index-reviews.ts";
 import { findLandings, outcomeOf } from "../catalog/landings.ts";
 import { summarise } from "../catalog/summaries.ts";
 import type { OpenReview } from "../open/open-review.ts";
@@ -19,7 +20,7 @@ import { isSure, placeToday, reviewsBehind } from "./today.ts";
 export interface TracedFile {
   path: string;
   names: string[];
-  history: LoggedChange[];
+  history(): Promise<readonly LoggedChange[]>;
 }
 
 export async function traceFile(
@@ -33,11 +34,27 @@ export async function traceFile(
       ? []
       : await askOnce(repo, `history ${commit} ${path}`, () => fileHistory(repo, commit, path));
   const former = history.flatMap(({ status, oldPath }) => (status === "R" ? oldPath : []));
-  return { path, names: unique([path, ...former]), history };
+  return { path, names: unique([path, ...former]), history: () => Promise.resolve(history) };
+}
+
+/** `threadsOn` for one file. A long history is slow to read, so the work begins as if the file was never renamed. */
+export async function threadsOnFile(
+  repo: Repository,
+  today: Snapshot,
+  path: string,
+  options: IndexOptions,
+) {
+  const [traced, indexed] = [traceFile(repo, today, path), indexThreads(repo, options)];
+  const unrenamed = { path, names: [path], history: async () => (await traced).history() };
+  const [file, found] = await Promise.all([
+    traced,
+    indexed.then((index) => threadsOn(repo, index, today, [unrenamed])),
+  ]);
+  return file.names.length === 1 ? found : threadsOn(repo, await indexed, today, [file]);
 }
 
 /** The threads that have a sure place in the files, and how many others were once on them. */
-export async function threadsOn(
+async function threadsOn(
   repo: Repository,
   index: readonly IndexedReview[],
   today: Snapshot,
@@ -54,9 +71,12 @@ export async function threadsOn(
   const threadsIn = async (review: Review, file: TracedFile): Promise<PastThread[]> => {
     const [notedPaths, outcome] = [pathsOf(review), outcomeOf(review, landings)];
     const notes = review.notes.filter((it) => notedPaths(it).some((at) => file.names.includes(at)));
-    const placed = (await placeIn(repo, review, notes, today, file)).filter(
+    const views = await placeIn(repo, review, notes, today, file);
+    const hasFileNote = views.some(({ anchor }) => anchor?.current?.start === null);
+    const history = hasFileNote ? await file.history() : [];
+    const placed = views.filter(
       (note) =>
-        isSure(note, behind.has(review.id)) && isAboutFile(note, file, outcome.landedCommit),
+        isSure(note, behind.has(review.id)) && isAboutFile(note, history, outcome.landedCommit),
     );
     unplaced += notes.length - placed.length;
     return placed.map((note) => ({ ...note, ...outcome }));
@@ -101,7 +121,7 @@ async function placeIn(
 }
 
 /** A note on a whole file quotes no code, so the file must be known to descend from the noted one. */
-function isAboutFile({ anchor }: NoteView, { history }: TracedFile, landed: string | null) {
+function isAboutFile({ anchor }: NoteView, history: readonly LoggedChange[], landed: string | null) {
   if (anchor?.current?.start !== null) return true;
   return history.some(
     ({ commit, entry }) => commit === landed || entry?.oid === anchor.origin.blob,
@@ -129,7 +149,7 @@ export async function countPastThreads(open: OpenReview): Promise<Map<string, nu
   const files = await mapFew([...changed.entries()], async ([at, { oldPath, path: name }]) => {
     const path = oldPath ?? name;
     const isTraced = hasRenames && at < MOST_TRACED;
-    return isTraced ? traceFile(repo, base, path) : { path, names: [path], history: [] };
+    return isTraced ? traceFile(repo, base, path) : { path, names: [path], history: () => Promise.resolve([]) };
   });
   const removed = new Map(changed.map((file) => [file.oldPath, removedLines(file)]));
   const wanted = files.filter(({ names }) => names.some((name) => noted.has(name)));

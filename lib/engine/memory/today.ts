@@ -3,7 +3,7 @@ import type { Note, Review } from "../../core/review/review.ts";
 import type { NoteView } from "../../core/review/view.ts";
 import { THROUGH_COMMIT } from "../../core/series/commit.ts";
 import { hasCommit } from "../../io/git/history.ts";
-import { readRecentCommits } from "../../io/git/recent-commits.ts";
+import { commitsAhead } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Files, Snapshot } from "../../io/git/snapshot.ts";
 import { codeBetween } from "../code/code.ts";
@@ -11,9 +11,6 @@ import type { ReviewOnCode } from "../open/open-review.ts";
 import { placeNotes } from "../place/place.ts";
 import { isInDoubt } from "../series/through-commit.ts";
 import { placeByPastCommits } from "./past-commits.ts";
-
-/** More commits than any branch lags behind. */
-const MOST_COMMITS = 1_000_000;
 
 /**
  * The notes with their places in `today`, from whichever side of their change.
@@ -76,7 +73,7 @@ export async function reviewsBehind(
   const oids = ends.map(({ oid }) => oid);
   const [present, ahead] = await Promise.all([
     Promise.all(oids.map((oid) => hasCommit(repo, oid))),
-    readRecentCommits(repo, oids, [commit], MOST_COMMITS),
+    commitsAhead(repo, oids, [commit]),
   ]);
   return new Set(ends.filter(({ oid }, at) => present[at] && !ahead.has(oid)).map(({ id }) => id));
 }

@@ -30,6 +30,18 @@ export async function readRecentCommits(
   return new Map(commits);
 }
 
+/** The ids of all commits that lead to `tips` and not to `without`. */
+export async function commitsAhead(
+  repo: Repository,
+  tips: readonly string[],
+  without: readonly string[],
+): Promise<Set<string>> {
+  if (tips.length === 0) return new Set();
+  const input = [...tips, ...without.map((oid) => `^${oid}`), ""].join("\n");
+  const listed = await runGit(repo, ["rev-list", "--ignore-missing", "--stdin"], { input });
+  return new Set(records(listed, "\n"));
+}
+
 /** The graph's commits that lead to `tips`, each before its parents on one line, short of those in `stop`. */
 export function reachable(
   graph: RecentCommits,

@@ -134,4 +134,13 @@ test("work that was never committed leaves no git note on the base", async () =>
   assert.is(repo.sh("git for-each-ref refs/notes"), "");
 });
 
+test("a merge counts however far back it is", async () => {
+  const repo = sharedFileRepo();
+  await addNote({ body: "Why?" }, repo.options);
+  const commit = (at) =>
+    `commit refs/heads/main\ncommitter Author <author@example.com> ${4e9 + at} +0000\ndata 0\n${at ? "" : "from topic\n"}\n`;
+  repo.sh("git fast-import --quiet", Array.from({ length: 3100 }, (_, at) => commit(at)).join(""));
+  assert.is((await listReviews(repo.options)).reviews[0].landed, true);
+});
+
 test.run();
