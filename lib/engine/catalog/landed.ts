@@ -9,6 +9,8 @@ import type { Summary } from "./summaries.ts";
 /** How far back history is read, besides a share for each review's own commits. */
 const MOST_COMMITS = 3000;
 const COMMITS_PER_REVIEW = 10;
+/** This many are read first, as most work under way forked lately. */
+const NEAR_COMMITS = 200;
 
 /** Work under review, and the branch that it is meant for. */
 interface ChangeForTarget {
@@ -50,7 +52,7 @@ function changeForTarget(
 
 /**
  * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. It
- * takes up to four git processes.
+ * takes up to five git processes.
  */
 export async function findLanded(
   repo: Repository,
@@ -110,12 +112,13 @@ async function landedAmong(
 
   const tipsOf = (target: string) => branches.get(target) ?? [];
   const tips = [...byTarget.keys()].flatMap(tipsOf);
-  const graph = await readRecentCommits(
-    repo,
-    tips.length === 0 ? [] : unique([...tips, ...all.flatMap(({ heads }) => heads)]),
-    [],
-    MOST_COMMITS + COMMITS_PER_REVIEW * all.length,
-  );
+  const ends = tips.length === 0 ? [] : unique([...tips, ...all.flatMap(({ heads }) => heads)]);
+  const read = (most: number) => readRecentCommits(repo, ends, [], most);
+  const near = await read(NEAR_COMMITS);
+  const isEnough =
+    near.size < NEAR_COMMITS ||
+    [...byTarget].every(([target, group]) => reachesForks(near, tipsOf(target), group));
+  const graph = isEnough ? near : await read(MOST_COMMITS + COMMITS_PER_REVIEW * all.length);
   const merged: [string, string][] = [];
   const searches: SquashSearch[] = [];
   for (const [target, group] of byTarget) {
@@ -131,6 +134,14 @@ async function landedAmong(
     for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
   }
   return new Map([...merged, ...(await findSquashed(repo, graph, searches))]);
+}
+
+/** Whether the graph has all of the changes' own commits, and those of the target that they fork from. */
+function reachesForks(graph: RecentCommits, tips: string[], changes: ChangeForTarget[]): boolean {
+  const heads = changes.flatMap((change) => change.heads);
+  const own = [...reachable(graph, heads, reachable(graph, tips))];
+  const parents = own.flatMap((oid) => graph.get(oid)?.parents ?? []);
+  return [...heads, ...parents].every((oid) => graph.has(oid));
 }
 
 /**
