@@ -184,23 +184,29 @@ testWithRelease(
   },
 );
 
-testWithRelease("it warns of an archive and goes on, and its late note reopens the review", async () => {
-  const { author, id } = await finishedReview();
-  const late = await reviewed(author, "late", 4);
-  author.sh("git push -q origin late; git review sync");
-  const colleague = author
-    .clone("Colleague", "-b late")
-    .at(".", { PATH: `${RELEASED_CHECKOUT}/bin:${author.env.PATH}` });
-  colleague.sh("git review sync; git review add -m Early; git review sync");
-  author.sh("git review sync; git review close; git review sync");
-  assert.equal((await archive(author)).ids, [id, late.id]);
-  assert.match(colleague.sh("git review add -m Late; git review sync"), /format 2[^]*Sent 1 note/);
-  assert.equal((await archive(author)).ids, []);
-  const { review, notes } = await today.showReview(author.options);
-  assert.equal(
-    [review?.id, review?.state, notes.map(({ body }) => body)],
-    [late.id, "open", ["On late", "Early", "Late"]],
-  );
-});
+testWithRelease(
+  "it warns of an archive and goes on, and its late note reopens the review",
+  async () => {
+    const { author, id } = await finishedReview();
+    const late = await reviewed(author, "late", 4);
+    author.sh("git push -q origin late; git review sync");
+    const colleague = author
+      .clone("Colleague", "-b late")
+      .at(".", { PATH: `${RELEASED_CHECKOUT}/bin:${author.env.PATH}` });
+    colleague.sh("git review sync; git review add -m Early; git review sync");
+    author.sh("git review sync; git review close; git review sync");
+    assert.equal((await archive(author)).ids, [id, late.id]);
+    assert.match(
+      colleague.sh("git review add -m Late; git review sync"),
+      /format 2[^]*Sent 1 note/,
+    );
+    assert.equal((await archive(author)).ids, []);
+    const { review, notes } = await today.showReview(author.options);
+    assert.equal(
+      [review?.id, review?.state, notes.map(({ body }) => body)],
+      [late.id, "open", ["On late", "Early", "Late"]],
+    );
+  },
+);
 
 test.run();

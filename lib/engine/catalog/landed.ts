@@ -1,6 +1,11 @@
 import { groupBy, unique } from "../../core/collections.ts";
 import { hasCommit } from "../../io/git/history.ts";
-import { commitsAhead, reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
+import {
+  commitsAhead,
+  reachable,
+  readRecentCommits,
+  type RecentCommits,
+} from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";

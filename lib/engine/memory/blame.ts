@@ -121,7 +121,11 @@ async function placeIn(
 }
 
 /** A note on a whole file quotes no code, so the file must be known to descend from the noted one. */
-function isAboutFile({ anchor }: NoteView, history: readonly LoggedChange[], landed: string | null) {
+function isAboutFile(
+  { anchor }: NoteView,
+  history: readonly LoggedChange[],
+  landed: string | null,
+) {
   if (anchor?.current?.start !== null) return true;
   return history.some(
     ({ commit, entry }) => commit === landed || entry?.oid === anchor.origin.blob,
@@ -149,7 +153,9 @@ export async function countPastThreads(open: OpenReview): Promise<Map<string, nu
   const files = await mapFew([...changed.entries()], async ([at, { oldPath, path: name }]) => {
     const path = oldPath ?? name;
     const isTraced = hasRenames && at < MOST_TRACED;
-    return isTraced ? traceFile(repo, base, path) : { path, names: [path], history: () => Promise.resolve([]) };
+    return isTraced
+      ? traceFile(repo, base, path)
+      : { path, names: [path], history: () => Promise.resolve([]) };
   });
   const removed = new Map(changed.map((file) => [file.oldPath, removedLines(file)]));
   const wanted = files.filter(({ names }) => names.some((name) => noted.has(name)));

@@ -22,7 +22,10 @@ export const DAMAGED_BUNDLE_HINT = phrase`export it again with ${action("export"
 
 const Document = z.object({
   git_review: z.literal(FORMAT),
-  id: z.string().check(z.maxLength(200), z.refine((id) => isReviewId(id) && id !== ARCHIVE, "is not a review's id")),
+  id: z.string().check(
+    z.maxLength(200),
+    z.refine((id) => isReviewId(id) && id !== ARCHIVE, "is not a review's id"),
+  ),
   /** Each is a stored line, as text: its id is the hash of these very characters. */
   events: z.array(z.string()),
   /** In Base64. */

@@ -134,15 +134,21 @@ test("work that was never committed leaves no git note on the base", async () =>
   assert.is(repo.sh("git for-each-ref refs/notes"), "");
 });
 
-for (const [how, count] of [["--ff-only", 3100], ["--squash", 300]] as const)
-test(`a merge with ${how} counts after ${count} more commits`, async () => {
-  const repo = sharedFileRepo();
-  await addNote({ body: "Why?" }, repo.options);
-  repo.sh(`git switch -q main; git merge -q ${how} topic; git commit -q --allow-empty -m Land`);
-  const commit = (at) =>
-    `commit refs/heads/main\ncommitter Author <author@example.com> ${4e9 + at} +0000\ndata 0\n${at ? "" : "from main^0\n"}\n`;
-  repo.sh("git fast-import --quiet", Array.from({ length: count }, (_, at) => commit(at)).join(""));
-  assert.is((await listReviews(repo.options)).reviews[0].landed, true);
-});
+for (const [how, count] of [
+  ["--ff-only", 3100],
+  ["--squash", 300],
+] as const)
+  test(`a merge with ${how} counts after ${count} more commits`, async () => {
+    const repo = sharedFileRepo();
+    await addNote({ body: "Why?" }, repo.options);
+    repo.sh(`git switch -q main; git merge -q ${how} topic; git commit -q --allow-empty -m Land`);
+    const commit = (at) =>
+      `commit refs/heads/main\ncommitter Author <author@example.com> ${4e9 + at} +0000\ndata 0\n${at ? "" : "from main^0\n"}\n`;
+    repo.sh(
+      "git fast-import --quiet",
+      Array.from({ length: count }, (_, at) => commit(at)).join(""),
+    );
+    assert.is((await listReviews(repo.options)).reviews[0].landed, true);
+  });
 
 test.run();
