@@ -339,6 +339,14 @@ testInBrowser(
       const entries = page.getByRole("navigation", { name: "Files" }).getByRole("link");
       await entries.getByRole("img", { name: "viewed" }).waitFor();
       assert.is(await entries.count(), 1);
+
+      await page.getByLabel("Filter files").fill("");
+      await entries.getByText("Unplaced").click();
+      await button(page, "Place on y.ts:5").click();
+      await page.getByText("Placed on y.ts:5").waitFor();
+      await button(page, "Turn down").click();
+      await page.getByText("The thread is now open").waitFor();
+      assert.is((await notesOf(repo))[0].proposed, null);
     });
   },
 );
