@@ -14,6 +14,7 @@ import { hasLanded } from "../catalog/landed.ts";
 import { latestReviewOf } from "../catalog/load.ts";
 import { allTips, type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
 import type { Base } from "./code.ts";
+import { forkPoint } from "./fork-point.ts";
 
 export interface BaseQuestion {
   branch: Branch;
@@ -35,7 +36,11 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
     target ? commonBase(repo, head, target.tips, target.name) : undefined,
     inheritedBase(repo, head, question, target),
   ]);
-  const base = inherited ?? usual;
+  const fork =
+    inherited === undefined && target && typeof usual === "string"
+      ? await forkPoint(repo, { head, usual, last: versions.at(-1) }, target)
+      : undefined;
+  const base = inherited ?? fork ?? usual;
   if (base !== undefined) {
     // Once a branch is merged, the base holds all of it. Its review still is about the same change.
     const reviewed =

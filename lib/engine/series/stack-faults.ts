@@ -79,7 +79,7 @@ function faultOf(layout: Layout, review: Summary, parent?: Summary): StackFault 
   if (lower.some((id) => history.has(id))) return undefined;
   if (outdated)
     return fault(
-      `${name} still has earlier commits of ${under}, and its change includes them; \`git rebase --update-refs --onto ${under} ${shortId(outdated)} ${name}\` leaves them out`,
+      `${name} still has earlier commits of ${under}, which would land with it; \`git rebase --update-refs --onto ${under} ${shortId(outdated)} ${name}\` leaves them out`,
     );
   const parentsOwn = [...reachable(graph, lower, reachable(graph, tipsOf(repo, baseOf(parent))))];
   if (parentsOwn.length === 0 || parentsOwn.some((id) => history.has(id))) return undefined;
