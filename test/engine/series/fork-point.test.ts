@@ -24,7 +24,10 @@ test("a review keeps to its own commits when only the branch below is rewritten,
   repo.sh("git push -qf");
   const warnings = [];
   assert.equal(await filesOf(repo, { onWarning: (it) => warnings.push(it) }), ["c.ts"]);
-  assert.match(warnings.join(), "above still has earlier commits of topic, which would land with it");
+  assert.match(
+    warnings.join(),
+    "above still has earlier commits of topic, which would land with it",
+  );
   await sync(repo);
   const clone = repo.clone("Reviewer", "-b main");
   await sync(clone);
