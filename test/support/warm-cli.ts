@@ -41,13 +41,13 @@ ${line}`;
     execFileSync("mkfifo", ["requests", "replies"], { cwd: this.#folder });
     // Held open for good, so that the waiting Node ends when this process does, however that is.
     openSync(join(this.#folder, "requests"), "r+");
-    spawn(
-      process.execPath,
-      [...LEAN, join(PROJECT, "test/support/warm-cli-server.cjs"), this.#folder],
-      {
-        env: {},
-        stdio: "ignore",
-      },
-    ).unref();
+    const node = [process.execPath, ...LEAN, join(PROJECT, "test/support/warm-cli-server.cjs")];
+    // A crash fails the command that is waiting, and the next one gets a new Node.
+    const script = `until "$@"; do echo 'echo Node crashed >&2; return 70' >replies || exit; done`;
+    spawn("/bin/sh", ["-c", script, "sh", ...node, this.#folder], {
+      cwd: this.#folder,
+      env: {},
+      stdio: "ignore",
+    }).unref();
   }
 }
