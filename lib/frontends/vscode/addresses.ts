@@ -3,10 +3,9 @@ import { Uri } from "vscode";
 import type { Document } from "../lsp/client/protocol.ts";
 import { OURS } from "./manifest.ts";
 
-/** `empty` stands for the side that an added or a deleted file lacks. */
-export type Virtual = Exclude<Document, { kind: "new" }> | { kind: "empty"; path: string };
+export type Virtual = Exclude<Document, { kind: "new" }>;
 
-export function uriOf(root: string, document: Document | Virtual): Uri {
+export function uriOf(root: string, document: Document): Uri {
   if (document.kind === "new") return Uri.parse(document.uri);
   const name = document.kind === "overview" ? "Review Overview" : document.path;
   // Below the root, the editor names it as it does the work tree's files.

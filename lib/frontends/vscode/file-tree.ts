@@ -74,7 +74,6 @@ export class FileTree implements TreeDataProvider<Entry> {
     this.#drawn = drawn;
     const [only] = all.length === 1 ? all : [];
     this.view.description = only ? progressOf(only) : "";
-    this.view.message = all.length === 0 ? "No folder here is in a git repository." : "";
     const files = all.flatMap(({ outline }) => outline?.files ?? []);
     const paths = files.map(({ uri }) => Uri.parse(uri).fsPath);
     void commands.executeCommand("setContext", "gitReview.count", all.length);

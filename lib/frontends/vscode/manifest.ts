@@ -95,7 +95,7 @@ const MENUS = {
   }),
   "editor/title": menu("navigation", "resourcePath in gitReview.changedFiles", {
     openDiff: "!isInDiffEditor",
-    toggleViewed: "isInDiffEditor",
+    toggleViewed: "",
   }),
   "view/title": menu("navigation", `view == ${FILES_VIEW} && gitReview.count == 1`, VERDICTS),
   "view/item/context": menu("inline", `view == ${FILES_VIEW} && viewItem == review`, VERDICTS),
@@ -133,6 +133,12 @@ export function manifest(version: string) {
         activitybar: [{ id: "gitReview", title: "Review", icon: "$(comment-discussion)" }],
       },
       views: { gitReview: [{ id: FILES_VIEW, name: "Files", icon: "$(comment-discussion)" }] },
+      viewsWelcome: [
+        {
+          view: FILES_VIEW,
+          contents: `No folder here is in a git repository, or git review has not started.\n[Restart the Server](command:${commandId("restart")})`,
+        },
+      ],
       configuration: {
         title: "git review",
         properties: {

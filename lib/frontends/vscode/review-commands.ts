@@ -81,9 +81,11 @@ export function reviewCommands({ server, reviews }: Parts) {
       const { path, oldPath, status, facts } = file;
       if (!file.comparable)
         return tell(`${visibleLine(path)} (${facts.join(", ")}) shows in \`git review diff\`.`);
-      const empty = uriOf(review.root, { kind: "empty", path });
-      const left = oldPath === null ? empty : uriOf(review.root, { kind: "old", path: oldPath });
-      const right = status === "deleted" ? empty : Uri.parse(file.uri);
+      const right = Uri.parse(file.uri);
+      const left = oldPath === null ? null : uriOf(review.root, { kind: "old", path: oldPath });
+      // A file that has one side only gets the whole width.
+      if (!left || status === "deleted")
+        return void (await commands.executeCommand("vscode.open", left ?? right));
       const name = visibleLine(path.slice(path.lastIndexOf("/") + 1));
       await commands.executeCommand("vscode.diff", left, right, `${name} (Review)`);
     },

@@ -49,7 +49,7 @@ export class Threads {
   /** The work tree and the document that a note in this editor would be on. Null where there can be none. */
   async locate(uri: Uri): Promise<{ root: string; document: Document } | null> {
     const { root, document } = virtualAt(uri) ?? {};
-    if (root && document) return document.kind === "empty" ? null : { root, document };
+    if (root && document) return this.#reviews.get(root) ? { root, document } : null;
     const onDisk = { kind: "new", uri: uri.toString() } as const;
     const isOurs = ({ root }: Review) => onDisk.uri.startsWith(`${Uri.parse(root).toString()}/`);
     if (

@@ -66,7 +66,7 @@ export class VirtualFiles implements FileSystemProvider {
   #sourceOf(uri: Uri): string | null {
     const { root = "", document } = virtualAt(uri) ?? {};
     const review = this.#reviews.get(root);
-    if (!review || document?.kind === "empty") return null;
+    if (!review) return null;
     if (document?.kind === "overview") return overviewOf(review).text;
     return review.outline?.fingerprint ?? null;
   }
@@ -88,7 +88,7 @@ export class VirtualFiles implements FileSystemProvider {
   async #read(root: string, document: Virtual, source: string | null): Promise<Buffer> {
     if (document.kind === "overview") return Buffer.from(source ?? "");
     // A tab can be restored before its review is read, or name a work tree that is no longer open.
-    if (document.kind === "empty" || !this.#reviews.get(root)) return Buffer.alloc(0);
+    if (!this.#reviews.get(root)) return Buffer.alloc(0);
     const file = await this.#server
       .request("oldFile", { root, path: document.path })
       .catch((failure: unknown) => {

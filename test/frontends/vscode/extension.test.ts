@@ -273,6 +273,10 @@ step("the overview has the threads that are on no file, and their text is only t
 });
 
 step("a tick marks a file as viewed, and a verdict and a sync reach a colleague", async () => {
+  await row("gone.txt").click();
+  await page.locator(".editor-instance .view-line", { hasText: /^old$/ }).waitFor();
+  await plus(".editor-instance", /^old$/);
+  await press(newBox(), "Discard");
   await row("3 threads").waitFor();
   repo.commit("Apply");
   await row("gone.txt").getByRole("checkbox").click();
