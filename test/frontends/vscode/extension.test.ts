@@ -81,14 +81,18 @@ async function typeAtTop(text) {
   await page.keyboard.insertText(text);
 }
 
+let hasFailed = false;
+
+/** `SCREENSHOT` names a file for a picture of the first failure. */
 function step(name, body) {
   testInVsCode(name, async () => {
+    assert.not.ok(hasFailed, "an earlier step has failed");
     try {
       await body();
       await page.keyboard.press("Shift+Escape");
     } catch (failure) {
-      if (process.env.SCREENSHOTS)
-        await page?.screenshot({ path: join(process.env.SCREENSHOTS, `${name.slice(0, 20)}.png`) });
+      hasFailed = true;
+      if (process.env.SCREENSHOT) await page?.screenshot({ path: process.env.SCREENSHOT });
       throw failure;
     }
   });

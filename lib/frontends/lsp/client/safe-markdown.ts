@@ -10,7 +10,8 @@ parser.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url);
 
 /** One line that means nothing but its words, not even an address. */
 export function literal(line: string): string {
-  return visibleLine(line).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+  // An escaped backtick can still mislead a parser about where code is.
+  return visibleLine(line).replace(/[!-/:-@[-`{-~]/g, (it) => (it === "`" ? "&#96;" : `\\${it}`));
 }
 
 /** The same comment with no HTML, no image, and no link but to the web. An image becomes a link to it. */
@@ -60,18 +61,18 @@ function inline(tokens: readonly Token[]): string {
     const { type, content, markup } = token;
     if (type === "link_open") {
       address = `${token.attrGet("href")}`.replace(/[^\w%#&+,./:=?@~-]/g, percentEncoded);
-      return "[";
+      return address && "[";
     }
     if (type === "link_close") {
       // The title shows where it leads, whatever its text says.
-      const end = `](${address} "${address}")`;
+      const end = address ? `](${address} "${address}")` : "";
       address = null;
       return end;
     }
     if (type === "softbreak" || type === "hardbreak") return "  \n";
     if (/^(em|strong|s)_(open|close)$/.test(type)) return markup;
-    // Code that could close a link stays text, in case the renderer ends the span elsewhere.
-    const isCode = type === "code_inline" && address === null && !content.includes("](");
+    // Code stays text if it could end a link, or if a renderer could end the span elsewhere.
+    const isCode = type === "code_inline" && address === null && !/\]\(|`|\\$/.test(content);
     return isCode ? codeSpan(visibleLine(content)) : literal(content);
   };
   return tokens.map(write).join("");

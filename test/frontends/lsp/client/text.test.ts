@@ -29,6 +29,8 @@ const RENDERED = [
   ],
   ["[a](command:b)", "<p>[a](command:b)</p>"],
   ["[a]\n\n[a]: file:///b", "<p>[a]</p><p>[a]: file:///b</p>"],
+  ["**`**``<img src=a>**``", "<p><strong>&#96;</strong><code>&lt;img src=a&gt;**</code></p>"],
+  ["[a]()", "<p>a</p>"],
   ["<img src=a>", "<p>&lt;img src=a&gt;</p>"],
   ["a\u202eb &#x202e;", "<p>a&lt;U+202E&gt;b &lt;U+202E&gt;</p>"],
 ];
