@@ -24,7 +24,9 @@ export const namesOf = perLine(({ text }): Names => {
 });
 
 /** All the words of a line, those in its strings too. */
-const wordsOf = perLine(({ text }): string[] => text.slice(0, MOST_LENGTH).match(NAME) ?? []);
+export const wordsOf = perLine(
+  ({ text }): string[] => text.slice(0, MOST_LENGTH).match(NAME) ?? [],
+);
 
 /** The names that differ between two lines with the same frame, each with what it became. Else null. */
 export function renamesBetween(old: Line, line: Line): Map<string, string> | null {

@@ -132,7 +132,7 @@ export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => numbe
 
 let slots = 0;
 
-/** Computes once for each line or text, and keeps the result on it. A WeakMap would take several times as long. */
+/** Computes once for each line or text, and keeps the result on it, which is quicker than a WeakMap. */
 function keptOn<Owner extends Line | Text>() {
   return <Value>(compute: (owner: Owner) => Value) => {
     const slot = slots++;

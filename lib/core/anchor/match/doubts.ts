@@ -1,6 +1,6 @@
 import { keepsNames, renamesBetween } from "../names.ts";
 import { neighbour, parentOf } from "../outline.ts";
-import { keptShare, NEARLY_EQUAL, similarity } from "../similarity.ts";
+import { keptShare, NEARLY_EQUAL, piecesOf, similarity } from "../similarity.ts";
 import { beside, type Line, sumOf } from "../text.ts";
 import { linesIn, textOf, type Trace } from "../trace.ts";
 import type { Pair } from "./candidates.ts";
@@ -123,7 +123,7 @@ export class Doubts {
   }
 
   /** Whether an old line that lives on is as like both lines as they are like each other. */
-  #runsInFamily(pair: Pair, { isNear, alikeSides }: Support): boolean {
+  #runsInFamily(pair: Pair, { isNear, isInPlace, alikeSides }: Support): boolean {
     const [old, line] = [pair.old.first, pair.now.first];
     const own = this.#likeness(old, line);
     if (own < pair.text) return false;
@@ -136,6 +136,7 @@ export class Doubts {
     return [...relativesOf(old), ...(isNear ? [] : this.#amongOld(line))].some(
       (other) =>
         livesOn(other) &&
+        (!isInPlace || startsAlike(other, line)) &&
         this.#likeness(other, line) >= least &&
         this.#likeness(other, old) >= least - FAR_LEAD,
     );
@@ -149,4 +150,9 @@ function isRewritten(
 ): boolean {
   if (!(isInPlace && text >= IN_PLACE) && touching + alikeSides < 2) return true;
   return old.first.letters.length > LONG_LINE && keptShare(textOf(old), textOf(now)) < LEAST_KEPT;
+}
+
+/** Whether two lines have the same first word. Lines that only use the same names are no relatives of each other. */
+function startsAlike(a: Line, b: Line): boolean {
+  return piecesOf(a).words[0] === piecesOf(b).words[0];
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../collections.ts";
 import { memoize, once } from "../../memoize.ts";
-import { namesOf, renamesBetween, withRenames } from "../names.ts";
+import { namesOf, renamesBetween, withRenames, wordsOf } from "../names.ts";
 import { neighbour } from "../outline.ts";
 import { likeness, NEARLY_EQUAL, piecesIn, piecesOf } from "../similarity.ts";
 import { hasLetters, type Line, saysSomething } from "../text.ts";
@@ -23,7 +23,7 @@ export function likenessIn(trace: Trace): Likeness {
   const [lost, fresh] = [trace.openLines(), [...trace.free].filter(saysSomething)];
   const witnessed = once(() => witnessedRenames(lost, fresh));
   const witnessedIn = memoize((old: Line) =>
-    namesOf(old).list.flatMap((name) => witnessed().get(name) ?? []),
+    wordsOf(old).flatMap((name) => witnessed().get(name) ?? []),
   );
   const measure = (old: Line, line: Line) => {
     if (old.key === line.key) return 1;
@@ -31,7 +31,7 @@ export function likenessIn(trace: Trace): Likeness {
     const renames = [...(renamesBetween(old, line) ?? [])];
     const confirmed = renames.filter(([from, to]) => isRenamedNearby(old, line, from, to));
     for (const { from, to, witness } of witnessedIn(old))
-      if (witness !== old && namesOf(line).list.includes(to)) confirmed.push([from, to]);
+      if (witness !== old && wordsOf(line).includes(to)) confirmed.push([from, to]);
     const renamed = confirmed.length > 0 && piecesIn(withRenames(old.text, new Map(confirmed)));
     const { list, frame } = namesOf(old);
     const isOneName =
