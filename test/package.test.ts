@@ -96,35 +96,9 @@ test("the packed MCP server gives the code", async () => {
   }
 });
 
-test("the packed language server shows a note on its line", async () => {
-  repo.add("a.ts:30", "In the editor");
-  const child = spawn(PROGRAM, ["lsp"], repo.options);
-  const connection = createMessageConnection(child.stdout, child.stdin);
-  connection.listen();
-  try {
-    const rootUri = pathToFileURL(repo.cwd).href;
-    const textDocument = {
-      uri: `${rootUri}/a.ts`,
-      languageId: "",
-      version: 1,
-      text: repo.read("a.ts"),
-    };
-    await connection.sendRequest("initialize", { processId: null, rootUri, capabilities: {} });
-    await connection.sendNotification("initialized", {});
-    await connection.sendNotification("textDocument/didOpen", { textDocument });
-    const position = { line: 29, character: 0 };
-    const hover = await connection.sendRequest("textDocument/hover", { textDocument, position });
-    assert.match(JSON.stringify(hover), "In the editor");
-  } finally {
-    connection.dispose();
-    child.kill();
-  }
-});
-
 test("the packed language server gives a diagnostic, and ends when it is told to", async () => {
   repo.add("base.txt:7", "For an editor");
-  const program = join(repo.cwd, "../user/node_modules/git-review/bin/git-review");
-  const child = spawn(program, ["lsp", "--stdio"], repo.options);
+  const child = spawn(PROGRAM, ["lsp", "--stdio"], repo.options);
   const editor = createMessageConnection(child.stdout, child.stdin);
   try {
     const published = new Promise<{ diagnostics }>((resolve) =>

@@ -72,6 +72,7 @@ export const PLAIN: Style = {
   code: indented,
 };
 
+/** A text stays as it was typed, and is not written anew as for VS Code: Neovim would show every escape. */
 export const MARKDOWN: Style = {
   words: (line) => escapeMarkdown(visibleLine(line)),
   name: (line) => `**${MARKDOWN.words(line)}**`,
