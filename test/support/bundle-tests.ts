@@ -21,6 +21,7 @@ export async function bundleTests(files, folder) {
     outdir: folder,
     outExtension: { ".js": ".mjs" },
     bundle: true,
+    splitting: true,
     platform: "node",
     format: "esm",
     external: Object.keys({ ...dependencies, ...devDependencies }).filter(
