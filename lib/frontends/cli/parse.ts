@@ -72,8 +72,12 @@ export function parseArguments(
   });
   if (unknown.length > 0) throw usage(`unknown option ${unknown.map(dashed).join(", ")}`);
   const args: Record<string, unknown> = {};
-  for (const [name, option] of Object.entries(table))
-    if (name in given) args[name] = option.value ? valueOf(option, given[name]) : given[name];
+  try {
+    for (const [name, option] of Object.entries(table))
+      if (name in given) args[name] = option.value ? valueOf(option, given[name]) : given[name];
+  } catch (refusal) {
+    throw refusal instanceof ReviewError && !refusal.hint ? usage(refusal.message) : refusal;
+  }
   for (const [name, { choices }] of Object.entries(table)) {
     if (!choices || !(name in args)) continue;
     const wrong = [args[name] as string | string[]].flat().filter((it) => !choices.includes(it));
