@@ -8,6 +8,33 @@ const UNKNOWN = -1;
  * say.
  */
 export function inFoldOrder<Item extends Entry>(entries: readonly Item[]): Item[] {
+  return asChain(entries) ?? byDepth(entries);
+}
+
+/**
+ * The events in order if each has only the one before it as its parent, as in most reviews. Else null. They are
+ * read in long runs that are in order already, so only the runs are looked up.
+ */
+function asChain<Item extends Entry>(entries: readonly Item[]): Item[] | null {
+  const runAfter = new Map<string | undefined, Item[]>();
+  let run: Item[] = [];
+  for (const entry of entries) {
+    // No hash vouches for the parents of an erased event, so it could stand in a chain beside its original.
+    if (entry.parents.length > 1 || entry.event === null) return null;
+    const parent = entry.parents[0];
+    if (parent === undefined || parent !== run.at(-1)?.id) runAfter.set(parent, (run = []));
+    run.push(entry);
+  }
+  const chain: Item[] = [];
+  for (let left = runAfter.size; left > 0; left--) {
+    const next = runAfter.get(chain.at(-1)?.id);
+    if (!next) return null;
+    for (const entry of next) chain.push(entry);
+  }
+  return chain.length === entries.length ? chain : null;
+}
+
+function byDepth<Item extends Entry>(entries: readonly Item[]): Item[] {
   const byId = new Map<string, { entry: Item; depth: number }>();
   for (const entry of entries) byId.set(entry.id, { entry, depth: UNKNOWN });
   const nodes = [...byId.values()];
@@ -32,6 +59,8 @@ export function inFoldOrder<Item extends Entry>(entries: readonly Item[]): Item[
 
 /** The events that no other names as a parent. */
 export function latest(entries: readonly Entry[]): string[] {
+  const last = asChain(entries)?.at(-1);
+  if (last) return [last.id];
   const named = new Set<string>();
   for (const { parents } of entries) for (const id of parents) named.add(id);
   return entries.filter(({ id }) => !named.has(id)).map(({ id }) => id);

@@ -118,7 +118,9 @@ export function decodeEvent(line: string, id = eventId(line)): DecodedEvent {
  */
 export function exceededLimit(json: object, line: string, understood = json): Limit | null {
   // An imported document may nest as deeply as any input, and its fields lie some levels down in an event.
-  if (nestsDeeper(json, 2 * LIMITS.jsonDepth.most)) return "jsonDepth";
+  const levels = 2 * LIMITS.jsonDepth.most;
+  const mayNest = countUpTo(line, "{", levels + 1) + countUpTo(line, "[", levels + 1) > levels;
+  if (mayNest && nestsDeeper(json, levels)) return "jsonDepth";
   // No character takes more than three bytes.
   if (3 * line.length <= LIMITS.bodyBytes.most) return null;
   const { body, suggestion } = json as Record<string, unknown>;
@@ -131,11 +133,17 @@ export function exceededLimit(json: object, line: string, understood = json): Li
     : null;
 }
 
+function countUpTo(text: string, character: string, most: number): number {
+  let count = 0;
+  for (let at = -1; count < most && (at = text.indexOf(character, at + 1)) >= 0;) count++;
+  return count;
+}
+
 function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
   if (Array.isArray(value)) return value.some((item) => nestsDeeper(item, levels - 1));
-  // Several times faster than `Object.values`, and every stored event comes through here.
+  // Several times faster than `Object.values`, and a version's placements are many.
   for (const key in value)
     if (nestsDeeper((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;

@@ -2,6 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import fc from "fast-check";
 import { fold } from "../../../lib/core/review/fold.ts";
+import { inFoldOrder, latest } from "../../../lib/core/review/order.ts";
 import { encodeEvent } from "../../../lib/formats/store/stored-review.ts";
 import { STAMP } from "../../support/forge-tip.ts";
 
@@ -20,6 +21,26 @@ test("what a writer had seen decides the order, whatever its clock says", () => 
     at: "1999-01-01T00:00:00Z",
   });
   assert.is(fold("r", [reopened, resolved, first, start])?.notes[0].status, "open");
+});
+
+test("a chain has one order, in whatever pieces it is read, and with gaps or repeats", () => {
+  const chain = [start];
+  for (let at = 0; at < 6; at++) chain.push(note(chain.slice(-1), `${at}`));
+  const ids = (entries) => entries.map(({ id }) => id);
+  // An event of an unknown type takes the same place, by the general rule.
+  const unknown = (entries) => entries.map((entry) => ({ ...entry, event: null }));
+  const arrivals = fc.oneof(
+    fc.shuffledSubarray(chain, { minLength: chain.length }),
+    fc.shuffledSubarray([...chain, ...chain, note([start], "aside")]),
+  );
+  fc.assert(
+    fc.property(arrivals, (arrived) => {
+      assert.equal(ids(inFoldOrder(arrived)), ids(inFoldOrder(unknown(arrived))));
+      assert.equal(latest(arrived), latest(unknown(arrived)));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+  assert.equal(ids(inFoldOrder([...chain.slice(3), ...chain.slice(0, 3)])), ids(chain));
 });
 
 test("any order of arrival, with any repeats, gives the same review", () => {
