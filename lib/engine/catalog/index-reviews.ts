@@ -1,7 +1,12 @@
 import { unique } from "../../core/collections.ts";
 import type { Review } from "../../core/review/review.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { type CacheName, readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
+import {
+  type CacheName,
+  type ExtractFile,
+  readSummaries,
+  saveSummaries,
+} from "../../io/local/summary-cache.ts";
 import type { StoredReview } from "../../io/store/read.ts";
 import { catalogOf, tipsOf } from "../../io/store/tips.ts";
 import { type RepositoryOptions, warn } from "../options.ts";
@@ -42,8 +47,30 @@ export async function indexReviews<Digest>(
   return [...current, ...past.map(([, made]) => made)];
 }
 
-/** The same for the reviews that have refs, with what archives hold of them. */
-export async function indexUnarchived<Digest>(
+/**
+ * As `indexReviews`, but of an archived review only what `extract` keeps. Archives are most of a long history,
+ * so that much of them is saved in a file of its own.
+ */
+export async function indexExtracts<Digest, Extract extends { id: string }>(
+  repo: Repository,
+  index: Index<Digest>,
+  { file, extract }: { file: ExtractFile; extract: (digest: Digest) => Extract | [] },
+  options: IndexOptions,
+): Promise<(Digest | Extract)[]> {
+  const { unarchived } = catalogOf(repo.refs);
+  const current = await indexUnarchived(repo, index, options);
+  const key = archivesKey(repo);
+  let past = key === "" ? [] : readSummaries<Extract[]>(repo, file).get(key);
+  if (!past) {
+    const { indexed, isSound } = await indexArchives(repo, index, options);
+    past = indexed.flatMap(([, made]) => extract(made));
+    if (isSound && indexed.length >= CACHED_FROM) saveSummaries(repo, file, new Map([[key, past]]));
+  }
+  return [...current, ...past.filter(({ id }) => !unarchived.has(id))];
+}
+
+/** As `indexReviews`, for the reviews that have refs, with what archives hold of them. */
+async function indexUnarchived<Digest>(
   repo: Repository,
   index: Index<Digest>,
   options: IndexOptions,
@@ -58,14 +85,14 @@ export async function indexUnarchived<Digest>(
 }
 
 /** Stays the same while the archives do. Empty if there are none. */
-export function archivesKey(repo: Repository): string {
+function archivesKey(repo: Repository): string {
   return unique(catalogOf(repo.refs).archives.map(({ oid }) => oid))
     .sort()
     .join(" ");
 }
 
 /** The same for the reviews as the archives alone have them. `isSound` if none gave a warning. */
-export async function indexArchives<Digest>(
+async function indexArchives<Digest>(
   repo: Repository,
   index: Index<Digest>,
   options: IndexOptions,

@@ -5,17 +5,7 @@ import { eventsOf } from "../../core/review/fold.ts";
 import { Review, Status, STATUSES, type Version } from "../../core/review/review.ts";
 import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { readSummaries, saveSummaries } from "../../io/local/summary-cache.ts";
-import { catalogOf } from "../../io/store/tips.ts";
-import {
-  archivesKey,
-  CACHED_FROM,
-  type Index,
-  indexArchives,
-  type IndexOptions,
-  indexReviews,
-  indexUnarchived,
-} from "./index-reviews.ts";
+import { type Index, indexExtracts, type IndexOptions, indexReviews } from "./index-reviews.ts";
 import { type Loaded, mapReviews } from "./load.ts";
 
 export const ReviewOutline = z.extend(
@@ -53,26 +43,11 @@ export function summariseReviews(repo: Repository, options: IndexOptions): Promi
 }
 
 /** The same without the closed reviews that only archives hold, which are most of a long history. */
-export async function summariseCurrent(
-  repo: Repository,
-  options: IndexOptions,
-): Promise<TeamSummary[]> {
-  const { unarchived } = catalogOf(repo.refs);
-  const current = await indexUnarchived(repo, INDEX, options);
-  const open = await openInArchives(repo, options);
-  return [...current, ...open.filter(({ id }) => !unarchived.has(id))];
-}
-
-/** A review that has landed may be archived without being closed. */
-async function openInArchives(repo: Repository, options: IndexOptions): Promise<TeamSummary[]> {
-  const key = archivesKey(repo);
-  const saved = key === "" ? [] : readSummaries<TeamSummary[]>(repo, "open-archived").get(key);
-  if (saved) return saved;
-  const { indexed, isSound } = await indexArchives(repo, INDEX, options);
-  const open = indexed.flatMap(([, summary]) => (summary.state === "open" ? summary : []));
-  if (isSound && indexed.length >= CACHED_FROM)
-    saveSummaries(repo, "open-archived", new Map([[key, open]]));
-  return open;
+export function summariseCurrent(repo: Repository, options: IndexOptions): Promise<TeamSummary[]> {
+  // A review that has landed may be archived without being closed.
+  const extract = (summary: TeamSummary): TeamSummary | [] =>
+    summary.state === "open" ? summary : [];
+  return indexExtracts(repo, INDEX, { file: "open-archived", extract }, options);
 }
 
 /** Those of the reviews that can be read, in short. No cache is used. */

@@ -13,7 +13,7 @@ import { findLandings, outcomeOf } from "../catalog/landings.ts";
 import { summarise } from "../catalog/summaries.ts";
 import type { OpenReview } from "../open/open-review.ts";
 import { mapFew } from "../team/newest.ts";
-import { type IndexedReview, indexThreads, loadAll, pathsOf } from "./thread-index.ts";
+import { byLatestActivity, indexPaths, loadAll, type NotedPaths, pathsOf } from "./thread-index.ts";
 import { isSure, placeToday, reviewsBehind } from "./today.ts";
 
 /** A file of today's code, with how it came to be. */
@@ -44,7 +44,7 @@ export async function threadsOnFile(
   path: string,
   options: IndexOptions,
 ) {
-  const [traced, indexed] = [traceFile(repo, today, path), indexThreads(repo, options)];
+  const [traced, indexed] = [traceFile(repo, today, path), indexPaths(repo, options)];
   const unrenamed = { path, names: [path], history: async () => (await traced).history() };
   const [file, found] = await Promise.all([
     traced,
@@ -56,34 +56,40 @@ export async function threadsOnFile(
 /** The threads that have a sure place in the files, and how many others were once on them. */
 async function threadsOn(
   repo: Repository,
-  index: readonly IndexedReview[],
+  index: readonly NotedPaths[],
   today: Snapshot,
   files: readonly TracedFile[],
 ): Promise<{ notes: PastThread[]; unplaced: number }> {
   const names = new Set(files.flatMap((file) => file.names));
   const reviews = await loadAll(
     repo,
-    index.filter(({ paths }) => paths.some((path) => names.has(path))),
+    index.filter(({ paths }) => paths.some((path) => names.has(path))).sort(byLatestActivity),
   );
-  const landings = await findLandings(repo, reviews.map(summarise));
-  const behind = await reviewsBehind(repo, today.commit, reviews, landings);
-  let unplaced = 0;
-  const threadsIn = async (review: Review, file: TracedFile): Promise<PastThread[]> => {
-    const [notedPaths, outcome] = [pathsOf(review), outcomeOf(review, landings)];
+  const threadsIn = async (review: Review, file: TracedFile) => {
+    const notedPaths = pathsOf(review);
     const notes = review.notes.filter((it) => notedPaths(it).some((at) => file.names.includes(at)));
     const views = await placeIn(repo, review, notes, today, file);
     const hasFileNote = views.some(({ anchor }) => anchor?.current?.start === null);
-    const history = hasFileNote ? await file.history() : [];
-    const placed = views.filter(
-      (note) =>
-        isSure(note, behind.has(review.id)) && isAboutFile(note, history, outcome.landedCommit),
-    );
-    unplaced += notes.length - placed.length;
-    return placed.map((note) => ({ ...note, ...outcome }));
+    return { review, count: notes.length, views, history: hasFileNote ? await file.history() : [] };
   };
   const pairs = reviews.flatMap((review) => files.map((file) => [review, file] as const));
-  const notes = (await mapFew(pairs, (pair) => threadsIn(...pair))).flat();
-  return { notes, unplaced };
+  // Git walks the history while the notes are placed.
+  const landed = findLandings(repo, reviews.map(summarise));
+  const [landings, behind, found] = await Promise.all([
+    landed,
+    landed.then((known) => reviewsBehind(repo, today.commit, reviews, known)),
+    mapFew(pairs, (pair) => threadsIn(...pair)),
+  ]);
+  const notes = found.flatMap(({ review, views, history }) => {
+    const outcome = outcomeOf(review, landings);
+    return views
+      .filter(
+        (note) =>
+          isSure(note, behind.has(review.id)) && isAboutFile(note, history, outcome.landedCommit),
+      )
+      .map((note) => ({ ...note, ...outcome }));
+  });
+  return { notes, unplaced: found.reduce((sum, { count }) => sum + count, 0) - notes.length };
 }
 
 /**
@@ -145,7 +151,7 @@ export async function countPastThreads(open: OpenReview): Promise<Map<string, nu
   const base = code.old;
   const counts = new Map<string, number>();
   if (!(base instanceof Snapshot) || code.missing) return counts;
-  const index = (await indexThreads(repo, {})).filter(({ id }) => id !== open.id);
+  const index = (await indexPaths(repo, {})).filter(({ id }) => id !== open.id);
   const noted = new Set(index.flatMap(({ paths }) => paths));
   if (noted.size === 0) return counts;
   const changed = (await code.files()).filter((file) => removedLines(file).length > 0);

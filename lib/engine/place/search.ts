@@ -22,6 +22,20 @@ interface Searched extends KnownPlacement {
   settled: boolean;
 }
 
+const lastNearby = new WeakMap<Anchor, { content: string; placement: Placement | null }>();
+
+/**
+ * `file.nearby`, worked out once while the file stays the same: `blame` asks again before it looks at other files.
+ * @param content the id of today's file, if this clone has both versions whole
+ */
+function nearby(file: Reanchorer, anchor: Anchor, content: string | null | undefined) {
+  const last = lastNearby.get(anchor);
+  if (last && last.content === content) return last.placement;
+  const placement = file.nearby(anchor);
+  if (content) lastNearby.set(anchor, { content, placement });
+  return placement;
+}
+
 /** Re-anchors into one set of files, and reads the others only for a note that its own does not settle. */
 export class AnchorSearch {
   readonly #repo: Repository;
@@ -45,9 +59,11 @@ export class AnchorSearch {
       const { path, blob } = (group[0] as Item).anchor;
       const stored = blob && (await askOnce(this.#repo, blob, () => readBlob(this.#repo, blob)));
       const before = stored ? wholeText(stored) : null;
-      const file = reanchorer({ path, before, after: wholeText(now.get(path)) });
+      const content = now.get(path);
+      const after = wholeText(content);
+      const file = reanchorer({ path, before, after });
       const unsettled = group.filter((item) => {
-        const placement = file.nearby(item.anchor);
+        const placement = nearby(file, item.anchor, before && after && content?.id);
         if (placement) found.set(item, { placement, partial: !before, settled: true });
         return !placement;
       });

@@ -12,8 +12,9 @@ import {
 import { handlesOf, personKey } from "../../core/team/people.ts";
 import { readMailmap } from "../../io/git/people.ts";
 import type { Repository } from "../../io/git/repository.ts";
+import { catalogOf } from "../../io/store/tips.ts";
 import { findLandings } from "../catalog/landings.ts";
-import { loadReview } from "../catalog/load.ts";
+import { forReviews, loadReview } from "../catalog/load.ts";
 import type { TeamSummary } from "../catalog/summaries.ts";
 import { judge, stillMissing } from "../gate/check.ts";
 import { usualGate } from "../gate/gate.ts";
@@ -55,14 +56,22 @@ export async function inboxOf(
     ({ summary, people }) =>
       people.some(isReader) || summary.parts.mentioned.some((it) => reader.handles.includes(it)),
   );
-  const landedIds = await findLandings(
-    repo,
-    mine.map(({ summary }) => summary),
-  );
+  const summaries = mine.map(({ summary }) => summary);
+  // Those that only an archive holds have nearly all landed, so they are read while git walks the history.
+  const archived = summaries
+    .map(({ id }) => id)
+    .filter((id) => !catalogOf(repo.refs).unarchived.has(id));
+  const [landedIds, early] = await Promise.all([
+    findLandings(repo, summaries),
+    forReviews(archived, async (id) => [id, await loadReview(repo, id)] as const).then(
+      (it) => new Map(it),
+    ),
+  ]);
   const found = await mapFew(mine, async ({ summary, author }): Promise<InboxReview[]> => {
     const landed = landedIds.has(summary.id);
     const opened = landed ? null : await tryNewest(repo, summary.id);
-    const { review, stored } = opened ?? (await loadReview(repo, summary.id));
+    const { review, stored } =
+      opened ?? early.get(summary.id) ?? (await loadReview(repo, summary.id));
     if (!review) return [];
     const onCode = opened
       ? await readCode(opened, speaker)

@@ -11,8 +11,9 @@ const SHARDS = 61;
 
 /** The folder that has a review. The id's hash is left out, so that one folder has all generations of a name. */
 export function shardOf(id: string): string {
+  const end = id.lastIndexOf("-");
   let rest = 0;
-  for (let at = 0; at < id.lastIndexOf("-"); at++) rest = (rest * 256 + id.charCodeAt(at)) % SHARDS;
+  for (let at = 0; at < end; at++) rest = (rest * 256 + id.charCodeAt(at)) % SHARDS;
   return `${rest}`.padStart(2, "0");
 }
 

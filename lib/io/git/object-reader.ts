@@ -147,14 +147,20 @@ export class ObjectReader {
   }
 }
 
-/** Null if the bytes are no tree. */
-export function parseTree(data: Buffer, oidBytes: number): Map<string, Entry> | null {
+/**
+ * Null if the bytes are no tree.
+ * @param prefix in ASCII. Only the entries whose names start with it are given.
+ */
+export function parseTree(data: Buffer, oidBytes: number, prefix = ""): Map<string, Entry> | null {
   const entries = new Map<string, Entry>();
+  // One character for each byte: a string is searched much faster than a buffer.
+  const text = data.toString("latin1");
   for (let at = 0; at < data.length;) {
-    const [space, end] = [data.indexOf(0x20, at), data.indexOf(0, at)];
+    const [space, end] = [text.indexOf(" ", at), text.indexOf("\0", at)];
     if (space < 0 || end < space || end + oidBytes >= data.length) return null;
-    const mode = data.toString("latin1", at, space).padStart(6, "0");
+    const mode = text.slice(at, space).padStart(6, "0");
     at = end + 1 + oidBytes;
+    if (!text.startsWith(prefix, space + 1)) continue;
     entries.set(data.toString("utf8", space + 1, end), {
       mode,
       oid: data.toString("hex", end + 1, at),

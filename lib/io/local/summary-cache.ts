@@ -9,15 +9,20 @@ import { writeLocalFile } from "./local-file.ts";
 export type CacheName = "summaries" | "threads" | "lookup";
 
 /** What archives hold has files of its own, which a day's work does not rewrite, and need not read. */
-export type CacheFile = CacheName | `${CacheName}-archived` | "open-archived";
+export type CacheFile = CacheName | `${CacheName}-archived` | ExtractFile;
+
+/** The little that a frequent command needs of all that archives hold. */
+export type ExtractFile = "open-archived" | "paths-archived";
 
 const fileIn = (repo: Repository, name: CacheFile) => join(repo.commonDir, `review-${name}`);
 
 /** What was last saved, or nothing if another build wrote it or it is damaged. */
 export function readSummaries<Summary>(repo: Repository, name: CacheFile): Map<string, Summary> {
   try {
-    const [seal, json = ""] = readFileSync(fileIn(repo, name), "utf8").split("\n");
-    return new Map(seal === sealOf(json) ? JSON.parse(json) : []);
+    const data = readFileSync(fileIn(repo, name));
+    const end = data.indexOf("\n");
+    const [seal, json] = [data.toString("latin1", 0, end), data.subarray(end + 1, -1)];
+    return new Map(seal === sealOf(json) ? JSON.parse(json.toString()) : []);
   } catch {
     return new Map();
   }
@@ -37,6 +42,6 @@ export function saveSummaries<Summary>(
   }
 }
 
-function sealOf(json: string): string {
-  return digest(`${buildId()}\n${json}`);
+function sealOf(json: string | Buffer): string {
+  return digest(`${buildId()}\n${digest(json)}`);
 }

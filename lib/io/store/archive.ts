@@ -14,6 +14,8 @@ export class Archive {
   readonly branches: string | undefined;
   readonly #unparsed: ReadonlyMap<string, Buffer>;
   readonly #parsed = new Map<string, ShardContent>();
+  /** The trees of the reviews that were picked out of folders that are not parsed. */
+  readonly #lookedUp = new Map<string, readonly string[]>();
 
   private constructor(
     shards: Map<string, string>,
@@ -48,8 +50,12 @@ export class Archive {
 
   treesOf(id: string): readonly string[] {
     const shard = shardOf(id);
-    const mayHave = this.#parsed.has(shard) || this.#unparsed.get(shard)?.includes(` ${id}.`);
-    return (mayHave && this.reviewsIn(shard).get(id)) || [];
+    const parsed = this.#parsed.get(shard);
+    if (parsed) return parsed.get(id) ?? [];
+    if (!this.#unparsed.get(shard)?.includes(` ${id}.`)) return [];
+    let trees = this.#lookedUp.get(id);
+    if (!trees) this.#lookedUp.set(id, (trees = this.#parse(shard, `${id}.`).get(id) ?? []));
+    return trees;
   }
 
   ids(): string[] {
@@ -61,7 +67,9 @@ export class Archive {
     return [...this.shards].flatMap(([shard, oid]) => {
       if (others.some((other) => other.shards.get(shard) === oid)) return [];
       return [...this.reviewsIn(shard)].flatMap(([id, trees]) =>
-        trees.every((tree) => others.some((it) => it.treesOf(id).includes(tree))) ? [] : id,
+        trees.every((tree) => others.some((it) => it.reviewsIn(shard).get(id)?.includes(tree)))
+          ? []
+          : id,
       );
     });
   }
@@ -72,10 +80,10 @@ export class Archive {
     return reviews;
   }
 
-  #parse(shard: string): ShardContent {
+  #parse(shard: string, prefix = ""): ShardContent {
     const reviews = new Map<string, string[]>();
     const [data, tree = ""] = [this.#unparsed.get(shard), this.shards.get(shard)];
-    for (const [name, { mode, oid }] of (data && parseTree(data, tree.length / 2)) ?? []) {
+    for (const [name, { mode, oid }] of (data && parseTree(data, tree.length / 2, prefix)) ?? []) {
       // Git neither sends nor keeps what an entry of a submodule names.
       const id = mode === MODES.tree ? reviewIn(shard, name) : null;
       if (id !== null) reviews.set(id, [...(reviews.get(id) ?? []), oid]);

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { eventId, reviewId } from "../../../lib/core/review/ids.ts";
 import { drawSync } from "../../../lib/frontends/cli/views/sync.ts";
-import { diagnose, readInbox, searchThreads } from "../../../lib/index.ts";
+import { blameThreads, diagnose, readInbox, searchThreads } from "../../../lib/index.ts";
 import { archive, listed, refsIn } from "../../support/archive.ts";
 import { STAMP } from "../../support/forge-tip.ts";
 import { topicRepo } from "../../support/sandbox.ts";
@@ -76,6 +76,17 @@ test("many reviews are fetched with progress and a summary, packed, archived on 
   addClosedReviews(server, 110, 112);
   assert.is((await archive(repo)).ids.length, 2);
   assert.equal(await counts(), [112, 1, 1, 113]);
+
+  repo.write("noted.ts", "const noted = true;\n").commit("Add a file");
+  const blamed = async () =>
+    (await blameThreads("noted.ts", repo.options)).notes.map(({ body }) => body);
+  assert.equal(await blamed(), []);
+  repo.sh("git review add noted.ts:1 -m Why?; git review close");
+  await sync(repo);
+  assert.equal(await blamed(), ["Why?"]);
+  assert.is((await archive(repo)).ids.length, 1);
+  assert.equal([await blamed(), await blamed()], [["Why?"], ["Why?"]]);
+  assert.match(repo.read(".git/review-paths-archived"), "noted.ts");
 });
 
 test.run();
