@@ -128,6 +128,12 @@ test("the address of the page fits its schema", async () => {
   }
 });
 
+test("what is printed for a shell and about an editor fits its schema", () => {
+  const repo = topicRepo().write("../code", "#!/bin/sh\necho git-review.git-review\n", 0o755);
+  conforms("completion", repo.json("completion fish"));
+  conforms("setup-vscode", repo.json("setup --vscode --editor ../code"));
+});
+
 test("an import of git-appraise's reviews fits its schema", () => {
   const repo = topicRepo();
   const request = {

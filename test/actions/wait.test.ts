@@ -104,7 +104,7 @@ hint: give the one that \`git review context\` or your last write printed
 [2]
 $ git review wait --revision 4 --timeout soon
 error: --timeout takes a number of seconds, not 'soon'
-hint: see \`git review wait -h\`
+hint: write it as 30 or 0.5
 [2]
 `;
   const lines = [...expected.matchAll(/^\$ (.*)/gm)].map(([, line]) => line);
