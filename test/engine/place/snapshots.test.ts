@@ -21,11 +21,10 @@ test("notes are placed in, and added to, the change of one commit in the middle 
   assert.is(note.anchor.current.start, 22);
 
   await writeReview(repo.options, {}, async (transaction) =>
-    planNotes(
-      transaction,
-      [{ path: "a.ts", start: 12, body: "Here" }],
-      await between(transaction.open.repo),
-    ),
+    planNotes(transaction, [{ path: "a.ts", start: 12, body: "Here" }], {
+      ...transaction.open,
+      code: await between(transaction.open.repo),
+    }),
   );
   assert.equal(repo.places(), ["exact a.ts:25", "moved a.ts:15"]);
   assert.is(repo.notes()[1].anchor.origin.commit, middle);
