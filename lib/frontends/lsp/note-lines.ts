@@ -14,14 +14,14 @@ import type { Lines } from "./ranges.ts";
 import type { TreeFile } from "./work-trees.ts";
 
 /**
- * Fails unless a note on these lines would quote what the editor shows there. Gives the review that it would go to.
+ * Fails unless a note on these lines would quote what the editor shows there.
  * @param options those of the `run` or `write` that this is called in
  */
 export async function checkNoteLines(
   { tree, path }: TreeFile,
   lines: Lines,
   options: WriteOptions,
-): Promise<string> {
+): Promise<void> {
   const [shown, unsaved] = [tree.textOf(path) ?? "", options.unsaved?.has(path)];
   const saved = readText(join(tree.root, path));
   const place = { path, ...lines };
@@ -30,10 +30,29 @@ export async function checkNoteLines(
   const quoted = anchor?.text ?? "";
   if (unsaved && hasRawBytes(saved) && /\P{ASCII}/u.test(quoted))
     throw refusal(`${path} is not UTF-8, so the bytes of unsaved lines are unknown`, "save first");
-  if (showsLines({ start: lines.start, lines: quoted.split("\n") }, splitLines(shown)))
-    return readReview(options, ({ id }) => Promise.resolve(id));
+  if (showsLines({ start: lines.start, lines: quoted.split("\n") }, splitLines(shown))) return;
   const hint = unsaved ? "save first" : "note the review's own lines with `git review ui`";
   throw refusal(`${placeName(place)} is not what the review has there`, hint);
+}
+
+/** The id of the review that a note would go to. */
+export function currentReview(options: WriteOptions): Promise<string> {
+  return readReview(options, ({ id }) => Promise.resolve(id));
+}
+
+/** Fails if a note would go to another review than the one that it was begun in. */
+export async function checkSameReview(begunIn: string, options: WriteOptions): Promise<void> {
+  if ((await currentReview(options)) === begunIn) return;
+  throw new ReviewError("revision_conflict", `it was begun in another review, ${begunIn}`, {
+    hint: "switch back, or choose its lines again",
+  });
+}
+
+/** An editor has an empty line after the last line end, which is no line of the file. */
+export function withinText({ start, end }: Lines, text: string): Lines {
+  const count = splitLines(text).length;
+  const within = (line: number) => (line === count + 1 ? Math.max(1, count) : line);
+  return { start: within(start), end: within(end) };
 }
 
 /** Where lines that were chosen in one text are in a later one. Null if they are gone, edited or in doubt. */

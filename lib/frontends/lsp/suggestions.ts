@@ -62,6 +62,8 @@ export class AppliedSuggestions {
   readonly #session: Session;
   /** By note. */
   readonly #unsaved = new Map<string, { file: TreeFile; applied: Argument<"applied"> }>();
+  /** Those that were saved as something else. It is said once, as an editor may save by itself. */
+  readonly #told = new WeakSet<Argument<"applied">>();
 
   constructor(session: Session) {
     this.#session = session;
@@ -81,6 +83,10 @@ export class AppliedSuggestions {
       const isSaved = text !== null && isApplied(splitLines(text), applied);
       if (isSaved || text === null) this.#unsaved.delete(note);
       if (isSaved) void this.#resolve(file, applied);
+      else if (text !== null && !this.#told.has(applied)) {
+        this.#told.add(applied);
+        this.#session.tell(`${shortId(note)} stays open: what is saved is not its suggestion`);
+      }
     }
   }
 

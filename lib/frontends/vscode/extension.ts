@@ -10,10 +10,11 @@ import { editorCommands } from "./editor-commands.ts";
 import { FileTree } from "./file-tree.ts";
 import { commandId, OURS, SETTINGS } from "./manifest.ts";
 import { tellFailure } from "./messages.ts";
+import { NewNotes } from "./new-notes.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { Reviews } from "./reviews.ts";
 import { Server } from "./server.ts";
-import { statusBar } from "./status-bar.ts";
+import { statusBar, unsentBar } from "./status-bar.ts";
 import { threadCommands } from "./thread-commands.ts";
 import { Threads } from "./threads.ts";
 import { VirtualFiles } from "./virtual-files.ts";
@@ -36,13 +37,14 @@ function start() {
   const files = new VirtualFiles(running, reviews);
   const threads = new Threads(running, reviews);
   const tree = new FileTree(reviews);
-  const parts = { server: running, reviews, threads };
+  const parts = { server: running, reviews, threads, newNotes: new NewNotes(reviews) };
   const handlers = { ...threadCommands(parts), ...editorCommands(parts), ...reviewCommands(parts) };
   running.restart();
   return [
     threads,
     tree.view,
     statusBar(reviews),
+    unsentBar(reviews),
     workspace.registerFileSystemProvider(OURS, files, { isReadonly: true, isCaseSensitive: true }),
     ...Object.entries(handlers).map(([name, handler]) => register(name, handler)),
     tree.view.onDidChangeCheckboxState(async ({ items }) => {

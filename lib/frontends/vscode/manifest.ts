@@ -79,8 +79,9 @@ const MENUS = {
   }),
   "comments/commentThread/title": menu("inline", IN_THREAD, {
     move: threadHas("movable"),
-    resolve: threadHas("resolve"),
-    reopen: threadHas("reopen"),
+    // These are not given the box's text, and would leave it looking sent.
+    resolve: `commentIsEmpty && ${threadHas("resolve")}`,
+    reopen: `commentIsEmpty && ${threadHas("reopen")}`,
   }),
   "comments/comment/title": menu("inline", IN_THREAD, {
     apply: commentIs("applicable"),

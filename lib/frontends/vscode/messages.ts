@@ -1,7 +1,8 @@
 import { window } from "vscode";
+import { capitalised } from "../../core/text/wording.ts";
 
 /** A notification makes a link of `[text](command:…)`, and a message may quote a path or a note. */
-export function withoutLinks(message: string): string {
+function withoutLinks(message: string): string {
   return message.replaceAll("](", "] (");
 }
 
@@ -9,13 +10,21 @@ export function messageOf(failure: unknown): string {
   return failure instanceof Error ? failure.message : String(failure);
 }
 
+/** About what a notification's one line holds. */
+const SHORT = 55;
+
+/** A notification is cut off after one line, unless it has a button. */
+export function notify(kind: "Information" | "Warning" | "Error", message: string): void {
+  const buttons = message.length > SHORT ? ["OK"] : [];
+  void window[`show${kind}Message`](withoutLinks(capitalised(message)), ...buttons);
+}
+
 export function tell(message: string): void {
-  void window.showInformationMessage(withoutLinks(message));
+  notify("Information", message);
 }
 
 export function tellFailure(failure: unknown): void {
-  const message = messageOf(failure);
-  void window.showErrorMessage(withoutLinks(message.charAt(0).toUpperCase() + message.slice(1)));
+  notify("Error", messageOf(failure));
 }
 
 /** Asks in a dialog, and says whether the answer was yes. */

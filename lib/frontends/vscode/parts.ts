@@ -1,3 +1,4 @@
+import type { NewNotes } from "./new-notes.ts";
 import type { Reviews } from "./reviews.ts";
 import type { Server } from "./server.ts";
 import type { Threads } from "./threads.ts";
@@ -7,4 +8,5 @@ export interface Parts {
   server: Server;
   reviews: Reviews;
   threads: Threads;
+  newNotes: NewNotes;
 }

@@ -110,6 +110,7 @@ export function reviewCommands({ server, reviews }: Parts) {
       const { root } = await reviewOf(subject);
       const progress = { location: ProgressLocation.Window, title: "Syncing reviews" };
       const lines = await window.withProgress(progress, () => server.request("sync", { root }));
+      void reviews.refresh(root);
       tell(`${lines.map((line) => line.trim()).join(". ")}.`);
     },
 

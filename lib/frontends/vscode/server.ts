@@ -11,7 +11,7 @@ import { CHANGED, type Changed, CONFIRM, PREFIX, PROTOCOL_VERSION } from "../lsp
 import type { ParametersOf, Request, Results } from "../lsp/client/protocol.ts";
 import type { Settings } from "../lsp/settings.ts";
 import { SETTINGS } from "./manifest.ts";
-import { confirm, tellFailure, withoutLinks } from "./messages.ts";
+import { confirm, notify, tellFailure } from "./messages.ts";
 import { chooseProgram } from "./program.ts";
 
 /** The running `git review lsp`. One serves all of the workspace's folders. */
@@ -90,9 +90,11 @@ export class Server {
     client.onNotification(CHANGED, (changed: Changed) => this.#changes.fire(changed));
     client.onRequest<unknown, void>(CONFIRM, confirm);
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
-      const show =
-        type === MessageType.Info ? window.showInformationMessage : window.showWarningMessage;
-      void show(withoutLinks(message));
+      // A notification names its source by itself.
+      notify(
+        type === MessageType.Info ? "Information" : "Warning",
+        message.replace(/^git review: /, ""),
+      );
     });
   }
 }

@@ -1,6 +1,6 @@
 import { StatusBarAlignment, type StatusBarItem, window } from "vscode";
 import { plural } from "../../core/text/wording.ts";
-import { FILES_VIEW } from "./manifest.ts";
+import { commandId, FILES_VIEW } from "./manifest.ts";
 import type { Review, Reviews } from "./reviews.ts";
 
 /** The count of open threads in all folders. It opens the Comments panel. */
@@ -21,6 +21,23 @@ export function statusBar(reviews: Reviews): StatusBarItem {
     item.command =
       isKnown && open > 0 ? "workbench.action.focusCommentsPanel" : `${FILES_VIEW}.focus`;
     if (shown.length > 0) item.show();
+    else item.hide();
+  });
+  return item;
+}
+
+/** The count of what has not left this clone, while there is any. It syncs. */
+export function unsentBar(reviews: Reviews): StatusBarItem {
+  const item = window.createStatusBarItem("unsent", StatusBarAlignment.Left);
+  item.name = "Unsent Review Events";
+  item.command = commandId("sync");
+  reviews.onDidChange(() => {
+    const waiting = reviews.all.flatMap(({ outline }) =>
+      outline?.unsent ? { title: outline.title, ...outline.unsent } : [],
+    );
+    item.text = `$(cloud-upload) ${waiting.reduce((sum, { count }) => sum + count, 0)} unsent`;
+    item.tooltip = [...waiting.map((it) => `${it.title}: ${it.label}`), "Click to sync"].join("\n");
+    if (waiting.length > 0) item.show();
     else item.hide();
   });
   return item;

@@ -4,14 +4,13 @@ import {
   type CommentReply,
   type CommentThread,
   Range,
-  type TextDocument,
+  type Uri,
   window,
   workspace,
   WorkspaceEdit,
 } from "vscode";
 import type { Target } from "../../core/review/draft.ts";
 import type { Decision, Severity } from "../../core/review/event.ts";
-import type { Selection } from "../lsp/client/protocol.ts";
 import { linesOf } from "../lsp/ranges.ts";
 import type { ThreadCommand } from "./manifest.ts";
 import { confirm, tell, tellFailure } from "./messages.ts";
@@ -26,7 +25,7 @@ const SEVERITIES = Object.keys({
   critical: 0,
 } satisfies Record<Severity, 0>);
 
-export function threadCommands({ server, reviews, threads }: Parts) {
+export function threadCommands({ server, reviews, threads, newNotes }: Parts) {
   const threadOf = (native: CommentThread): Thread => {
     const thread = threads.of(native);
     if (!thread) throw new Error("This thread is no longer in the review.");
@@ -51,25 +50,34 @@ export function threadCommands({ server, reviews, threads }: Parts) {
     );
   };
 
-  const select = async (document: TextDocument, range: Range | undefined) => {
-    const found = await threads.locate(document.uri);
-    if (!found) throw new Error("This file is in no review.");
-    const lines = range ? linesOf(range) : null;
-    const selection: Selection = { ...found, lines, shown: document.getText() };
-    return { root: found.root, selection };
+  const locate = async (uri: Uri) => {
+    const found = await threads.locate(uri);
+    if (found) return found;
+    throw new Error("This file is in no review.");
   };
 
-  const addNote = async ({ thread, text }: CommentReply, severity: Severity = "note") => {
-    // The editor has just set the range to where the box is now.
-    const document = await workspace.openTextDocument(thread.uri);
-    // A drag in the gutter ends at the start of its last line, which is part of the note.
-    const range = thread.range?.with({ end: thread.range.end.with({ character: 1 }) });
-    const { root, selection } = await select(document, range);
-    await write(root, server.request("addNote", { root, on: selection, text, severity }));
-    thread.dispose();
+  const addNote = async (note: CommentReply, severity: Severity = "note") => {
+    const choice = newNotes.choiceOf(note);
+    const { root, document } = await locate(note.thread.uri);
+    const refusal = (reason: string) => {
+      newNotes.askAgain(note);
+      return new Error(
+        `Not added: ${reason}. Select the lines that it is about, and add it again.`,
+      );
+    };
+    if (!choice) throw refusal("the file has changed around this note");
+    const { lines, shown } = choice;
+    const begunIn = choice.reviews[root];
+    if (begunIn === undefined) throw refusal("it was begun before the review was read");
+    const asked = { root, begunIn, on: { document, lines, shown }, text: note.text, severity };
+    await write(root, server.request("addNote", asked)).catch((failure: unknown) => {
+      const { data } = failure as { data?: { code: string; message: string } };
+      throw data?.code === "revision_conflict" ? refusal(data.message) : failure;
+    });
+    newNotes.close(note);
   };
 
-  /** From the thread's title it has no text. From its box, the text is the reason. */
+  /** From its box, the text is the reason. The thread's title offers it only while the box is empty. */
   const decide = (decision: Decision) => (from: CommentReply | CommentThread) => {
     const [thread, text] =
       "text" in from ? [threadOf(from.thread), from.text] : [threadOf(from), ""];
@@ -90,7 +98,7 @@ export function threadCommands({ server, reviews, threads }: Parts) {
       await addNote(reply, severity as Severity);
     },
 
-    discardNote: ({ thread }: CommentReply) => thread.dispose(),
+    discardNote: (note: CommentReply) => newNotes.close(note),
 
     reply({ thread: native, text }: CommentReply) {
       const thread = threadOf(native);
@@ -109,9 +117,10 @@ export function threadCommands({ server, reviews, threads }: Parts) {
       );
       if (!chosen)
         return tell("Select the lines that this thread is about, then click the pin again.");
-      const { root, selection } = await select(chosen.document, chosen.selection);
+      const [lines, shown] = [linesOf(chosen.selection), chosen.document.getText()];
+      const { root, document } = await locate(chosen.document.uri);
       if (root !== thread.review.root) throw new Error("Those lines are in another repository.");
-      const moved = { ...within(thread), note: thread.shown.id, to: selection };
+      const moved = { ...within(thread), note: thread.shown.id, to: { document, lines, shown } };
       await write(root, server.request("move", moved));
     },
 

@@ -6,6 +6,7 @@ import {
   Range,
   type TextDocument,
   Uri,
+  window,
   workspace,
 } from "vscode";
 import type { Document, Lines } from "../lsp/client/protocol.ts";
@@ -32,6 +33,7 @@ export class Threads {
     this.#reviews = reviews;
     this.#controller.options = { prompt: "Reply…", placeHolder: "Markdown" };
     reviews.onDidChange(() => this.draw());
+    window.onDidChangeActiveTextEditor(() => this.draw());
     // Our own documents are loaded again some time after their threads have moved.
     workspace.onDidChangeTextDocument(
       ({ document }) => document.uri.scheme === OURS && this.draw(),
@@ -95,7 +97,8 @@ export class Threads {
         this.#threads.set(key, thread);
         gone.delete(key);
         thread.update(shown, at);
-        thread.place(range, versions.get(uri.toString()));
+        // The editor moves a thread by taking it off the page, and its box would lose the keyboard.
+        if (!this.#boxes.hasFocusIn(uri)) thread.place(range, versions.get(uri.toString()));
       }
     }
     for (const [key, thread] of gone) {

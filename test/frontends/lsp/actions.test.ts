@@ -89,7 +89,7 @@ test("a suggestion is an edit of the unsaved text, and resolves its thread only 
 
     // Undone, and saved.
     await editor.save("a.ts", text);
-    await editor.hover("a.ts", 11);
+    await editor.told(/stays open/);
     assert.is((await notesOf(repo))[0].status, "open");
     await editor.save("a.ts", applied);
     await editor.told(/resolved/);

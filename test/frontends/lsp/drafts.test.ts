@@ -41,9 +41,16 @@ test("a reply is sent when its box is ticked, once, and no save before or after 
     assert.not(existsSync(draft.file));
     draft.save("Because the cache\n\n# is cold", "x");
     await editor.until(() => !existsSync(draft.file));
+    const reply = (await notesOf(repo))[0].replies[0].id.slice(0, 8);
     draft.save("And al", "x");
-    await editor.shows(draft.path, `1 Not sent yet. Reply to ${id}: And al`);
+    await editor.shows(
+      draft.path,
+      `1 Not sent yet. Correction of ${reply}: And al. Save with [xx] to send`,
+    );
     assert.equal(await repliesOf(repo), ["Because the cache\n\n# is cold"]);
+    draft.save("And also", "xx");
+    await editor.told(/corrected/);
+    assert.equal(await repliesOf(repo), ["And also"]);
   });
 });
 
@@ -85,21 +92,33 @@ test("a draft that cannot be sent is kept, and takes another tick", async () => 
     const draft = await begin(editor, "Add a note", "a.ts", 10);
     draft.save("", "x");
     await editor.told(/not sent: there is no text/);
+    assert.not.match(JSON.stringify(await editor.actions("a.ts", 12)), "Move the draft");
     draft.save("Half a", "x");
-    await editor.shows(draft.path, "1 Not sent yet. Note on a.ts:10: Half a");
+    await editor.shows(
+      draft.path,
+      "1 Not sent yet. Note on a.ts:10: Half a. Save with [xx] to send",
+    );
     draft.save("Whole", "xx", (it) => `${it}\nand an afterthought`);
     await editor.told(/'and an afterthought' is below the line/);
     await editor.type("a.ts", source().replace(", 10);", ", 10, true);"));
     draft.save("Whole", "xxx");
     await editor.told(/a.ts:10 has changed since/);
-    await editor.act("Move the draft “Whole” to line 12", "a.ts", 12);
+    const moved = await begin(editor, "Move the draft “Whole” to line 12", "a.ts", 12);
+    assert.match(moved.blank, source().split("\n")[11]);
+    assert.not(existsSync(draft.file));
     repo.sh("git switch -q -c other main; git checkout -q topic a.ts");
-    draft.save("Whole", "xxxx");
+    moved.save("", "x");
     await editor.told(/begun in another review/);
     repo.sh("git switch -q topic");
     assert.equal(await notesOf(repo), []);
-    draft.save("Whole", "x");
+    moved.save("", "xx");
     await editor.told(/added \w+ on a.ts:12/);
+    moved.save("The ", "xxx");
+    await editor.told(/corrected/);
+    assert.equal(
+      (await notesOf(repo)).map(({ body }) => body),
+      ["The Whole"],
+    );
   });
 });
 

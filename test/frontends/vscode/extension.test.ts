@@ -291,8 +291,10 @@ step("a tick marks a file as viewed, and a verdict and a sync reach a colleague"
   await page.locator(".quick-input-box input").fill("Not yet");
   await page.keyboard.press("Enter");
   await row("Author requested changes: Not yet").waitFor();
+  await status(/\d+ unsent/);
   await icon(row("1 of 2 viewed"), "Sync Reviews");
   await toast(/Sent .* to origin/).waitFor();
+  await page.locator(".statusbar").getByText("unsent").waitFor({ state: "detached" });
   colleague.sh("git review sync");
   assert.is(colleague.json("status").verdicts[0].body, "Not yet");
 });
@@ -303,6 +305,62 @@ step("threads go with a switch of branch, and come back", async () => {
   await row("Branch main has nothing to review").waitFor();
   repo.sh("git switch -q topic");
   await status("5 open threads");
+});
+
+const codeLine = (text) => page.locator(".editor-instance .view-line", { hasText: text }).first();
+
+/** Another program adds a first line and changes the last, which the editor loads as one edit of all between. */
+function changeAround(word) {
+  repo.edit("long.txt", (text) => `${word}\n${text.trimEnd()} ${word}\n`);
+}
+
+step("a note whose lines a reload has swept away is refused, until they are selected", async () => {
+  repo.write("long.txt", "alpha\nbravo\ncharlie\ndelta\necho\n").commit("Long");
+  await row("long.txt").click();
+  await codeLine(/^bravo$/).waitFor();
+  await plus(".editor-instance", /^bravo$/);
+  await type(newBox(), "Meant for bravo");
+  changeAround("first");
+  await codeLine(/^first$/).waitFor();
+  await press(newBox(), "Add Note");
+  await toast("has changed around this note").waitFor();
+  assert.is(await stored("Meant for bravo"), undefined);
+  await codeLine(/^bravo$/).dblclick({ position: { x: 10, y: 8 } });
+  await press(newBox(), "Add Note");
+  await status("6 open threads");
+  assert.is((await stored("Meant for bravo")).anchor.origin.text, "bravo");
+});
+
+step(
+  "a reply keeps the keyboard through a reload, and hides the tick that would drop it",
+  async () => {
+    const answered = thread("Meant for bravo");
+    const tick = answered.locator(".head").getByRole("button", { name: "Resolve", exact: true });
+    await tick.waitFor();
+    await beginReply(answered, "Before");
+    await tick.waitFor({ state: "detached" });
+    changeAround("second");
+    await answered.getByText("Line 4").waitFor();
+    await page.keyboard.type(" and after", { delay: 100 });
+    await page.keyboard.press("Control+Enter");
+    await answered.locator(".comment-body", { hasText: "Before" }).waitFor();
+    assert.is((await stored("Meant for bravo")).replies[0].body, "Before and after");
+  },
+);
+
+step("a note that was begun in another review waits for that one", async () => {
+  await codeLine(/^alpha$/).click({ position: { x: 10, y: 8 } });
+  await plus(".editor-instance", /^alpha$/);
+  await type(newBox(), "Meant for topic");
+  repo.sh("git switch -q -c upper");
+  await row("Branch upper").waitFor();
+  await press(newBox(), "Add Note");
+  await toast("begun in another review").waitFor();
+  repo.sh("git switch -q topic");
+  await status("6 open threads");
+  await press(newBox(), "Add Note");
+  await status("7 open threads");
+  assert.is((await stored("Meant for topic")).anchor.origin.text, "alpha");
 });
 
 test.run();

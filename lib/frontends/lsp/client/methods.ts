@@ -1,7 +1,7 @@
 // The names that a client needs at run time. They are apart from the schemas, which it need not load.
 
 /** The server's experimental capability `gitReview`. It grows when a client and a server of different builds could misread each other. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** What each request's name in `protocol.ts` follows. */
 export const PREFIX = "gitReview/";

@@ -3,6 +3,11 @@ import { type Browsed, browseReview } from "../../../actions/browse.ts";
 import { startingReview } from "../../../actions/web.ts";
 import { action, phrase, spell } from "../../../core/text/phrase.ts";
 import { capitalised } from "../../../core/text/wording.ts";
+import { countTypes } from "../../../engine/sync/traffic.ts";
+import { eventsLabel } from "../../../core/text/labels.ts";
+import { readReview } from "../../../engine/open/open.ts";
+import type { OpenReview } from "../../../engine/open/open-review.ts";
+import { unsentEvents } from "../../../engine/sync/unsent.ts";
 import { fileFacts } from "../../../formats/text/file-facts.ts";
 import { visibleLine, visibleText } from "../../../formats/text/visible.ts";
 import { sourceLabel } from "../../terminal/look.ts";
@@ -24,6 +29,10 @@ export function readOutline(tree: WorkTree): Promise<Outline> {
     const newer = spell(phrase`newer code exists; ${action("checkout")} switches to it`);
     return {
       name,
+      ...(await readReview(options, async (open) => ({
+        id: open.id,
+        unsent: await unsentOf(open),
+      }))),
       folder: visibleLine(basename(tree.root)),
       title: visibleLine(review?.title ?? capitalised(sourceLabel(source))),
       summary: review?.summary ? visibleText(review.summary) : null,
@@ -36,6 +45,12 @@ export function readOutline(tree: WorkTree): Promise<Outline> {
         .map((caution) => visibleLine(capitalised(caution))),
     };
   });
+}
+
+async function unsentOf({ repo, stored }: OpenReview): Promise<Outline["unsent"]> {
+  const counts = countTypes(repo.config.remotes.length > 0 ? await unsentEvents(repo, stored) : []);
+  const count = Object.values(counts).reduce((sum, it) => sum + it, 0);
+  return count > 0 ? { count, label: eventsLabel(counts) } : null;
 }
 
 function fileOutline(

@@ -38,6 +38,10 @@ export interface FileOutline {
 export interface Outline {
   /** What to pass as `review` to stay with this one, whatever is checked out later. */
   name: string;
+  /** The review that a note would go to, which may not exist yet. */
+  id: string;
+  /** What a sync would send: how many events, and "2 notes, 1 reply". */
+  unsent: { count: number; label: string } | null;
   folder: string;
   title: string;
   summary: string | null;
@@ -106,7 +110,14 @@ export const PARAMETERS = {
   threads: z.object({ root }),
   locate: z.object({ uri: z.string() }),
   oldFile: z.object({ root, path: RepositoryPath }),
-  addNote: z.object({ root, on: Selection, text: z.string(), severity: Severity }),
+  addNote: z.object({
+    root,
+    on: Selection,
+    text: z.string(),
+    severity: Severity,
+    /** The outline's `id` when the lines were chosen. */
+    begunIn: z.optional(z.string()),
+  }),
   send: z.object({
     ...ofReview,
     draft: Draft,

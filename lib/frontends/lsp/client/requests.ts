@@ -10,10 +10,12 @@ import { withdrawComments } from "../../../actions/withdraw.ts";
 import { isRecord } from "../../../core/collections.ts";
 import { asReviewError, ReviewError } from "../../../core/error.ts";
 import { defaultKind, suggestionsOf } from "../../../core/review/suggestion.ts";
+import { COMMAND_LINE, type Spelling } from "../../../core/text/phrase.ts";
 import type { WriteOptions } from "../../../engine/options.ts";
 import type { Traffic } from "../../../engine/sync/traffic.ts";
 import { validate } from "../../../formats/text/validate.ts";
 import { disclosure, drawSync } from "../../cli/views/sync.ts";
+import { checkSameReview } from "../note-lines.ts";
 import type { Feature, Session } from "../session.ts";
 import type { WorkTree } from "../work-tree.ts";
 import {
@@ -31,6 +33,14 @@ import { suggestionEdit } from "./suggestion-edit.ts";
 import { readThreads } from "./threads.ts";
 
 type Handlers = { [Name in Request]: (input: ParametersOf<Name>) => Promise<Results[Name]> };
+
+const BUTTON_NAMES: Record<string, string> = { withdraw: "Withdraw", sync: "Sync Reviews" };
+
+/** An action that such an editor has a button for goes by that button's name. */
+const BUTTONS: Spelling = {
+  ...COMMAND_LINE,
+  action: (mention) => BUTTON_NAMES[mention.action] ?? COMMAND_LINE.action(mention),
+};
 
 export const clientRequests: Feature = (session) => {
   const { connection, workTrees, client } = session;
@@ -66,7 +76,7 @@ function handlersFor(session: Session): Handlers {
   ) => {
     const onWarning = (warning: string) => session.tell(warning, MessageType.Warning);
     return (await treeAt(root)).write((options) =>
-      action({ ...options, onWarning, review: review ?? options.review }),
+      action({ ...options, onWarning, spelling: BUTTONS, review: review ?? options.review }),
     );
   };
 
@@ -94,6 +104,7 @@ function handlersFor(session: Session): Handlers {
       const locate = await placeSelection(workTrees, input.on);
       const kind = defaultKind(suggestionsOf({ body: text })[0]);
       return write(input, async (options) => {
+        if (input.begunIn !== undefined) await checkSameReview(input.begunIn, options);
         const target = { type: "note", ...(await locate(options)) } as const;
         return sendDraft({ target, text, severity, kind }, options);
       });

@@ -5,6 +5,8 @@ import { ReviewError } from "../../../core/error.ts";
 import type { Seen } from "../../../core/review/draft.ts";
 import { placeName } from "../../../core/text/wording.ts";
 import type { ReadOptions } from "../../../engine/options.ts";
+import { showsAs } from "../editor-text.ts";
+import { followLines, withinText } from "../note-lines.ts";
 import type { TreeFile, WorkTrees } from "../work-trees.ts";
 import { chosenLines } from "./chosen-lines.ts";
 import type { Selection } from "./protocol.ts";
@@ -23,20 +25,25 @@ export async function placeSelection(
   const unseen = { fingerprint: null, blob: null };
   if (document.kind === "overview") return () => Promise.resolve({ place: null, seen: unseen });
   const side = document.kind;
-  const path = side === "old" ? document.path : (await requireFile(workTrees, document.uri)).path;
+  const { path, tree } =
+    side === "old" ? { ...document, tree: null } : await requireFile(workTrees, document.uri);
   return async (options) => {
     const content = await browseFile(side, path, options);
     const seen = { ...unseen, blob: content?.id ?? null };
-    const now = wholeText(content);
+    if (!lines) return { place: { path, side, start: null, end: null }, seen };
+    // First through what has been edited since, as for a draft; then to the lines that git stores for those.
+    const latest = tree?.textOf(path) ?? shown;
+    const followed = showsAs(latest, shown)
+      ? lines
+      : followLines(path, withinText(lines, shown), shown, latest);
+    const stored = wholeText(content);
     // Without a text, the action says why there can be no note on lines.
-    const found = lines && now ? chosenLines(splitLines(shown), now, lines) : lines;
-    if (lines && !found) {
-      throw new ReviewError(
-        "revision_conflict",
-        `${placeName({ path, ...lines })} is no longer the code that was chosen`,
-        { hint: "save the file, and choose the lines again" },
-      );
-    }
-    return { place: { path, side, start: found?.start ?? null, end: found?.end ?? null }, seen };
+    const found = followed && stored ? chosenLines(splitLines(latest), stored, followed) : followed;
+    if (found) return { place: { path, side, ...found }, seen };
+    throw new ReviewError(
+      "revision_conflict",
+      `${placeName({ path, ...lines })} is no longer the code that was chosen`,
+      { hint: "save the file, and choose the lines again" },
+    );
   };
 }

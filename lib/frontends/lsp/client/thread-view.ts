@@ -89,11 +89,20 @@ function commentView(note: NoteView, comment: Reply, reader: Speaker | null): Sh
     speaker: speakerLabel(PLAIN_LOOK, comment),
     label: labels.filter(Boolean).join(" · "),
     at: comment.createdAt,
-    markdown: [...wordsOf(note, comment), ...(isNote ? originOf(note) : [])].join("\n\n"),
+    markdown: (isNote
+      ? [...leadOf(note), ...wordsOf(note, comment), ...originOf(note)]
+      : wordsOf(note, comment)
+    ).join("\n\n"),
     text: isWithdrawn ? null : joinSuggestion(words),
     withdrawable: !isWithdrawn && reader !== null && speakerKey(reader) === speakerKey(comment),
     applicable: offers && suggestionFit(note.anchor, comment).fits,
   };
+}
+
+/** A list of threads shows a file, a line and the first words. This says when the first two mislead. */
+function leadOf({ anchor }: NoteView): string[] {
+  if (anchor && !anchor.current) return [aside("Unplaced:")];
+  return anchor?.current?.side === "old" ? [aside("Old side:")] : [];
 }
 
 /** A comment's text, then its suggestion as a diff. */

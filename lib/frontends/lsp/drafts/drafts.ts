@@ -1,12 +1,13 @@
 import { pathToFileURL } from "node:url";
 import { ShowDocumentRequest } from "vscode-languageserver";
 import { splitLines } from "../../../core/changeset/content.ts";
+import { digest } from "../../../core/digest.ts";
 import { ReviewError } from "../../../core/error.ts";
 import { targetTitle } from "../../../core/review/draft.ts";
 import { asSuggestion, joinSuggestion } from "../../../core/review/suggestion.ts";
 import { placeName, shortId } from "../../../core/text/wording.ts";
 import { visibleLine } from "../../../formats/text/visible.ts";
-import { checkNoteLines } from "../note-lines.ts";
+import { checkNoteLines, currentReview, withinText } from "../note-lines.ts";
 import { type Lines, rangeOf } from "../ranges.ts";
 import type { Session } from "../session.ts";
 import { PLAIN, threadText } from "../thread-text.ts";
@@ -33,8 +34,7 @@ export class Drafts {
 
   /** @param suggests starts it with the lines in a suggestion's block */
   async beginNote(file: TreeFile, lines: Lines, suggests = false): Promise<void> {
-    const { code, ...about } = await this.#aboutLines(file, lines);
-    const context = `${about.title}\n\n${PLAIN.code(code.join("\n"), "")}`;
+    const { code, context, ...about } = await this.#aboutLines(file, lines);
     const form = formOf({ context, kind: suggests ? "suggestion" : "comment" });
     const block = joinSuggestion({ body: "", suggestion: asSuggestion(code) });
     this.#begin(file.tree, { ...about, form, ticks: 0 }, suggests ? `\n\n${block}` : "");
@@ -55,31 +55,45 @@ export class Drafts {
   refusedNotes(tree: WorkTree): DraftFile[] {
     return this.#folderOf(tree)
       .all()
-      .filter(({ record }) => record.target.type === "note" && record.ticks > 0 && !record.sent);
+      .filter(
+        ({ text, record: { target, ticks, sent } }) =>
+          target.type === "note" && text !== "" && ticks > 0 && !sent,
+      );
   }
 
+  /** It becomes a new file that quotes the new lines, as an editor would not load a change to one that it has open. */
   async move(name: string, file: TreeFile, lines: Lines): Promise<void> {
-    const { code: _, ...about } = await this.#aboutLines(file, lines);
+    const { code: _, context, ...about } = await this.#aboutLines(file, lines);
     const draft = this.refusedNotes(file.tree).find((it) => it.name === name);
     if (!draft) throw new ReviewError("invalid_input", "that draft was sent or deleted");
-    this.#folderOf(file.tree).record(name, { ...draft.record, ...about });
-    this.#session.tell(
-      `the draft is now on ${placeName(about.target)}; another x in its box sends it`,
-    );
-    this.#show(file.tree, draft.file);
+    const folder = this.#folderOf(file.tree);
+    const form = formOf({ context, kind: "comment", ...draft.fields() });
+    const moved = folder.create({ ...about, form, ticks: 0 }, draft.text);
+    folder.record(name, { ...draft.record, sent: digest(draft.text) });
+    folder.remove(draft);
+    this.#session.tell(`the draft is now on ${placeName(about.target)}, and not sent yet`);
+    this.#show(file.tree, moved);
   }
 
   async #aboutLines(file: TreeFile, chosen: Lines) {
     const { tree, path } = file;
     const chosenIn = tree.textOf(path) ?? "";
     const all = splitLines(chosenIn);
-    // An editor has an empty line after the last line end, which is no line of the file.
-    const within = (line: number) => (line === all.length + 1 ? Math.max(1, all.length) : line);
-    const lines = { start: within(chosen.start), end: within(chosen.end) };
-    const review = await tree.run((options) => checkNoteLines(file, lines, options));
+    const lines = withinText(chosen, chosenIn);
+    const review = await tree.run(async (options) => {
+      await checkNoteLines(file, lines, options);
+      return currentReview(options);
+    });
     const target = { type: "note", path, ...lines, chosenIn } as const;
     const title = `Note on ${visibleLine(placeName(target))}`;
-    return { review, target, title, code: all.slice(lines.start - 1, lines.end) };
+    const code = all.slice(lines.start - 1, lines.end);
+    return {
+      review,
+      target,
+      title,
+      code,
+      context: `${title}\n\n${PLAIN.code(code.join("\n"), "")}`,
+    };
   }
 
   /** Opens the draft that there is for the same thread or lines, or else a new one. */

@@ -34,6 +34,8 @@ const Record = z.object({
   ticks: z.int(),
   /** A digest of the text that was sent. */
   sent: z.optional(z.string()),
+  /** The note or reply that it became. Sending it again corrects that one. */
+  comment: z.optional(Id),
 });
 export type DraftRecord = z.infer<typeof Record>;
 

@@ -14,12 +14,13 @@ export interface FormParts {
   context: string;
   /** Set for a note, which alone has a severity and a kind. */
   kind?: Kind | undefined;
+  severity?: Severity | undefined;
 }
 
 /** What stands below the text. The box comes after all that is read, so a file that is half written has none. */
-export function formOf({ context, kind }: FormParts): string {
+export function formOf({ context, kind, severity = "note" }: FormParts): string {
   const fields = kind && [
-    `Severity: note (${SEVERITIES.join(", ")})`,
+    `Severity: ${severity} (${SEVERITIES.join(", ")})`,
     `Kind: ${kind} (${KINDS.join(", ")})`,
   ];
   // Vim and Emacs take settings from the end of a file.

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { DiagnosticSeverity, MessageType } from "vscode-languageserver";
 import { digest } from "../../../core/digest.ts";
+import { shortId } from "../../../core/text/wording.ts";
 import { FileStamps } from "../../../io/git/file-stamps.ts";
 import { rangeOf } from "../ranges.ts";
 import { describeFailure, type Session, SOURCE } from "../session.ts";
@@ -71,17 +72,21 @@ export class DraftWatcher {
     // A file that is half written has no box, which is not a box that was cleared.
     if (ticks === null || ticks === record.ticks) return;
     if (ticks === 0) return this.folder.record(name, { ...record, ticks });
-    let done: string;
+    let done: Awaited<ReturnType<typeof sendDraftFile>>;
     try {
       done = await sendDraftFile(this.#tree, draft);
     } catch (failure) {
       this.folder.record(name, { ...record, ticks });
-      const message = `not sent: ${describeFailure(failure)}. The draft is kept; another x in its box tries again`;
-      return this.#session.tell(message, MessageType.Error);
+      return this.#session.tell(
+        `not sent: ${describeFailure(failure)}. ${toSend(ticks)}`,
+        MessageType.Error,
+      );
     }
-    this.folder.record(name, { ...record, ticks, sent: digest(text) });
+    const { comment, said } = done;
+    const title = comment ? `Correction of ${shortId(comment)}` : record.title;
+    this.folder.record(name, { ...record, title, ticks, sent: digest(text), comment });
     this.folder.remove(draft);
-    this.#session.tell(done);
+    this.#session.tell(said);
   }
 
   #list(drafts: readonly DraftFile[]): void {
@@ -89,7 +94,7 @@ export class DraftWatcher {
     this.#listed = new Map(
       drafts.map(({ file, text, record }) => [
         pathToFileURL(file).href,
-        `Not sent yet. ${record.title}: ${firstWords(text)}`,
+        `Not sent yet. ${record.title}: ${firstWords(text)}${record.ticks > 0 ? `. ${toSend(record.ticks)}` : ""}`,
       ]),
     );
     const [range, severity] = [rangeOf({ start: 1, end: 1 }, null), DiagnosticSeverity.Information];
@@ -100,4 +105,9 @@ export class DraftWatcher {
       this.#session.publish({ uri, diagnostics });
     }
   }
+}
+
+/** The ticks that were acted on stay in the box, so sending takes one more. */
+function toSend(ticks: number): string {
+  return `Save with [${"x".repeat(ticks + 1)}] to send`;
 }

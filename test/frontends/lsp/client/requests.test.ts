@@ -85,6 +85,10 @@ test("a note or a move goes to the lines that were chosen, or is refused", async
     await editor.open("a.ts", `// new\n${source().replace(`${LINES[9]}\n`, "")}`);
     const added = await add(5, "```suggestion\nx\n```");
     assert.match(await refusal(add(10, "Gone")), "a.ts:10 is no longer the code that was chosen");
+    const elsewhere = { on: on(5), text: "Astray", severity: "note", begunIn: "other" };
+    assert.match(await refusal(ask("addNote", elsewhere)), "begun in another review, other");
+    await editor.type("a.ts", `// new\n${source().replace(", 10);", ", 10, true);")}`);
+    assert.match(await refusal(add(10, "Edited")), "a.ts:10 is no longer the code that was chosen");
     const [{ anchor, kind, severity, suggestion }, another] = await notesOf(repo);
     assert.equal(
       [anchor?.origin.text, kind, severity, suggestion, another],
