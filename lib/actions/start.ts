@@ -226,8 +226,10 @@ async function openStart(
       hint: "for other commits, give a range: BASE..COMMIT",
     });
   }
-  if (options.review !== undefined || !wanted)
-    return turnTo(workspace, await openReview(workspace, { starts: true }), wanted, base);
+  if (options.review !== undefined || !wanted) {
+    const chosen = await openReview(workspace, { starts: true, restarts: true });
+    return turnTo(workspace, chosen, wanted, base);
+  }
   if ("source" in wanted) return checkOpened(workspace, await openSource(workspace, wanted));
   const open = await turnTo(
     workspace,

@@ -1,8 +1,10 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
+import { eventsOf } from "../../core/review/fold.ts";
 import { generations, type ReviewName } from "../../core/review/ids.ts";
 import type { Review } from "../../core/review/review.ts";
+import { hasCommits } from "../../core/review/works.ts";
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { type Repository, whileUnchanged, withRepository } from "../../io/git/repository.ts";
 import { emptyStoredReview } from "../../io/store/read.ts";
@@ -31,6 +33,8 @@ export const GENERATIONS_TRIED = 8;
 export interface Intent {
   /** Passes over a branch's closed review, to the one that a write would start. */
   starts?: boolean;
+  /** Does so even for a branch that is named, has landed and has no new work. */
+  restarts?: boolean;
   /** Skips the check that the review belongs to this history. */
   adopt?: boolean | undefined;
 }
@@ -49,7 +53,7 @@ export function readReview<Result>(
 export async function openReview(workspace: Workspace, intent: Intent = {}): Promise<OpenReview> {
   const { repo, options } = workspace;
   const { review, view, unsaved } = options;
-  const question = JSON.stringify([review, view, intent.starts, intent.adopt]);
+  const question = JSON.stringify([review, view, intent.starts, intent.restarts, intent.adopt]);
   const { open, warnings } = await whileUnchanged(repo, `open ${question}`, unsaved, async () => {
     const warnings: Sentence[] = [];
     const warn = (warning: Sentence) => void warnings.push(warning);
@@ -67,9 +71,21 @@ async function findAndOpen(workspace: Workspace, intent: Intent): Promise<OpenRe
   const open =
     "id" in target
       ? await openById(workspace, target.id)
-      : await openBranch(workspace, target, intent);
+      : await openBranch(workspace, target, intent).then((it) =>
+          intent.restarts ? it : unlessLate(workspace, target, it),
+        );
   await warnOfHeldBranch(workspace, open);
   return checkOpened(workspace, open, intent);
+}
+
+/** A write that names a landed branch with no new work is a late word in its closed review, and starts no empty one. */
+async function unlessLate(workspace: Workspace, branch: Branch, next: OpenReview) {
+  const { repo, options } = workspace;
+  if (!next.follows || options.review === undefined || branch.name === defaultBranch(repo)?.name)
+    return next;
+  const closed = await openBranch({ ...workspace, warn() {} }, branch, {});
+  const isLate = closed.review && (await recordedWorkLanded(repo, summarise(closed.review)));
+  return isLate ? openBranch(workspace, branch, {}) : next;
 }
 
 /** Warns if a change that runs from the default branch takes in commits of a branch such as `develop`. */
@@ -136,9 +152,11 @@ export async function openBranch(
   const branch = await unlessEdited(workspace, given);
   let closed: Match | undefined;
   let passedOver: string | undefined;
+  let latestClosed: Review | undefined;
   for await (const id of candidatesFor(repo, branch)) {
     const { stored, review } = await loadReview(repo, id);
     if (review?.source.kind !== "branch") continue;
+    if (review.state === "closed" && starts) latestClosed ??= review;
     if (review.state === "closed" && (starts || closed)) continue;
     const match = await matchReview(workspace, stored, review, branch, starts);
     if (match?.open.review?.state === "open") return accept(workspace, match);
@@ -153,7 +171,17 @@ export async function openBranch(
     );
   const base = await baseOfNewReview(repo, branch);
   const source = { kind: "branch", branch: branch.name, ...(base && { base }) } as const;
-  return openNew(workspace, branchReviewName(branch), source, branch);
+  const next = await openNew(workspace, branchReviewName(branch), source, branch);
+  return latestClosed && hasNothingNew(next, latestClosed)
+    ? { ...next, follows: latestClosed.id }
+    : next;
+}
+
+/** Whether an earlier review had commits, and the code is its last one or no change at all. */
+function hasNothingNew({ code }: OpenReview, earlier: Review): boolean {
+  const last = eventsOf(earlier.events, "version").findLast(hasCommits);
+  if (!last || code.missing || code.uncommitted) return false;
+  return code.head === last.head || code.changedPaths.length === 0;
 }
 
 /** The reviews that may be a branch's, the likeliest first. Most branches need only the first. */

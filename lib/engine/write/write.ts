@@ -1,6 +1,7 @@
 import { unique } from "../../core/collections.ts";
 import { ReviewError } from "../../core/error.ts";
 import type { ReviewRevision } from "../../core/review/view.ts";
+import { action, option, phrase } from "../../core/text/phrase.ts";
 import { writeConfig } from "../../io/git/config.ts";
 import type { ObjectWriter } from "../../io/git/object-writer.ts";
 import type { RefUpdate } from "../../io/git/refs.ts";
@@ -67,6 +68,7 @@ export function writeReview<Result>(
       };
     });
     if (added > 0 || binds) await bind(open, options);
+    if (added > 0 && intent.starts) warnOfNeedlessStart(open, options);
     const review = { id: open.id, revision: open.stored.entries.length + added };
     return { result, review, changed: added > 0 };
   });
@@ -77,6 +79,15 @@ export function writeReview<Result>(
       ? error.alsoHint("this is about the files on disk, so save unsaved text first")
       : error;
   });
+}
+
+/** Says that a write has started a review, where its writer may well have meant the closed one. */
+function warnOfNeedlessStart({ id, follows, code }: OpenReview, options: WriteOptions): void {
+  if (!follows || (options.review === undefined && code.changedPaths.length > 0)) return;
+  warn(
+    options,
+    phrase`review ${follows} is closed, so this started ${id}, though the branch has no new work; ${option("review", follows)} writes to the closed one, and ${action("delete", id)} drops the new one`,
+  );
 }
 
 /** The review's new events with the files that they quote, and this clone's hold on the code. */

@@ -199,4 +199,12 @@ test("no version is recorded in the middle of a merge", () => {
   assert.is(repo.json("show").review.versions.length, 1);
 });
 
+test("a note that names a squashed branch goes to its closed review", () => {
+  const repo = topicRepo();
+  repo.add("a.ts:1");
+  const first = idOf(repo);
+  repo.sh("git review close; git switch -q main; git merge -q --squash topic; git commit -qm All");
+  assert.is(repo.json("add --review topic a.ts:2 -m Late").review.id, first);
+});
+
 test.run();
