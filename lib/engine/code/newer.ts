@@ -2,18 +2,19 @@ import { unique } from "../../core/collections.ts";
 import { eventsOf } from "../../core/review/fold.ts";
 import type { Review } from "../../core/review/review.ts";
 import { cameAfter, hasCommits } from "../../core/review/works.ts";
+import { action, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { hasCommit, isAncestor, mergeBase } from "../../io/git/history.ts";
 import { pastTips } from "../../io/git/reflog.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { type Branch, defaultBranch, remoteRefs, tipOf } from "./branches.ts";
+import { type Branch, defaultBranch, remoteRefs, tipOf, typedName } from "./branches.ts";
 
 /** Code that a branch has gone on to, and that the commit being read lacks. */
 export interface NewerCode {
   commit: string;
   /** Whether the review has it as a version. */
   isRecorded: boolean;
-  warning: string;
+  warning: Sentence;
 }
 
 /** Looks for newer code than `commit` on the branch's remote, then among the review's versions. */
@@ -44,12 +45,15 @@ export async function findNewerCode(
     const isSameBranch = isBehind || branch.remote !== undefined || heads.includes(theirs);
     if (!isSameBranch || (await hasLeft(theirs))) continue;
     const name = ref.slice("refs/remotes/".length);
-    const cure = shared === commit ? `git merge --ff-only ${name}` : `git reset --keep ${name}`;
-    const how = isBehind && isTip ? `, until you run \`${cure}\` on it` : "";
+    const move = shared === commit ? "merge --ff-only" : "reset --keep";
+    // Git's own commands would move whichever branch is checked out.
+    const isCurrent = branch.local !== null && branch.local === repo.refs.current;
+    const cure = isCurrent ? `\`git ${move} ${name}\`` : action("checkout", typedName(branch));
+    const how = isBehind && isTip ? phrase`, until you run ${cure}` : "";
     return {
       commit: theirs,
       isRecorded: heads.includes(theirs),
-      warning: `there is newer code: ${here} lacks commits that ${name} has, at ${shortId(theirs)}; ${lines}${how}`,
+      warning: phrase`there is newer code: ${here} lacks commits that ${name} has, at ${shortId(theirs)}; ${lines}${how}`,
     };
   }
 

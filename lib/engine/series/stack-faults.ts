@@ -2,10 +2,11 @@
 // any backup branch would then take commits out of a review.
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
+import { branchTip } from "../../io/git/head.ts";
 import { reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Summary } from "../catalog/summaries.ts";
-import { allTips, defaultBranch, withoutRemote } from "../code/branches.ts";
+import { allTips, defaultBranch, remoteBranches, typedName, withoutRemote } from "../code/branches.ts";
 import { baseOf, branchOfReview, tipOfReview } from "./parents.ts";
 import { branchesByTip } from "./stacked-branches.ts";
 
@@ -77,9 +78,12 @@ function faultOf(layout: Layout, review: Summary, parent?: Summary): StackFault 
   const history = reachable(graph, tipsOf(repo, name));
   // A local branch that only lags behind its rebased self needs no rebase.
   if (lower.some((id) => history.has(id))) return undefined;
+  const onto = typedName(
+    (!branchTip(repo, under) && remoteBranches(repo, under)[0]) || { name: under, local: null },
+  );
   if (outdated)
     return fault(
-      `${name} still has earlier commits of ${under}, which would land with it; \`git rebase --update-refs --onto ${under} ${shortId(outdated)} ${name}\` leaves them out`,
+      `${name} still has earlier commits of ${under}, which would land with it; \`git rebase --update-refs --onto ${onto} ${shortId(outdated)} ${name}\` leaves them out`,
     );
   const parentsOwn = [...reachable(graph, lower, reachable(graph, tipsOf(repo, baseOf(parent))))];
   if (parentsOwn.length === 0 || parentsOwn.some((id) => history.has(id))) return undefined;

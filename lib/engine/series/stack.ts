@@ -6,12 +6,12 @@ import { Review, Status } from "../../core/review/review.ts";
 import { VerdictView } from "../../core/review/verdicts.ts";
 import { inStackOrder } from "../../core/series/stack-order.ts";
 import { action, option, phrase, type Sentence } from "../../core/text/phrase.ts";
-import { firstParent, isAncestor } from "../../io/git/history.ts";
+import { firstParent, hasCommit, isAncestor } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { latestReviewOf } from "../catalog/load.ts";
 import type { Summary } from "../catalog/summaries.ts";
-import { defaultBranch, withoutRemote } from "../code/branches.ts";
+import { defaultBranch, typedName, withoutRemote } from "../code/branches.ts";
 import type { Code } from "../code/code.ts";
 import { readVerdicts } from "../gate/verdicts.ts";
 import { openReview } from "../open/open.ts";
@@ -33,6 +33,8 @@ export const StackedReview = z.extend(z.pick(Review, { id: true, state: true, ti
   verdicts: z.array(VerdictView),
   /** Whether its parent's branch has moved on, so that it needs a rebase. */
   behind: z.boolean(),
+  /** Set if its branch has gone on to code that the one here lacks. `behind` is about that newer code. */
+  outdated: z.optional(z.literal(true)),
 });
 export type StackedReview = z.infer<typeof StackedReview>;
 
@@ -73,14 +75,20 @@ export async function readStack({ repo, id }: OpenReview): Promise<Stack> {
 export async function describeStack(open: OpenReview, stack: Stack): Promise<StackedReview[]> {
   const { repo } = open;
   const described: StackedReview[] = [];
+  /** Each branch's newest commit, or null if this clone lacks it. A parent comes before its children. */
+  const newest = new Map<string, string | null>();
   for (const member of stack.members) {
     const { id, state, title, notes } = member;
     const parent = stack.parents.get(id);
-    const [tip, under] = [member, parent].map((it) => it && tipOfReview(repo, it));
     const opened =
       id === open.id
         ? open
         : await openReview(await readWorkspace(repo, { review: id, view: "committed" }));
+    const { newer } = opened.code;
+    const known = newer ?? tipOfReview(repo, member);
+    const tip = known && (await hasCommit(repo, known)) ? known : null;
+    const under = parent && newest.get(parent.id);
+    newest.set(id, tip);
     described.push({
       id,
       state,
@@ -90,6 +98,7 @@ export async function describeStack(open: OpenReview, stack: Stack): Promise<Sta
       notes,
       verdicts: await readVerdicts(opened),
       behind: tip && under ? !(await isAncestor(repo, under, tip)) : false,
+      ...(newer && { outdated: true }),
     });
   }
   return described;
@@ -97,13 +106,15 @@ export async function describeStack(open: OpenReview, stack: Stack): Promise<Sta
 
 /** Tells a branch whose change holds another reviewed branch how to leave that out. */
 export async function stackHint(open: OpenReview, stack: Stack): Promise<Sentence | undefined> {
-  const { id, source } = open;
+  const { repo, id, source, branch } = open;
   if (source.kind !== "branch" || stack.faults.some(({ review }) => review === id))
     return undefined;
   const other = (await heldReviews(open, stack)).at(-1);
+  const isCurrent = branch?.local && branch.local === repo.refs.current;
+  const named = isCurrent ? [] : [branch ? typedName(branch) : source.branch];
   return (
     other &&
-    phrase`${source.branch} sits on ${branchOfReview(other) ?? other.id}, which has a review of its own; ${action("start", option("stack"))} leaves its commits out of this one`
+    phrase`${source.branch} sits on ${branchOfReview(other) ?? other.id}, which has a review of its own; ${action("start", ...named, option("stack"))} leaves its commits out of this one`
   );
 }
 

@@ -53,7 +53,7 @@ export async function findDestination(
     "invalid_input",
     `${branch} has ${plural(own, "commit")} that ${name} lacks`,
     {
-      hint: `nothing was changed; put yours on top with \`git pull --rebase\` on ${branch}, or look with \`git switch --detach ${name}\``,
+      hint: `nothing was changed; put yours on top with \`git rebase --fork-point ${name} ${branch}\`, or look with \`git switch --detach ${name}\``,
     },
   );
 }

@@ -209,4 +209,29 @@ test("the manual's commands run", () => {
     assert.match(output, line);
 });
 
+test("a reviewer's outdated lower branch is called that, and the advice moves no other branch", async () => {
+  const author = stackRepo();
+  await review.startReview({ ...author.options, stack: true });
+  await review.syncReviews(author.publish().options);
+  const reviewer = author.clone("Reviewer");
+  reviewer.sh("git branch -q one origin/one; git switch -q topic");
+  author.sh("git switch -q main");
+  author.write("other.txt", "other\n").commit("Go on");
+  author.sh("git rebase -q --update-refs main topic; git push -qf --all");
+  await review.syncReviews(author.options);
+  await review.checkoutReview(reviewer.options);
+  const status = reviewer.sh("git review status");
+  assert.match(status, /one +out of date here \(git review checkout one\)/);
+  assert.doesNotMatch(status, /needs a rebase/);
+  const shown = reviewer.sh("git review show --stack");
+  assert.match(shown, /local branch one lacks.*`git review checkout one`/);
+  assert.doesNotMatch(shown, /git reset/);
+  reviewer.sh("git review checkout one");
+  assert.doesNotMatch(reviewer.sh("git review status"), /out of date|needs a rebase/);
+
+  author.sh("git switch -q one; git commit -q --allow-empty -m More; git push -q");
+  reviewer.sh("git fetch -q; git switch -q topic");
+  assert.match(reviewer.sh("git review status"), /one +out of date.*\n.*two +needs a rebase/);
+});
+
 test.run();

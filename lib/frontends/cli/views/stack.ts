@@ -17,7 +17,8 @@ export function drawStack(
   current: string,
 ): string[] {
   return table(
-    inStackOrder(stack).map(({ review: { id, branch, state, notes, verdicts, behind }, depth }) => {
+    inStackOrder(stack).map(({ review, depth }) => {
+      const { id, branch, state, notes, verdicts, behind, outdated } = review;
       const name = safeLine(branch ?? id);
       const facts = [
         state === "closed" ? paint.caution(state) : "",
@@ -25,6 +26,7 @@ export function drawStack(
         standingRequests(verdicts).length > 0 ? paint.bad(LABELS["request-changes"].state) : "",
         notes.open > 0 ? plural(notes.open, "open note") : "",
         behind ? paint.caution("needs a rebase") : "",
+        outdated ? `${paint.caution("out of date here")} (git review checkout ${name})` : "",
       ];
       return [
         stackIndent(depth) + (id === current ? `${paint.strong(name)} (this one)` : name),

@@ -82,7 +82,7 @@ function Stack({ page: { standing, shown } }: { page: ReviewPage }) {
   return (
     <nav class="box-row" aria-label="Stack">
       <b>Stack</b>
-      {standing.stack.map(({ id, title, branch, state, notes, behind }) => {
+      {standing.stack.map(({ id, title, branch, state, notes, behind, outdated }) => {
         const name = visibleLine(title ?? branch ?? id);
         return (
           <div class="byline" key={id}>
@@ -95,6 +95,7 @@ function Stack({ page: { standing, shown } }: { page: ReviewPage }) {
             {state !== "open" && <Pill tone="done">{state}</Pill>}
             {notes.open > 0 && <Pill tone="accent">{plural(notes.open, "open thread")}</Pill>}
             {behind && <Pill tone="caution">needs a rebase</Pill>}
+            {outdated && <Pill tone="caution">out of date here</Pill>}
           </div>
         );
       })}
