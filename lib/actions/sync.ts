@@ -6,6 +6,7 @@ import { chosenReviewId } from "../engine/open/chosen-id.ts";
 import { warn } from "../engine/options.ts";
 import { Clone } from "../engine/sync/clone.ts";
 import { NotesShared, shareGitNotes } from "../engine/sync/git-notes.ts";
+import { warnOfLackingCode } from "../engine/sync/lacking-code.ts";
 import { HeldBack } from "../engine/sync/outgoing.ts";
 import { followRemotes } from "../engine/sync/renamed-remotes.ts";
 import { type SendOptions, SyncRun } from "../engine/sync/run.ts";
@@ -74,6 +75,7 @@ export async function syncReviews(options: SyncOptions = {}): Promise<Synced> {
       const only = review === undefined ? undefined : await chosenReviewId(clone.repo, options);
       await run.send(only, named === undefined ? undefined : remote);
     }
+    await warnOfLackingCode(clone.repo, run.received, options);
     checkFailures(run, options);
     const { received, sent, heldBack } = run;
     const theirs = run.reached.get(remote.name)?.gitNotes;

@@ -223,4 +223,21 @@ test("twenty writers at once are all stored", async () => {
   assert.is(repo.notes().length, 20);
 });
 
+test("a version whose code is not here is told of, once", () => {
+  const { author, reviewer } = twoClones();
+  const goOn = () => {
+    author.prepend("a.ts", 1).amend();
+    author.sh("git push -qf; git review sync");
+  };
+  goOn();
+  for (const command of ["sync --dry-run", "sync"])
+    assert.match(
+      reviewer.run(`git review ${command}`).stderr,
+      /lacks the newest code of review topic-\w+; `git fetch origin` brings it/,
+    );
+  assert.is(reviewer.run("git review sync").stderr, "");
+  goOn();
+  assert.is(reviewer.run("git fetch -q; git review sync").stderr, "");
+});
+
 test.run();
