@@ -35,6 +35,8 @@ export interface ListOptions extends IndexOptions {
 export const ListedReview = z.extend(TeamReview, {
   /** The review that it is stacked on. */
   parent: z.nullable(z.string()),
+  /** Set if an archive holds it, and nothing was written to it since. */
+  archived: z.optional(z.literal(true)),
 });
 export type ListedReview = z.infer<typeof ListedReview>;
 
@@ -79,6 +81,7 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
     const reviews = await mapFew(wanted, async ({ summary, author, landed }) => ({
       ...teamReview(summary, { landed, author, verdicts: await verdictsIn(repo, summary, landed) }),
       parent: parents.get(summary.id)?.id ?? null,
+      ...(!catalogOf(repo.refs).unarchived.has(summary.id) && { archived: true as const }),
     }));
     return { schema: SCHEMA, reviews, ...howToGetReviews(repo) };
   });

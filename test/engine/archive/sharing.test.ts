@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { drawArchived } from "../../../lib/frontends/cli/views/archive.ts";
 import { closeReview, replyToNote } from "../../../lib/index.ts";
 import { archive, finishedReview, listed, refsIn, reviewed } from "../../support/archive.ts";
 import { STAMP, writeEvents } from "../../support/forge-tip.ts";
@@ -196,6 +197,52 @@ test("without a remote the archive is a ref of the repository's own, which no sy
   assert.equal((await sync(repo)).sent, []);
   await sync(repo, { review: "two" });
   assert.equal(reviewsOn(repo), [ids[1]]);
+});
+
+for (const state of ["closed", "archived"])
+  test(`a late note that names a landed branch reopens its ${state} review`, async () => {
+    const { author, reviewer, id } = await finishedReview();
+    if (state === "archived") await archive(author);
+    await sync(reviewer);
+    reviewer.sh("git fetch -q");
+    for (const repo of [author, reviewer]) {
+      const late = await note(repo, "Late", { review: "done" }, { path: "done.ts", start: 1 });
+      assert.is(late.review.id, id);
+      assert.is((await listed(repo)).find((it) => it.id === id)?.state, "open");
+    }
+  });
+
+test("a landed branch still starts its next review on request or with new work, and an empty one is told of", async () => {
+  const { author, reviewer, id } = await finishedReview();
+  reviewer.sh("git fetch -q");
+  const warning = new RegExp(`review ${id} is closed, so this started done-.*--review ${id}`);
+  assert.match(reviewer.sh("git review add -m Late"), warning);
+  const { created, review } = author.json("start --review done");
+  assert.ok(created);
+  author.sh(`git review delete -y ${review.id}; git switch -q done`);
+  author.write("more.ts", "more\n").commit("Go on");
+  assert.not.match(author.sh("git review add --review done -m New"), id);
+});
+
+test("list marks an archived review, until it is written to", async () => {
+  const { author, id } = await finishedReview();
+  const marked = async () => (await listed(author)).flatMap((it) => (it.archived ? it.id : []));
+  assert.equal(await marked(), []);
+  await archive(author);
+  assert.equal(await marked(), [id]);
+  assert.match(author.sh("git review list --all"), /closed +landed +archived/);
+  await note(author, "Late", { review: id });
+  assert.equal(await marked(), []);
+});
+
+test("a dry run names every review, up to 300", async () => {
+  const planned = await archive((await finishedReview()).author, { dryRun: true });
+  const drawn = (length) => {
+    const reviews = Array.from({ length }, (_, at) => ({ ...planned.reviews[0], id: `r${at}` }));
+    return drawArchived({ ...planned, reviews }).slice(1, -1);
+  };
+  assert.equal([drawn(13).length, drawn(13).at(-1)], [13, "  r12"]);
+  assert.equal(drawn(302).slice(-2), ["  r299", "  and 2 more, which --json names"]);
 });
 
 test.run();

@@ -27,11 +27,12 @@ export function drawList(
     inStackOrder(reviews).map(
       ({
         depth,
-        review: { id, state, source, notes, updatedAt, title, landed, author, verdicts },
+        review: { id, state, source, notes, updatedAt, title, landed, archived, author, verdicts },
       }) => [
         stackIndent(depth) + paint.strong(id),
         state === "closed" ? paint.caution(state) : "",
         landed ? paint.good("landed") : "",
+        archived ? paint.faint("archived") : "",
         sourceLabel(source),
         author ? safeLine(personName(author)) : "",
         drawVerdicts(look, verdicts),
