@@ -10,6 +10,12 @@ __git_review_complete() {
   } < <(command git-rv complete --breaks "$COMP_WORDBREAKS" --type "${COMP_TYPE:-9}" \
     -- bash "${COMP_LINE:0:COMP_POINT}" 2>/dev/null)
 
+  # One wide reply gives each a line of its own, so that no description reads as a candidate.
+  if [[ $how == described ]]; then
+    printf -v reply '%-*s' $((${COLUMNS:-80} / 2 + 1)) "${COMPREPLY[0]}"
+    COMPREPLY[0]=$reply
+  fi
+
   # Bash before version 4 has no compopt, and falls back on files wherever there is no reply.
   case $how in
     files) compopt -o default +o nospace ;;

@@ -1,4 +1,5 @@
 # Completes `git review` and `git rv` in fish. To install it:
+#   mkdir -p ~/.config/fish/conf.d
 #   git review completion fish > ~/.config/fish/conf.d/git-review.fish
 
 function __git_review_complete

@@ -30,10 +30,9 @@ export interface NameOptions extends ReadOptions, CommitOptions {
 const MOST_REVIEWS_READ = 100;
 
 const LISTS = {
-  notes: (options) =>
-    readThreads(options, (note) => [
-      commentName(note, options, note.status === "open" ? "" : `(${STATUS_LABELS[note.status]}) `),
-    ]),
+  notes: (options) => readThreads(options, (note) => [noteName(note, options)]),
+  suggestions: (options) =>
+    readThreads(options, (note) => (note.suggestion === null ? [] : [noteName(note, options)])),
   replies: (options) =>
     readThreads(options, (note) => note.replies.map((it) => commentName(it, options, "(reply) "))),
   reviews,
@@ -84,6 +83,10 @@ function readThreads(options: NameOptions, namesIn: (note: Note) => Name[]): Pro
     const notes = (review?.notes ?? []).toSorted((a, b) => isSettled(a) - isSettled(b));
     return Promise.resolve(notes.flatMap(namesIn));
   });
+}
+
+function noteName(note: Note, options: NameOptions): Name {
+  return commentName(note, options, note.status === "open" ? "" : `(${STATUS_LABELS[note.status]}) `);
 }
 
 function commentName({ id, body }: Reply, { start }: NameOptions, label: string): Name {

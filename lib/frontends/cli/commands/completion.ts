@@ -10,6 +10,7 @@ export const completion = command({
   examples: [
     "source <(git review completion bash)   # in ~/.bashrc",
     "source <(git review completion zsh)    # in ~/.zshrc",
+    "mkdir -p ~/.config/fish/conf.d",
     "git review completion fish > ~/.config/fish/conf.d/git-review.fish",
   ],
   options: {},

@@ -44,6 +44,7 @@ export const PLACEHOLDERS: Record<string, Meaning> = {
   REMOTE: { names: "remotes" },
   REPLY: { names: "replies" },
   SCHEMA: { names: "schemas" },
+  SUGGESTION: { names: "suggestions" },
   VERSION: { names: "versions" },
 };
 

@@ -17,7 +17,7 @@ export function replies(
   // A name with a control character could steer the terminal, or pass for two replies.
   const names = candidates.names.filter(({ word }) => word !== "" && safeLine(word) === word);
   const how = candidates.else ?? (candidates.unfinished ? "unfinished" : "words");
-  if (shell === "bash") return [how, ...forBash({ ...candidates, names }, line, isListing)];
+  if (shell === "bash") return forBash(how, { ...candidates, names }, line, isListing);
   const [separator, escape] =
     shell === "zsh"
       ? [":", (text: string) => text.replace(/[\\:]/g, "\\$&")]
@@ -35,17 +35,19 @@ function firstWords({ about = "" }: Name): string {
 
 /** Bash neither matches, quotes nor describes, and under git's completion it adds no space. */
 function forBash(
+  how: string,
   { names, opaque, unfinished }: Candidates,
   { current, quote, kept }: TypedLine,
   isListing: boolean,
 ): string[] {
   const matching = names.filter(({ word }) => word.startsWith(current));
-  return matching.map((name) => {
+  const isDescribed = isListing && opaque && matching.length > 1;
+  const lines = matching.map((name) => {
     const text = quoted(name.word.slice(kept), quote);
-    if (isListing && opaque && name.about && matching.length > 1)
-      return `${text}  ${firstWords(name)}`;
+    if (isDescribed && name.about) return `${text}  -- ${firstWords(name)}`;
     return unfinished || quote ? text : `${text} `;
   });
+  return [isDescribed ? "described" : how, ...lines];
 }
 
 /** Inside a quote that is open, which bash closes itself. */

@@ -48,6 +48,7 @@ test("commands, flags, choices and names are completed", async () => {
     "git review resolve ": [`${open} `, `${settled} `],
     [`git review resolve -m 'a b' ${open} `]: [`${settled} `],
     [`git review reply ${open} --ke`]: ["--key "],
+    "git review apply ": [`${open} `],
     "git review reply -m ": [],
     "git review resolve --review main ": [],
     "git review show --review t": [`${review} `, "topic "],
@@ -86,7 +87,7 @@ test("a note comes with its first words, and nothing that steers a terminal", as
   assert.is(second, `${settled}\t(resolved) Rename this`);
   assert.match((await reply("zsh", "git review resolve "))[1], `${open}:Off by one\\: see`);
   const listed = await reply("bash", "git review edit ", { isListing: true });
-  assert.match(listed.join("\n"), /^\w{8} {2}Off by one[^]*^\w{8} {2}\(reply\) Is it\?$/m);
+  assert.match(listed.join("\n"), /^described\n\w{8} {2}-- Off by one[^]*^\w{8} {2}-- \(reply\) Is it\?$/m);
 });
 
 test("a new command needs nothing but its definition", async () => {

@@ -8,10 +8,10 @@ import { TEXT, THREAD_WRITING, threadOptions } from "../../options.ts";
 
 export const apply = command({
   name: "apply",
-  operands: "[NOTE...]",
+  operands: "[SUGGESTION...]",
   summary: "Write suggestions into the work tree, and resolve them",
   description:
-    "Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written, except that `--all` skips and names those. Analyzers' fixes on one line go in together, unless they touch. The index is left alone. `--fixup` prepares for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
+    "A suggestion is named by its note's id. Each goes where its code is now. If those lines were edited since, or two suggestions overlap, nothing is written, except that `--all` skips and names those. Analyzers' fixes on one line go in together, unless they touch. The index is left alone. `--fixup` prepares for `git rebase -i --autosquash`, and leaves other uncommitted work as it is.",
   examples: ["git review apply 3f9a 71c2 --dry-run", "git review apply --all"],
   options: {
     all: { type: "boolean", alias: "a", describe: "Every open suggestion that fits" },
