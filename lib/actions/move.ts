@@ -58,7 +58,7 @@ export async function moveNote(
     if (changed && !mayMove(transaction.permissions, found, current !== null)) {
       throw new ReviewError(
         "invalid_input",
-        "an agent can move a person's note only if it has no place",
+        "an agent can move a person's note only if it is unplaced",
         {
           hint: "reply to it instead",
         },

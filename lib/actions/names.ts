@@ -86,7 +86,11 @@ function readThreads(options: NameOptions, namesIn: (note: Note) => Name[]): Pro
 }
 
 function noteName(note: Note, options: NameOptions): Name {
-  return commentName(note, options, note.status === "open" ? "" : `(${STATUS_LABELS[note.status]}) `);
+  return commentName(
+    note,
+    options,
+    note.status === "open" ? "" : `(${STATUS_LABELS[note.status]}) `,
+  );
 }
 
 function commentName({ id, body }: Reply, { start }: NameOptions, label: string): Name {

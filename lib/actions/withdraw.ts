@@ -3,6 +3,7 @@ import { ReviewError } from "../core/error.ts";
 import { Id } from "../core/review/event.ts";
 import { findComment, type FoundComment } from "../core/review/find-note.ts";
 import { mayWithdraw } from "../core/review/permissions.ts";
+import { speakerKey } from "../core/review/speaker.ts";
 import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
@@ -97,11 +98,11 @@ async function withdraw(
 function checkOwn({ permissions, stamp }: Transaction, { note, reply }: FoundComment): void {
   if (mayWithdraw({ ...permissions, ...stamp }, note, reply)) return;
   const id = shortId((reply ?? note).id);
-  throw new ReviewError(
-    "invalid_input",
-    `${id} is not yours to withdraw: only its author can, and a program not after a person's decision`,
-    {
-      hint: phrase`answer it with ${action("reply", id)}, or settle its thread with ${action("dismiss", id)}`,
-    },
-  );
+  const why =
+    speakerKey(stamp) === speakerKey(reply ?? note)
+      ? `a person has decided on ${id}, so a program cannot withdraw it`
+      : `${id} is not yours to withdraw: only its author can`;
+  throw new ReviewError("invalid_input", why, {
+    hint: phrase`answer it with ${action("reply", id)}, or settle its thread with ${action("dismiss", id)}`,
+  });
 }

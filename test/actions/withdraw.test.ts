@@ -55,6 +55,7 @@ test("a note that a plain push sent is hidden everywhere, and replies to it stay
   await sync(reviewer);
   await replyToNote(id, "answer", reviewer.options);
   assert.is(reviewer.failure(`withdraw ${id}`), "3 invalid_input");
+  assert.match(reviewer.json(`withdraw ${id}`).error.message, /only its author can$/);
   assert.match(author.sh(`git review withdraw ${id}`), "its text is still in the history");
   for (const repo of [author, reviewer, author]) await sync(repo);
   const edited = await editNote(id, { body: "x" }, author.options).catch(({ message }) => message);

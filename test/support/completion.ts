@@ -15,7 +15,13 @@ export async function repoToComplete() {
   const { notes, review } = await addNotes(
     [
       { key: "settled", body: "Rename this" },
-      { key: "open", path: "a.ts", start: 2, suggestion: "fixed();", body: "Off by one: see\nthe \x1b[31mloop" },
+      {
+        key: "open",
+        path: "a.ts",
+        start: 2,
+        suggestion: "fixed();",
+        body: "Off by one: see\nthe \x1b[31mloop",
+      },
     ],
     repo.options,
   );

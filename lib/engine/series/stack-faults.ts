@@ -6,7 +6,13 @@ import { branchTip } from "../../io/git/head.ts";
 import { reachable, readRecentCommits, type RecentCommits } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import type { Summary } from "../catalog/summaries.ts";
-import { allTips, defaultBranch, remoteBranches, typedName, withoutRemote } from "../code/branches.ts";
+import {
+  allTips,
+  defaultBranch,
+  remoteBranches,
+  typedName,
+  withoutRemote,
+} from "../code/branches.ts";
 import { baseOf, branchOfReview, tipOfReview } from "./parents.ts";
 import { branchesByTip } from "./stacked-branches.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { countBy, groupBy, unique } from "../../core/collections.ts";
-import type { Entry, Event } from "../../core/review/event.ts";
+import type { Entry, EventData } from "../../core/review/event.ts";
 
 /** What went one way for one review. */
 export const Traffic = z.object({
@@ -49,12 +49,12 @@ export function inShort(all: readonly Traffic[]): Told[] {
   });
 }
 
-export function countTypes(entries: readonly Entry[]): Traffic["types"] {
+export function countTypes(entries: readonly { event: EventData | null }[]): Traffic["types"] {
   const names = entries.map(({ event }) => typeOf(event));
   return countBy(unique(names).sort(), names);
 }
 
-function typeOf(event: Event | null): string {
+function typeOf(event: EventData | null): string {
   if (!event) return "unknown";
   if (event.type === "verdict") return event.verdict;
   return "proposal" in event && event.proposal ? "proposal" : event.type;

@@ -67,8 +67,8 @@ export function traits({ severity, kind, proposed, anchor }: NoteView): string[]
     kind !== "comment" && kind,
     proposed && `proposed: ${proposed}`,
     anchor?.origin.side === "old" && "old side",
-    anchor?.state === "stale" && "stale",
-    anchor?.state === "ambiguous" && `ambiguous: ${candidates}`,
+    anchor?.state === "stale" && "unplaced (stale)",
+    anchor?.state === "ambiguous" && `unplaced (ambiguous): ${candidates}`,
     anchor?.edited && "code edited since",
   ].filter((trait) => typeof trait === "string");
 }

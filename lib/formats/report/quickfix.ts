@@ -20,7 +20,7 @@ export function quickfixReport({ notes, losses }: Outgoing, prefix: string): str
     if (place?.side !== "new") {
       losses.of(
         note,
-        `left out % ${!note.anchor ? "on the whole review" : place ? "on the old side" : "with no place today"}`,
+        `left out % ${!note.anchor ? "on the whole review" : place ? "on the old side" : "unplaced today"}`,
       );
       return [];
     }

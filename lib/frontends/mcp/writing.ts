@@ -144,7 +144,8 @@ const edit = tool({
 const move = tool({
   name: "move_note",
   title: "Place a note",
-  description: "Puts a note whose anchor is stale or ambiguous on the code that it is about.",
+  description:
+    "Puts an unplaced note, whose anchor is stale or ambiguous, on the code that it is about.",
   input: lenient(
     z.strictObject({
       note: NoteId,

@@ -17,7 +17,7 @@ test("the hook prints one line, and only when a note's place changed", () => {
   assert.is(repo.write("b.ts", "new\n").amend(), "");
   assert.is(
     repo.write("a.ts", source(30)).prepend("a.ts", 1).amend(),
-    "git review: 1 note moved, 1 note lost its place (see `git review show`)\n",
+    "git review: 1 note moved, 1 note is unplaced now (see `git review show`)\n",
   );
   assert.is(repo.json("refresh").changed, false);
 });

@@ -5,7 +5,7 @@ import { drawMoved } from "../views/added.ts";
 export const move = command({
   name: "move",
   operands: "NOTE LOCATION",
-  summary: "Place a stale or ambiguous note by hand",
+  summary: "Put an unplaced note on its code by hand",
   description: "The note follows its code from there, and keeps its original anchor.",
   options: { ...LOCATING, ...THREAD_WRITING },
   async run(args, console) {

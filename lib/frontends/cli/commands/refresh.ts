@@ -51,7 +51,7 @@ export const afterRewrite = command({
     const news = [
       moved > 0 ? `${plural(moved, "note")} moved` : "",
       lost > 0
-        ? `${plural(lost, "note lost its", "notes lost their")} place (see \`git review show\`)`
+        ? `${plural(lost, "note is", "notes are")} unplaced now (see \`git review show\`)`
         : "",
     ].filter(Boolean);
     if (news.length > 0) process.stderr.write(`git review: ${news.join(", ")}\n`);

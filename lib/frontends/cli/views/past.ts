@@ -18,9 +18,9 @@ export function* drawBlamed({ notes, unplaced = 0, hint }: PastThreads, look: Lo
   yield notes.length > 0 ? plural(notes.length, "thread") : "No review has a thread on this code";
   yield* drawThreads(look, notes);
   if (unplaced > 0) {
-    const others = plural(unplaced, "other thread has", "other threads have");
+    const others = plural(unplaced, "other thread is", "other threads are");
     yield look.paint.faint(
-      `\n${others} no sure place in this file now (git review search --path ${safeLine(path)})`,
+      `\n${others} unplaced in this file now (git review search --path ${safeLine(path)})`,
     );
   }
   yield* drawHint(look, hint);

@@ -1,9 +1,10 @@
 import type { ReviewStatus } from "../../../actions/status.ts";
-import { countBy, unique } from "../../../core/collections.ts";
+import { unique } from "../../../core/collections.ts";
 import type { ReviewView } from "../../../core/review/view.ts";
 import { personName } from "../../../core/team/people.ts";
 import { eventsLabel, STATUS_LABELS } from "../../../core/text/labels.ts";
 import { plural, shortId } from "../../../core/text/wording.ts";
+import { countTypes } from "../../../engine/sync/traffic.ts";
 import { type Look, pathLabel, speakerLabel } from "../../terminal/look.ts";
 import { safeLine, table } from "../../terminal/text.ts";
 import { firstLine, notePlace } from "../../terminal/thread.ts";
@@ -78,8 +79,8 @@ export function shortList<Item>(
   return [...table(items.slice(0, MOST_LISTED).map(row)), look.paint.faint(`and ${more} more`)];
 }
 
-function describeLanding({ paint }: Look, { state }: ReviewView): string {
-  return `${paint.good("the change has landed")}${state === "open" ? " (git review close)" : ""}`;
+function describeLanding({ paint }: Look, { id, state }: ReviewView): string {
+  return `${paint.good("the change has landed")}${state === "open" ? ` (git review close --review ${id})` : ""}`;
 }
 
 function describeFiles(look: Look, { files, own, landed }: ReviewStatus): string[] {
@@ -100,20 +101,9 @@ function describeFiles(look: Look, { files, own, landed }: ReviewStatus): string
 
 function describeNews(look: Look, { news }: ReviewStatus): string[] {
   if (news.length === 0) return [];
-  const { note, reply, verdict } = countBy(
-    ["note", "reply", "verdict", "other"],
-    news.map(({ type }) =>
-      type === "note" || type === "reply" || type === "verdict" ? type : "other",
-    ),
-  );
-  const amounts = [
-    plural(note, "note"),
-    plural(reply, "reply", "replies"),
-    plural(verdict, "verdict"),
-    plural(news.length - note - reply - verdict, "update"),
-  ].filter((amount) => !amount.startsWith("0 "));
+  const amounts = eventsLabel(countTypes(news.map((event) => ({ event }))));
   const speakers = unique(news.map((event) => speakerLabel(look, event)));
-  return [`${amounts.join(", ")} from ${speakers.join(", ")} (git review log)`];
+  return [`${amounts} from ${speakers.join(", ")} (git review log)`];
 }
 
 function describeAwaiting(look: Look, { awaiting }: ReviewStatus): string[] {

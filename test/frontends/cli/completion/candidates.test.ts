@@ -87,7 +87,10 @@ test("a note comes with its first words, and nothing that steers a terminal", as
   assert.is(second, `${settled}\t(resolved) Rename this`);
   assert.match((await reply("zsh", "git review resolve "))[1], `${open}:Off by one\\: see`);
   const listed = await reply("bash", "git review edit ", { isListing: true });
-  assert.match(listed.join("\n"), /^described\n\w{8} {2}-- Off by one[^]*^\w{8} {2}-- \(reply\) Is it\?$/m);
+  assert.match(
+    listed.join("\n"),
+    /^described\n\w{8} {2}-- Off by one[^]*^\w{8} {2}-- \(reply\) Is it\?$/m,
+  );
 });
 
 test("a new command needs nothing but its definition", async () => {
