@@ -22,6 +22,7 @@ import { siblingReviews } from "../engine/open/siblings.ts";
 import { reviewView, warnOfMissingCode } from "../engine/open/view.ts";
 import { type ReaderOptions, warn } from "../engine/options.ts";
 import { placeNotes } from "../engine/place/place.ts";
+import { findLandedBelow, withRebase } from "../engine/series/landed-below.ts";
 import {
   describeStack,
   readStack,
@@ -93,8 +94,9 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       return reason ? { reason, note } : [];
     });
     const stack = await readStack(open);
-    warnOfFaults(stack.faults, options);
-    const hint = await stackHint(open, stack);
+    const below = landed ? undefined : await findLandedBelow(open, stack);
+    if (!landed) warnOfFaults(stack.faults, options);
+    const hint = below ? `${below.fault}; ${below.cure}` : await stackHint(open, stack);
     const missing = review && !landed ? await stillMissing(open) : null;
     for (const fault of [
       !missing && (await usualPolicyFault(repo)),
@@ -118,7 +120,7 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
       ),
       verdicts,
       requested: requestsOf(review?.events ?? [], stored.entries).map(requestedView),
-      missing,
+      missing: missing && below ? withRebase(missing, below) : missing,
       files,
       news: reader
         ? newsFor(asShown(open.own ?? stored.entries, review), reader).map((it) =>

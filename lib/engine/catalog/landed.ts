@@ -8,6 +8,8 @@ import {
 } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { defaultBranch, withoutRemote } from "../code/branches.ts";
+import { latestReviewOf } from "./load.ts";
+import { goesOnFrom, type RecordedWork } from "./rewritten.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";
 import type { Summary } from "./summaries.ts";
 
@@ -16,6 +18,8 @@ const MOST_COMMITS = 3000;
 const COMMITS_PER_REVIEW = 10;
 /** This many are read first, as most work under way forked lately. */
 const NEAR_COMMITS = 200;
+/** How many merged commits with the subject of a head are tried as its rebased self. */
+const MOST_NAMESAKES = 3;
 
 /** Work under review, and the branch that it is meant for. */
 interface ChangeForTarget {
@@ -27,47 +31,86 @@ interface ChangeForTarget {
   committed: boolean;
   /** The commits that the review recorded, the latest last. */
   reviewed: readonly string[];
+  work?: RecordedWork | undefined;
 }
 
 /**
- * Gives a review's change and the branch that it is for. A review of a patch, or of its base branch
- * itself, has none.
+ * Gives the branches that work on a base is for: that base, and in a stack each one below it. Any of them may
+ * take the work in, as a stack can land by one merge of its top branch.
  */
-function changeForTarget(
-  repo: Repository,
-  tips: Map<string, string[]>,
-): (review: Summary) => ChangeForTarget | null {
-  const targetOf = (named?: string) => named && (withoutRemote(repo, named) ?? named);
-  const usual = targetOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
-  return ({ id, state, source, reviewed }) => {
-    const [branch, base] = source.kind === "branch" ? [source.branch, source.base] : [];
-    const named = targetOf(base);
+function targetsOfBase(repo: Repository, tips: Map<string, string[]>) {
+  const nameOf = (named?: string) =>
+    named && (withoutRemote(repo, named) ?? named.replace(/^refs\/heads\//, ""));
+  const usual = nameOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
+  const follow = async (base: string | undefined, above: string[]): Promise<string[]> => {
+    const name = nameOf(base);
+    if (!name || name === usual || above.includes(name)) return usual ? [usual] : [];
+    if (/^[0-9a-f]{40,}$/.test(name)) return [name];
+    const source = (await latestReviewOf(repo, name))?.source;
     // A parent branch that is gone has landed, and work that was based on it follows it.
-    const target = named && (tips.has(named) || /^[0-9a-f]{40,}$/.test(named)) ? named : usual;
-    if (!target || target === branch) return null;
-    // A closed review's branch may have gone on to other work, and an open one's may lag behind.
-    const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
-    const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
-    const heads = [...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)];
-    return heads.length === 0
-      ? null
-      : { id, target, heads, committed: reviewed.length > 0, reviewed };
+    if (source?.kind !== "branch") return tips.has(name) ? [name] : follow(undefined, above);
+    return [...(tips.has(name) ? [name] : []), ...(await follow(source.base, [...above, name]))];
+  };
+  const known = new Map<string | undefined, Promise<string[]>>();
+  return (base: string | undefined) => {
+    if (!known.has(base)) known.set(base, follow(base, []));
+    return known.get(base) as Promise<string[]>;
   };
 }
 
+/** A review's change for each of its targets. A review of a patch, or of its base branch itself, has none. */
+function changesOf(
+  { id, state, source, reviewed, work }: Summary,
+  targets: readonly string[],
+  tips: Map<string, string[]>,
+): ChangeForTarget[] {
+  const branch = source.kind === "branch" ? source.branch : undefined;
+  // A closed review's branch may have gone on to other work, and an open one's may lag behind.
+  const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
+  const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
+  const heads = unique([...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)]);
+  if (heads.length === 0 || targets[0] === branch) return [];
+  const change = { id, heads, committed: reviewed.length > 0, reviewed, work };
+  return targets.flatMap((target) => (target === branch ? [] : { ...change, target }));
+}
+
 /**
- * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. It
- * takes up to five git processes.
+ * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. The
+ * number of git processes does not grow with the reviews.
  */
 export async function findLanded(
   repo: Repository,
   reviews: readonly Summary[],
 ): Promise<Map<string, string>> {
   const branches = tipsByBranch(repo);
-  const all = reviews.map(changeForTarget(repo, branches)).filter((change) => change !== null);
+  const targetsOf = targetsOfBase(repo, branches);
+  const changes = reviews.map(async (review) => {
+    const base = review.source.kind === "branch" ? review.source.base : undefined;
+    return changesOf(review, await targetsOf(base), branches);
+  });
+  return landedWork(repo, branches, (await Promise.all(changes)).flat());
+}
+
+/** A change that has landed by a tip which is not known to be its work is judged again without that tip. */
+async function landedWork(
+  repo: Repository,
+  branches: Map<string, string[]>,
+  all: readonly ChangeForTarget[],
+): Promise<Map<string, string>> {
+  if (all.length === 0) return new Map();
   const merged = await mergedIntoUsual(repo, branches, all);
   const rest = all.filter(({ id }) => !merged.has(id));
-  return new Map([...merged, ...(await landedAmong(repo, branches, rest))]);
+  const found = new Map([...merged, ...(await landedAmong(repo, branches, rest))]);
+  const doubts = all.map(async (change) => {
+    const [tip = "", ...heads] = change.heads;
+    if (!found.has(change.id) || (change.work && (await goesOnFrom(repo, tip, change.work))))
+      return [];
+    return [{ ...change, heads }];
+  });
+  const doubted = (await Promise.all(doubts)).flat();
+  for (const { id } of doubted) found.delete(id);
+  const again = doubted.filter(({ heads }) => heads.length > 0);
+  return new Map([...found, ...(await landedWork(repo, branches, again))]);
 }
 
 /** Those in the history of the target that most have, however far back. For the others only recent history is read. */
@@ -131,14 +174,47 @@ async function landedAmong(
     const unmerged = group.flatMap((change) =>
       headsToJudge(graph, history, change).flatMap((head) => {
         const { id, committed } = change;
-        if (!history.has(head)) return { id, head, commits: reachable(graph, [head], history) };
+        if (!history.has(head)) return worksAt(graph, history, change, head);
         if (committed) merged.push([id, head]);
         return [];
       }),
     );
     for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
+    searches.push(...searchesInMerged(graph, history, tipsOf(target), unmerged));
   }
   return new Map([...merged, ...(await findSquashed(repo, graph, searches))]);
+}
+
+/** All that the target lacks of a head, and in a stack also the review's own part of that. */
+function worksAt(
+  graph: RecentCommits,
+  history: ReadonlySet<string>,
+  { id, work }: ChangeForTarget,
+  head: string,
+): SquashSearch["works"] {
+  const whole = { id, head, commits: reachable(graph, [head], history) };
+  const base = work?.base;
+  if (!base || base === head || !whole.commits.has(base)) return [whole];
+  const length = whole.commits.size - reachable(graph, [base], history).size;
+  return [whole, { ...whole, part: { base, length } }];
+}
+
+/** Work that was rebased and then merged lies beside the target's line, and ends in a commit with its head's subject. */
+function searchesInMerged(
+  graph: RecentCommits,
+  history: ReadonlySet<string>,
+  tips: readonly string[],
+  works: SquashSearch["works"],
+): SquashSearch[] {
+  if (works.length === 0) return [];
+  const line = new Set(tips);
+  for (const oid of line) line.add(graph.get(oid)?.parents[0] ?? oid);
+  const subjectOf = (oid: string) => graph.get(oid)?.subject;
+  const beside = [...graph.keys()].filter((oid) => history.has(oid) && !line.has(oid));
+  const bySubject = groupBy(beside, subjectOf);
+  return [...groupBy(works, ({ head }) => subjectOf(head))].flatMap(([subject, alike]) =>
+    (bySubject.get(subject) ?? []).slice(0, MOST_NAMESAKES).map((tip) => ({ tip, works: alike })),
+  );
 }
 
 /** Whether the graph has all of the changes' own commits, and those of the target that they fork from. */

@@ -8,7 +8,13 @@ import { exactFiles } from "../code/change-id.ts";
 /** Branches that are not in the history of `tip`, whose change may have been squashed or rebased into it. */
 export interface SquashSearch {
   tip: string;
-  works: { id: string; head: string; commits: ReadonlySet<string> }[];
+  works: {
+    id: string;
+    head: string;
+    commits: ReadonlySet<string>;
+    /** If only the last of the commits are looked for: the one below them, and how many they are. */
+    part?: { base: string; length: number };
+  }[];
 }
 
 /** Commits of the tip's line of first parents, where position 0 is the tip. */
@@ -111,12 +117,15 @@ function firstParentLine(graph: RecentCommits, { tip, works }: SquashSearch) {
     from: at + length,
     end: line[at] ?? "",
   });
-  const forked = works.flatMap(({ id, head, commits }) => {
+  const forked = works.flatMap(({ id, head, commits, part }) => {
     const parents = [...commits].flatMap((oid) => graph.get(oid)?.parents ?? []);
     const fork = Math.min(...parents.flatMap((oid) => positions.get(oid) ?? []));
-    const [whole, last] = [range(line[fork], head), range(graph.get(head)?.parents[0], head)];
+    const whole = range(part?.base ?? line[fork], head);
+    const last = range(graph.get(head)?.parents[0], head);
     const isKnown = !whole.includes("") && !last.includes("");
-    return isKnown && fork > 0 ? { id, whole, last, length: commits.size, fork } : [];
+    return isKnown && fork > 0
+      ? { id, whole, last, length: part?.length ?? commits.size, fork }
+      : [];
   });
   const earliest = forked.reduce((most, { fork }) => Math.max(most, fork), 0);
   const steps = line.slice(0, earliest).map((_, at) => run(at, 1).range);

@@ -7,6 +7,7 @@ import { type Parts, partsOf } from "../../core/team/parts.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { type Index, indexExtracts, type IndexOptions, indexReviews } from "./index-reviews.ts";
 import { type Loaded, mapReviews } from "./load.ts";
+import { type RecordedWork, recordedWork } from "./rewritten.ts";
 
 export const ReviewOutline = z.extend(
   z.pick(Review, { id: true, state: true, source: true, title: true, revision: true }),
@@ -16,6 +17,8 @@ export const ReviewOutline = z.extend(
 export interface Summary extends z.infer<typeof ReviewOutline> {
   /** The commits that versions and verdicts were about, the latest last. */
   reviewed: string[];
+  /** The latest of those, else the commit that uncommitted work was on. */
+  work?: RecordedWork | undefined;
   /** The commit that it landed in, if it is closed and its `close` recorded one. */
   landedIn?: string | undefined;
   /** What its last version is known by in a clone that lacks the code. */
@@ -77,6 +80,8 @@ export function summarise({
 }: Review): Summary {
   const bases = new Set(versions.map(({ base }) => base));
   const last = eventsOf(events, "version").at(-1);
+  const reviewed = events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []);
+  const head = reviewed.at(-1) ?? last?.head;
   const closes = state === "closed" ? eventsOf(events, "close") : [];
   return {
     id,
@@ -89,7 +94,8 @@ export function summarise({
       notes.map(({ status }) => status),
     ),
     updatedAt: latestTime(events),
-    reviewed: events.flatMap((it) => ("head" in it && !bases.has(it.head) && it.head) || []),
+    reviewed,
+    work: head ? recordedWork(events, head) : undefined,
     landedIn: closes.findLast(({ landed }) => landed)?.landed,
     last: last && {
       base: last.base,

@@ -1,5 +1,8 @@
 import { ReviewError } from "../../core/error.ts";
+import type { Event } from "../../core/review/event.ts";
+import { eventsOf } from "../../core/review/fold.ts";
 import type { Version } from "../../core/review/review.ts";
+import { hasCommits } from "../../core/review/works.ts";
 import { action, option, phrase } from "../../core/text/phrase.ts";
 import { localBranches } from "../../io/git/head.ts";
 import {
@@ -12,6 +15,7 @@ import {
 import type { Repository } from "../../io/git/repository.ts";
 import { hasLanded } from "../catalog/landed.ts";
 import { latestReviewOf } from "../catalog/load.ts";
+import { baseOfRewritten, recordedWork } from "../catalog/rewritten.ts";
 import { allTips, type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
 import type { Base } from "./code.ts";
 import { forkPoint } from "./fork-point.ts";
@@ -22,6 +26,8 @@ export interface BaseQuestion {
   /** What the review was started with, as `--base`. */
   chosen: string | undefined;
   versions: readonly Version[];
+  /** The review's events, which also have the heads that made no new version. */
+  events?: readonly Event[] | undefined;
   hasTrackedEdits(): Promise<boolean>;
 }
 
@@ -41,12 +47,8 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
       ? await forkPoint(repo, { head, usual, last: versions.at(-1) }, target)
       : undefined;
   const base = inherited ?? fork ?? usual;
-  if (base !== undefined) {
-    // Once a branch is merged, the base holds all of it. Its review still is about the same change.
-    const reviewed =
-      base === head ? versions.findLast((version) => version.head === head) : undefined;
-    return reviewed ? recordedBase(repo, head, reviewed) : base;
-  }
+  if (base === head) return baseOnceMerged(repo, head, question);
+  if (base !== undefined) return base;
   const last = versions.at(-1);
   const recorded = last && (await recordedBase(repo, head, last));
   if (recorded !== undefined && !(recorded instanceof ReviewError)) return recorded;
@@ -64,6 +66,19 @@ export async function findBase(repo: Repository, question: BaseQuestion): Promis
       hint: phrase`name it with ${action("start", option("base", "BRANCH"))}, or for all reviews with \`git config review.base BRANCH\``,
     },
   );
+}
+
+/** Once a branch is merged, the base holds all of it. Its review still is about the same change. */
+async function baseOnceMerged(repo: Repository, head: string, question: BaseQuestion) {
+  const { versions, events = [] } = question;
+  const recorded = eventsOf(events, "version").filter(hasCommits);
+  const isAtHead = (version: Pick<Version, "head">) => version.head === head;
+  const reviewed = versions.findLast(isAtHead) ?? recorded.findLast(isAtHead);
+  if (reviewed) return recordedBase(repo, head, reviewed);
+  const last = recorded.at(-1)?.head;
+  const base = last && (await baseOfRewritten(repo, head, recordedWork(events, last)));
+  // Edits on top of what has landed are new work.
+  return base && !(await question.hasTrackedEdits()) ? base : head;
 }
 
 /**
@@ -186,7 +201,11 @@ async function baseOnDefaultBranch(
   return parent !== null && (await question.hasTrackedEdits()) ? head : parent;
 }
 
-async function recordedBase(repo: Repository, head: string, { base }: Version): Promise<Base> {
+async function recordedBase(
+  repo: Repository,
+  head: string,
+  { base }: Pick<Version, "base">,
+): Promise<Base> {
   if (base === null) return null;
   if (await hasCommit(repo, base)) return commonBase(repo, head, [base]);
   return repo.shallow

@@ -1,5 +1,6 @@
 import type { Source } from "../../core/changeset/changeset.ts";
 import { ReviewError } from "../../core/error.ts";
+import { eventsOf } from "../../core/review/fold.ts";
 import type { Review } from "../../core/review/review.ts";
 import type { Sentence } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
@@ -106,6 +107,7 @@ async function branchCode(
     head: commit,
     chosen,
     versions,
+    events: review?.events,
     hasTrackedEdits: async () => (await files).hasTrackedEdits,
   };
   const [base, snapshot, newer] = await Promise.all([
@@ -141,14 +143,14 @@ async function lastVersion(repo: Repository, review: Review | null): Promise<Cod
   const held =
     review && version && (await new HeldVersions(repo, review.id).get(version.fingerprint));
   if (held) return { ...(await compare(repo, held.old.commit, held.new)), current: false };
-  const commits = [version?.base, version?.head].flatMap((oid) => oid ?? []);
-  if (
-    version?.head &&
-    (await Promise.all(commits.map((oid) => hasCommit(repo, oid)))).every(Boolean)
-  ) {
-    const code = await compare(repo, version.base, new Snapshot(repo, version.head));
+  // The same content may have been recorded again with other commits, which alone may have landed.
+  for (const it of [version, eventsOf(review?.events ?? [], "version").at(-1)]) {
+    const commits = [it?.base, it?.head].flatMap((oid) => oid ?? []);
+    const present = await Promise.all(commits.map((oid) => hasCommit(repo, oid)));
+    if (!it?.head || present.includes(false)) continue;
+    const code = await compare(repo, it.base, new Snapshot(repo, it.head));
     // Work that was uncommitted in another clone never came here.
-    if (code.fingerprint === version.fingerprint) return { ...code, current: false };
+    if (code.fingerprint === version?.fingerprint) return { ...code, current: false };
   }
   const what =
     version?.head && !version.uncommitted ? `commit ${shortId(version.head)}` : "the code";

@@ -219,6 +219,7 @@ async function onChange(
           head,
           chosen: source.kind === "branch" ? source.base : undefined,
           versions: review?.versions ?? [],
+          events: review?.events,
           hasTrackedEdits: () => Promise.resolve(false),
         });
   if (fromTarget && base instanceof ReviewError) throw base;

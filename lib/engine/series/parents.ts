@@ -56,14 +56,8 @@ export async function summariseStacks(
   return [...all.values()];
 }
 
-/**
- * The review that each is stacked on, by id. One that has landed is passed over, and so is one whose branch
- * is gone, unless its commits are still below.
- */
-export async function findParents(
-  repo: Repository,
-  all: readonly Summary[],
-): Promise<Map<string, Summary>> {
+/** Gives the review that a review's base names, then that one's and so on, whether or not they have landed. */
+export function reviewsNamedBelow(repo: Repository, all: readonly Summary[]) {
   const byBranch = groupBy(all, branchOfReview);
   const trunk = defaultBranch(repo)?.name;
   const below = (review: Summary) => {
@@ -72,15 +66,25 @@ export async function findParents(
     const latest = reviews.toSorted((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
     return latest.find(({ state }) => state === "open") ?? latest[0];
   };
-  const named = new Set(all.flatMap((review) => below(review) ?? []));
+  return (review: Summary): Summary[] => {
+    const line = new Set([review]);
+    for (const it of line) line.add(below(it) ?? it);
+    return [...line].slice(1);
+  };
+}
+
+/**
+ * The review that each is stacked on, by id. One that has landed is passed over, and so is one whose branch
+ * is gone, unless its commits are still below.
+ */
+export async function findParents(
+  repo: Repository,
+  all: readonly Summary[],
+): Promise<Map<string, Summary>> {
+  const namedBelow = reviewsNamedBelow(repo, all);
+  const named = new Set(all.flatMap((review) => namedBelow(review)));
   const parents = new Map<string, Summary>();
-  // A stack may land in the default branch part by part, while the branches below it stay.
-  const onTrunk = [...named].flatMap((it) =>
-    it.source.kind === "branch" && it.source.base
-      ? { ...it, source: { ...it.source, base: undefined } }
-      : [],
-  );
-  const landed = named.size > 0 ? await findLandings(repo, [...named, ...onTrunk]) : new Set();
+  const landed = named.size > 0 ? await findLandings(repo, [...named]) : new Set();
   const isUnder = async (parent: Summary, child: Summary) => {
     if (landed.has(parent.id)) return false;
     if (tipOfReview(repo, parent)) return true;
@@ -88,9 +92,7 @@ export async function findParents(
     return head && tip && (await hasCommit(repo, head)) && isAncestor(repo, head, tip);
   };
   for (const review of all) {
-    const passed = new Set([review]);
-    for (let next = below(review); next && !passed.has(next); next = below(next)) {
-      passed.add(next);
+    for (const next of namedBelow(review)) {
       if (!(await isUnder(next, review))) continue;
       // Bases that name each other make no stack.
       if (!lineBelow(parents, next.id).includes(review)) parents.set(review.id, next);
