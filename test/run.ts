@@ -58,7 +58,8 @@ async function work() {
   }
 }
 
-await Promise.all(Array.from({ length: availableParallelism() }, work));
+// One more than there are cores, as some tests wait for a disk, a lock or a timer.
+await Promise.all(Array.from({ length: availableParallelism() + 1 }, work));
 const { passed, failed, skipped } = totals;
 console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
 process.exitCode =

@@ -208,7 +208,9 @@ export function emptyRepo(args = "") {
     GIT_CEILING_DIRECTORIES: ROOT,
     ...identity("Author"),
   };
-  new Repo(home, env).sh(`git init -q -b main ${args} repo`);
+  // Spares a process after each commit, fetch and push, which never finds work in so small a repository.
+  const quiet = "[maintenance]\nauto = false\n[receive]\nautogc = false\n";
+  new Repo(home, env).write("gitconfig", quiet).sh(`git init -q -b main ${args} repo`);
   return new Repo(join(home, "repo"), env);
 }
 
