@@ -71,7 +71,7 @@ export async function startVsCode(repo, settings = {}) {
   const kill = () =>
     child.exitCode === null && child.signalCode === null && process.kill(-child.pid!, "SIGKILL");
   process.prependListener("exit", kill);
-  const url = await new Promise((resolve, reject) => {
+  const url = await new Promise<string>((resolve, reject) => {
     let said = "";
     child.once("exit", () => reject(new Error(`code-server has ended:\n${said}`)));
     child.stdout.on("data", (data) => {

@@ -85,7 +85,7 @@ export function reviewCommands({ server, reviews }: Parts) {
       const left = oldPath === null ? null : uriOf(review.root, { kind: "old", path: oldPath });
       // A file that has one side only gets the whole width.
       if (!left || status === "deleted")
-        return void (await commands.executeCommand("vscode.open", left ?? right));
+        return commands.executeCommand<void>("vscode.open", left ?? right);
       const name = visibleLine(path.slice(path.lastIndexOf("/") + 1));
       await commands.executeCommand("vscode.diff", left, right, `${name} (Review)`);
     },
