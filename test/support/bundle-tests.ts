@@ -39,8 +39,8 @@ export async function bundleTests(files, folder) {
 
 /** A test's output, with each position in a bundle turned into that in the source. */
 export function withSourcePositions(output) {
-  return output.replace(/(file:\S+\.mjs):(\d+):(\d+)/g, (position, url, line, column) => {
-    const file = `${fileURLToPath(url)}.map`;
+  return output.replace(/((?:file:|\/)[^\s(]+\.mjs):(\d+):(\d+)/g, (position, at, line, column) => {
+    const file = `${at.startsWith("file:") ? fileURLToPath(at) : at}.map`;
     if (!existsSync(file)) return position;
     const map = new SourceMap(JSON.parse(readFileSync(file, "utf8")));
     const entry = map.findEntry(line - 1, column - 1);

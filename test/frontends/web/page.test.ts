@@ -250,7 +250,7 @@ testInBrowser(
       assert.ok((await page.locator("*").count()) < 3000);
       const before = await topOf(thread(page, "Far down"));
       await page.getByRole("button", { name: "Since I last looked" }).click();
-      await page.getByRole("link", { name: "Changes 2" }).waitFor();
+      await page.getByRole("link", { name: "Changes 2", exact: true }).waitFor();
       await page.goBack();
       await thread(page, "Far down").waitFor();
       assert.ok(Math.abs((await topOf(thread(page, "Far down"))) - before) <= 1);
@@ -273,7 +273,8 @@ testInBrowser(
     await addNote({ body: "Second round" }, repo.options);
     repo.write("c.ts", "third\n").commit("Add c");
     await withPage(repo, async (page) => {
-      const files = (count) => page.getByRole("link", { name: `Changes ${count}` }).waitFor();
+      const files = (count) =>
+        page.getByRole("link", { name: `Changes ${count}`, exact: true }).waitFor();
       await page.getByLabel("Compare from").selectOption("1");
       await page.getByLabel("Compare to").selectOption("2");
       await files(2);
@@ -419,7 +420,7 @@ testInBrowser(
       await page.getByText("Fetched the code of 1 review").waitFor();
       await button(page, "Check it out…").click();
       await button(page, "Check out").click();
-      await page.getByRole("link", { name: "Changes 2" }).waitFor();
+      await page.getByRole("link", { name: "Changes 2", exact: true }).waitFor();
       assert.is(repo.read("b.ts"), "second round\n");
 
       await button(page, "Request a review").click();

@@ -2,7 +2,8 @@
 import { type Address, hrefOf, parseAddress, sameScope } from "./address.ts";
 import { call, follow, type Output, redeemTicket } from "./connection.ts";
 import { Drafts } from "./drafts.ts";
-import { goToSpot } from "./navigate.ts";
+import { goToSpot, loaded } from "./navigate.ts";
+import { HEADING } from "./parts.ts";
 import { describeFailure } from "./notices.ts";
 import { redraw } from "./redraw.ts";
 import { readOutline, ReviewPage } from "./review-page.ts";
@@ -80,7 +81,8 @@ class App {
     if (page.tab !== "changes") return;
     if (!anchor) return address.spot && goToSpot(page, address.spot);
     const part = page.part(anchor.part);
-    if (part?.hasCode) await page.code.load(part.section.path);
+    // Only a file that was open has a row below its heading.
+    if (part) await loaded(page, part, anchor.item !== HEADING);
     page.viewport.restore(anchor);
     redraw();
   }

@@ -31,7 +31,8 @@ export function pointAt({ scope }: ReviewPage, spot: Spot): void {
   history.replaceState(null, "", hrefOf({ scope, spot }));
 }
 
-async function loaded(page: ReviewPage, part: Part, unfold: boolean): Promise<Item[]> {
+/** A part's rows, once its code has come. */
+export async function loaded(page: ReviewPage, part: Part, unfold: boolean): Promise<Item[]> {
   if (unfold && part.section.folded) page.fold(part.section.path, false);
   if (page.part(part.key)?.hasCode) await page.code.load(part.section.path);
   return page.part(part.key)?.items() ?? [];
