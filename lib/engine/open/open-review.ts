@@ -13,7 +13,7 @@ export interface ReviewOnCode {
   id: string;
   /** Null until the first write. */
   review: Review | null;
-  /** Of a review that is yet to start: the branch's closed one, if the branch has no new work since. */
+  /** Of a review that is yet to start: the branch's closed or landed one, if the branch has no new work since. */
   follows?: string;
   /** What the review is about now. A write records it if it differs from the review's. */
   source: Source;

@@ -78,13 +78,14 @@ async function findAndOpen(workspace: Workspace, intent: Intent): Promise<OpenRe
   return checkOpened(workspace, open, intent);
 }
 
-/** A write that names a landed branch with no new work is a late word in its closed review, and starts no empty one. */
+/** A write that names a landed branch with no new work is a late word in its finished review, and starts no empty one. */
 async function unlessLate(workspace: Workspace, branch: Branch, next: OpenReview) {
   const { repo, options } = workspace;
   if (!next.follows || options.review === undefined || branch.name === defaultBranch(repo)?.name)
     return next;
   const closed = await openBranch({ ...workspace, warn() {} }, branch, {});
-  const isLate = closed.review && (await recordedWorkLanded(repo, summarise(closed.review)));
+  const isLate =
+ closed.review?.id === next.follows && (await recordedWorkLanded(repo, summarise(closed.review)));
   return isLate ? openBranch(workspace, branch, {}) : next;
 }
 
@@ -152,17 +153,18 @@ export async function openBranch(
   const branch = await unlessEdited(workspace, given);
   let closed: Match | undefined;
   let passedOver: string | undefined;
-  let latestClosed: Review | undefined;
+  let finished: Review | undefined;
   for await (const id of candidatesFor(repo, branch)) {
     const { stored, review } = await loadReview(repo, id);
     if (review?.source.kind !== "branch") continue;
-    if (review.state === "closed" && starts) latestClosed ??= review;
+    if (review.state === "closed" && starts) finished ??= review;
     if (review.state === "closed" && (starts || closed)) continue;
     const match = await matchReview(workspace, stored, review, branch, starts);
     if (match?.open.review?.state === "open") return accept(workspace, match);
     if (match && !starts) closed ??= match;
     if (match || review.state !== "open" || passedOver !== undefined) continue;
     if (!(await recordedWorkLanded(repo, summarise(review)))) passedOver = id;
+    else if (starts) finished ??= review;
   }
   if (closed) return accept(workspace, closed);
   if (passedOver !== undefined)
@@ -172,8 +174,8 @@ export async function openBranch(
   const base = await baseOfNewReview(repo, branch);
   const source = { kind: "branch", branch: branch.name, ...(base && { base }) } as const;
   const next = await openNew(workspace, branchReviewName(branch), source, branch);
-  return latestClosed && hasNothingNew(next, latestClosed)
-    ? { ...next, follows: latestClosed.id }
+  return finished && hasNothingNew(next, finished)
+    ? { ...next, follows: finished.id }
     : next;
 }
 

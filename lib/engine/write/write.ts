@@ -81,12 +81,12 @@ export function writeReview<Result>(
   });
 }
 
-/** Says that a write has started a review, where its writer may well have meant the closed one. */
+/** Says that a write has started a review, where its writer may well have meant the finished one. */
 function warnOfNeedlessStart({ id, follows, code }: OpenReview, options: WriteOptions): void {
   if (!follows || (options.review === undefined && code.changedPaths.length > 0)) return;
   warn(
     options,
-    phrase`review ${follows} is closed, so this started ${id}, though the branch has no new work; ${option("review", follows)} writes to the closed one, and ${action("delete", id)} drops the new one`,
+    phrase`review ${follows} is finished, so this started ${id}, though the branch has no new work; ${option("review", follows)} writes to that one, and ${action("delete", id)} drops the new one`,
   );
 }
 

@@ -215,7 +215,7 @@ for (const state of ["closed", "archived"])
 test("a landed branch still starts its next review on request or with new work, and an empty one is told of", async () => {
   const { author, reviewer, id } = await finishedReview();
   reviewer.sh("git fetch -q");
-  const warning = new RegExp(`review ${id} is closed, so this started done-.*--review ${id}`);
+  const warning = new RegExp(`review ${id} is finished, so this started done-.*--review ${id}`);
   assert.match(reviewer.sh("git review add -m Late"), warning);
   const { created, review } = author.json("start --review done");
   assert.ok(created);

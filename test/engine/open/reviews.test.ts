@@ -207,4 +207,12 @@ test("a note that names a squashed branch goes to its closed review", () => {
   assert.is(repo.json("add --review topic a.ts:2 -m Late").review.id, first);
 });
 
+test("a note that names a branch which has caught up with its landing goes to the landed review", () => {
+  const repo = topicRepo();
+  repo.add("a.ts:1");
+  const first = idOf(repo);
+  repo.sh("git switch -q main; git merge -q --no-ff --no-edit topic; git branch -qf topic main");
+  assert.is(repo.json("add --review topic a.ts:2 -m Late").review.id, first);
+});
+
 test.run();
