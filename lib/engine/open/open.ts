@@ -85,7 +85,8 @@ async function unlessLate(workspace: Workspace, branch: Branch, next: OpenReview
     return next;
   const closed = await openBranch({ ...workspace, warn() {} }, branch, {});
   const isLate =
- closed.review?.id === next.follows && (await recordedWorkLanded(repo, summarise(closed.review)));
+    closed.review?.id === next.follows &&
+    (await recordedWorkLanded(repo, summarise(closed.review)));
   return isLate ? openBranch(workspace, branch, {}) : next;
 }
 
@@ -174,9 +175,7 @@ export async function openBranch(
   const base = await baseOfNewReview(repo, branch);
   const source = { kind: "branch", branch: branch.name, ...(base && { base }) } as const;
   const next = await openNew(workspace, branchReviewName(branch), source, branch);
-  return finished && hasNothingNew(next, finished)
-    ? { ...next, follows: finished.id }
-    : next;
+  return finished && hasNothingNew(next, finished) ? { ...next, follows: finished.id } : next;
 }
 
 /** Whether an earlier review had commits, and the code is its last one or no change at all. */

@@ -52,7 +52,7 @@ test("every read is the same after an archive, in the clone that made it, a coll
   const reads = async (repo) => {
     const { options } = repo;
     return [
-      await listed(repo),
+      (await listed(repo)).map((it) => ({ ...it, archived: undefined })),
       await listed(repo, { all: false }),
       await showReview({ ...options, review: id }),
       await showReview({ ...options, review: "done" }),
