@@ -10,7 +10,7 @@ const RESTACK = "git rebase -q --update-refs --onto main a c 2>&1; git switch -q
 
 async function landed(repo) {
   const { reviews } = await review.listReviews({ ...repo.options, landed: true });
-  return reviews.map(({ source }) => source.branch).sort();
+  return reviews.map(({ source }) => String(source.branch)).sort();
 }
 
 for (const how of ["--no-ff", "--squash"])
