@@ -56,7 +56,7 @@ test("a write that fails half way leaves the earlier file", () => {
   const { status } = repo.run("trap '' XFSZ; ulimit -f 4; git review export -o ../page.html");
   assert.equal(
     [status, repo.read("../page.html"), repo.sh("ls -A ..")],
-    [1, "earlier", "page.html\nrepo\n"],
+    [1, "earlier", "gitconfig\npage.html\nrepo\n"],
   );
 });
 
