@@ -7,7 +7,7 @@ import {
   type RecentCommits,
 } from "../../io/git/recent-commits.ts";
 import type { Repository } from "../../io/git/repository.ts";
-import { defaultBranch, withoutRemote } from "../code/branches.ts";
+import { branchOfBase, defaultBranch } from "../code/branches.ts";
 import { latestReviewOf } from "./load.ts";
 import { goesOnFrom, type RecordedWork } from "./rewritten.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";
@@ -39,11 +39,9 @@ interface ChangeForTarget {
  * take the work in, as a stack can land by one merge of its top branch.
  */
 function targetsOfBase(repo: Repository, tips: Map<string, string[]>) {
-  const nameOf = (named?: string) =>
-    named && (withoutRemote(repo, named) ?? named.replace(/^refs\/heads\//, ""));
-  const usual = nameOf(repo.config.get("review.base") ?? defaultBranch(repo)?.name);
+  const usual = branchOfBase(repo, repo.config.get("review.base") ?? defaultBranch(repo)?.name);
   const follow = async (base: string | undefined, above: string[]): Promise<string[]> => {
-    const name = nameOf(base);
+    const name = branchOfBase(repo, base);
     if (!name || name === usual || above.includes(name)) return usual ? [usual] : [];
     if (/^[0-9a-f]{40,}$/.test(name)) return [name];
     const source = (await latestReviewOf(repo, name))?.source;

@@ -65,6 +65,11 @@ export function withoutRemote(repo: Repository, text: string): string | null {
   return remote === undefined ? null : text.slice(remote.length + 1);
 }
 
+/** The branch that a base names, as `main`, `origin/main` or `refs/heads/main`. */
+export function branchOfBase(repo: Repository, base: string | undefined): string | undefined {
+  return base && (withoutRemote(repo, base) ?? branchName(base));
+}
+
 /** The default branch, and whether a remote said so or it only has a usual name. */
 export function defaultBranch(repo: Repository): { name: string; declared: boolean } | null {
   for (const remote of remotes(repo)) {

@@ -12,7 +12,7 @@ import {
   type TeamSummary,
 } from "../catalog/summaries.ts";
 import { archivedBranches } from "../catalog/tip-message.ts";
-import { defaultBranch, remoteTips, withoutRemote } from "../code/branches.ts";
+import { branchOfBase, defaultBranch, remoteTips } from "../code/branches.ts";
 
 export function branchOfReview({ source }: Pick<Summary, "source">): string | null {
   return source.kind === "branch" ? source.branch : null;
@@ -30,8 +30,7 @@ export function tipOfReview(repo: Repository, review: Pick<Summary, "source">): 
 }
 
 function baseBranchOf(repo: Repository, { source }: Summary): string | undefined {
-  const base = source.kind === "branch" ? source.base : undefined;
-  return base && (withoutRemote(repo, base) ?? base.replace(/^refs\/heads\//, ""));
+  return branchOfBase(repo, source.kind === "branch" ? source.base : undefined);
 }
 
 /** The current reviews and those in `also`, with the archived ones that any of them may be stacked on. */

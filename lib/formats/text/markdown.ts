@@ -15,3 +15,8 @@ export function escapeMarkdown(line: string): string {
 export function escapeHtml(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
+
+/** A message for an editor's notification. VS Code makes a link of `[text](address)`, and a link can run a command. */
+export function withoutLinks(message: string): string {
+  return message.replaceAll("](", "] (");
+}

@@ -14,6 +14,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { ShownOnDisk } from "../../actions/show-on-disk.ts";
 import { asReviewError } from "../../core/error.ts";
 import type { WriteOptions } from "../../engine/options.ts";
+import { withoutLinks } from "../../formats/text/markdown.ts";
 import { validate } from "../../formats/text/validate.ts";
 import { visibleLine } from "../../formats/text/visible.ts";
 import { Settings } from "./settings.ts";
@@ -77,8 +78,7 @@ export class Session {
 
   /** Shows a message, which needs no answer. */
   tell(message: string, type: MessageType = MessageType.Info): void {
-    // VS Code makes a link of `[text](address)`, and a link can run a command.
-    const params = { type, message: `${SOURCE}: ${visibleLine(message).replaceAll("](", "] (")}` };
+    const params = { type, message: `${SOURCE}: ${withoutLinks(visibleLine(message))}` };
     this.send(() => this.connection.sendNotification(ShowMessageNotification.type, params));
   }
 

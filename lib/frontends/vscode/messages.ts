@@ -1,10 +1,6 @@
 import { window } from "vscode";
 import { capitalised } from "../../core/text/wording.ts";
-
-/** A notification makes a link of `[text](command:…)`, and a message may quote a path or a note. */
-function withoutLinks(message: string): string {
-  return message.replaceAll("](", "] (");
-}
+import { withoutLinks } from "../../formats/text/markdown.ts";
 
 export function messageOf(failure: unknown): string {
   return failure instanceof Error ? failure.message : String(failure);
