@@ -5,7 +5,7 @@ import { ReviewRevision, SCHEMA } from "../core/review/view.ts";
 import { action, phrase } from "../core/text/phrase.ts";
 import { shortId } from "../core/text/wording.ts";
 import { loadReview } from "../engine/catalog/load.ts";
-import { summariseReviews } from "../engine/catalog/summaries.ts";
+import { summariseOpen } from "../engine/catalog/summaries.ts";
 import { chosenReviewId } from "../engine/open/chosen-id.ts";
 import { type RepositoryOptions, warn } from "../engine/options.ts";
 import { Clone } from "../engine/sync/clone.ts";
@@ -71,8 +71,8 @@ export async function fetchCode(options: FetchOptions = {}) {
   options = checkOptions({ ...REPOSITORY_OPTIONS, ifLacking: Flag }, options);
   const lackingIn = async (repo: Repository) => {
     const lacking: string[] = [];
-    for (const { id, state, last } of await summariseReviews(repo, {}))
-      if (state === "open" && last?.head && !(await hasCommit(repo, last.head))) lacking.push(id);
+    for (const { id, last } of await summariseOpen(repo, {}))
+      if (last?.head && !(await hasCommit(repo, last.head))) lacking.push(id);
     return lacking;
   };
   const before = await withRepository(options, async (repo) => {
