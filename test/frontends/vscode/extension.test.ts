@@ -63,14 +63,23 @@ async function beginReply(within, text) {
   await type(within, text);
 }
 
-/** Clicks the gutter's plus on a line of the editor that `side` selects. */
+/**
+ * Clicks the gutter's plus on a line of the editor that `side` selects. The editor draws its gutter anew at any time,
+ * and a click in that moment is lost, so it is repeated until the box opens.
+ */
 async function plus(side, text) {
+  const line = page.locator(`${side} .view-line`, { hasText: text }).first();
+  const glyph = page.locator(`${side} .comment-range-glyph.line-hover`).first();
   await page.locator(`${side} .comment-range-glyph`).first().waitFor({ state: "attached" });
-  const line = await page.locator(`${side} .view-line`, { hasText: text }).first().boundingBox();
-  const glyph = await page.locator(`${side} .comment-range-glyph`).first().boundingBox();
-  await page.mouse.move(line.x + 20, line.y + 8);
-  await page.mouse.click(glyph.x + 2, line.y + 8);
-  await newBox().waitFor();
+  for (let tries = 10; !(await newBox().isVisible()); tries -= 1) {
+    try {
+      await line.hover({ position: { x: 20, y: 8 } });
+      await glyph.click({ position: { x: 2, y: 8 }, timeout: 10_000 });
+      await newBox().waitFor({ timeout: 20_000 });
+    } catch (failure) {
+      if (tries === 1) throw failure;
+    }
+  }
 }
 
 async function typeAtTop(text) {

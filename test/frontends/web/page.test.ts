@@ -319,8 +319,12 @@ testInBrowser(
       await button(page, "Expand up").click();
       await line(page, "line 37").waitFor();
       await line(page, "removed line 60").click();
-      await page.locator("textarea:focus").fill("- [x] Why gone?");
-      await page.waitForResponse(/keepDraft/);
+      await Promise.all([
+        page.waitForResponse(
+          (it) => /keepDraft/.test(it.url()) && it.request().postData().includes("Why gone?"),
+        ),
+        page.locator("textarea:focus").fill("- [x] Why gone?"),
+      ]);
 
       const [other] = await Promise.all([
         page.waitForEvent("popup"),
