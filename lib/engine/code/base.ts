@@ -215,7 +215,7 @@ async function recordedBase(
       });
 }
 
-function shallowError(repo: Repository, base?: string): ReviewError {
+export function shallowError(repo: Repository, base?: string): ReviewError {
   const remote = repo.config.remotes[0] ?? "origin";
   const branches = base === undefined || isCommitId(base) ? "*" : base;
   return new ReviewError(

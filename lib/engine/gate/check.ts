@@ -14,12 +14,12 @@ import { type Speaker, speakerKey } from "../../core/review/speaker.ts";
 import { isRequest } from "../../core/review/verdicts.ts";
 import { option, phrase } from "../../core/text/phrase.ts";
 import { shortId } from "../../core/text/wording.ts";
-import { isAncestor, resolveCommit } from "../../io/git/history.ts";
+import { isAncestor, isCutOff, resolveCommit } from "../../io/git/history.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { type Loaded, loadReview, mapReviews } from "../catalog/load.ts";
-import { commonBase, findBase } from "../code/base.ts";
+import { commonBase, findBase, shallowError } from "../code/base.ts";
 import { findBranch, tipOf } from "../code/branches.ts";
 import { compare } from "../code/code.ts";
 import { unpartedWorks } from "../open/namesakes.ts";
@@ -92,37 +92,41 @@ export async function broughtPolicyFault(open: OpenReview): Promise<string | nul
 
 /** Judges the code that the review is open on: under a policy, with all between it and the target. */
 export async function judge(gate: Gate, open: OpenReview, requestsLapse = true): Promise<Check> {
-  const { repo, target } = gate;
   const own = [
     ...(open.review ? [await unhidden(gate, open)] : []),
     ...(await unsettledSiblings(gate, open)),
   ];
-  const head = open.source.kind === "staged" ? null : open.code.head;
-  if (gate.strict && target && head !== null) {
-    if (!open.code.new && open.code.missing) throw open.code.missing;
-    const base = await commonBase(repo, head, [target.tip], target.name);
-    if (base instanceof ReviewError) throw base;
-    // What has landed is judged as it was reviewed.
-    const below = base === head ? open.code.base : target.tip;
-    const judgement = await judgeCommits(gate, { target: below, head }, own);
-    const from = base === head ? below : base;
-    const code =
-      from === open.code.base && !open.code.missing
-        ? open.code
-        : await compare(repo, from, new Snapshot(repo, head));
-    return { ...judgement, open: { ...open, code } };
-  }
-  if (gate.strict && open.code.missing) throw open.code.missing;
-  const strays = own.some(({ review }) => review?.state === "open")
-    ? []
-    : await strayReviews(gate, open, own);
-  const judgement = await judgeReview(gate, open, [...own, ...strays], requestsLapse);
-  return {
-    ...judgement,
-    reasons: [...judgement.reasons, ...(await missingCodeDoubts(gate, open))],
-    open,
-  };
+  const checked = gate.strict
+    ? await judgeByPolicy(gate, open, own)
+    : await judgeAsOne(gate, open, own, requestsLapse);
+  const doubts = await missingCodeDoubts(gate, checked.open, own);
+  return { ...checked, reasons: [...checked.reasons, ...doubts] };
 }
+
+async function judgeByPolicy(gate: Gate, open: OpenReview, own: Loaded[]): Promise<Check> {
+  const { repo, target } = gate;
+  const { missing } = open.code;
+  const head = open.source.kind === "staged" ? null : open.code.head;
+  if (missing && !open.code.new) throw missing;
+  if (!target || head === null) return judgeAsOne(gate, open, own);
+  const base = await commonBase(repo, head, [target.tip], target.name);
+  // What has landed is judged as it was reviewed.
+  const from = base === head ? (missing ?? open.code.base) : base;
+  const code =
+    from === open.code.base && !missing
+      ? open.code
+      : await compare(repo, from, new Snapshot(repo, head));
+  if (from instanceof ReviewError) return judgeAsOne(gate, { ...open, code }, own);
+  const below = base === head ? from : target.tip;
+  return { ...(await judgeCommits(gate, { target: below, head }, own)), open: { ...open, code } };
+}
+
+async function judgeAsOne(gate: Gate, open: OpenReview, own: Loaded[], requestsLapse = true) {
+  const strays = own.some(isOpen) ? [] : await strayReviews(gate, open, own);
+  return { ...(await judgeReview(gate, open, [...own, ...strays], requestsLapse)), open };
+}
+
+const isOpen = ({ review }: Loaded) => review?.state === "open";
 
 /** The reasons why the review does not meet the target's policy. Null if there is none. */
 export async function stillMissing(open: OpenReview): Promise<Reason[] | null> {
@@ -222,7 +226,6 @@ async function onChange(
           events: review?.events,
           hasTrackedEdits: () => Promise.resolve(false),
         });
-  if (fromTarget && base instanceof ReviewError) throw base;
   return { ...open, code: await compare(repo, base, new Snapshot(repo, head)) };
 }
 
@@ -275,20 +278,31 @@ async function strayReviews(gate: Gate, open: OpenReview, own: Loaded[]): Promis
 }
 
 /**
- * Code that this clone lacks does not pass. With its head alone, as in a shallow clone, a review can be
- * judged, but without one nothing tells that no other review is about the commits.
+ * Code that this clone lacks does not pass. With the head alone, as in a shallow clone, an open review's
+ * objections are known, but not which change was approved, nor its files, its authors or its other reviews.
  */
-async function missingCodeDoubts(
-  { repo, rules }: Gate,
-  { review, code }: OpenReview,
-): Promise<Reason[]> {
-  if (code.missing && !code.new) return [reason("cannot_tell", code.missing.message)];
-  if (review || !code.missing) return [];
+async function missingCodeDoubts(gate: Gate, { code }: OpenReview, own: Loaded[]) {
+  const { repo, rules, strict, target } = gate;
+  if (code.missing && (!code.new || strict || rules.approvals > 0))
+    return [cannotTell(code.missing)];
+  if (!strict && own.some(isOpen)) return [];
+  const isCut = !code.missing && code.head !== null && (await isCutOff(repo, code.base, code.head));
+  const gap = isCut ? shallowError(repo, target?.name) : code.missing;
+  if (!gap) return [];
+  if (strict) return [cannotTell(gap)];
   const objects = (it: Loaded) =>
-    (it.review?.state === "open" && hasObjections(it, rules.severity)) || undefined;
-  if ((await mapReviews(repo, objects, () => {})).length === 0) return [];
-  const message = `cannot tell whether another review is about this code: ${code.missing.message}`;
-  return [reason("cannot_tell", message)];
+    hasObjections(it, rules.severity) && !own.some(({ stored }) => stored.id === it.stored.id)
+      ? it
+      : undefined;
+  for (const other of await mapReviews(repo, objects, () => {}))
+    if (!(await isPast(gate, other)))
+      return [cannotTell(gap, "cannot tell whether another review is about this code: ")];
+  return [];
+}
+
+/** The reason for what this clone lacks, with how to get it. */
+function cannotTell({ message, hint }: ReviewError, lead = ""): Reason {
+  return reason("cannot_tell", `${lead}${message}${hint ? `; ${hint}` : ""}`);
 }
 
 /** Where signatures count, the code to judge is not taken from events that anyone could have written. */

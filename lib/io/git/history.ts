@@ -48,6 +48,15 @@ export async function firstParent(repo: Repository, commit: string): Promise<str
   return /^tree \w+\nparent (\w+)/.exec(text)?.[1] ?? null;
 }
 
+/** Whether a shallow clone lacks the parents of a commit that `head` has and `base` lacks. */
+export async function isCutOff(repo: Repository, base: string | null, head: string) {
+  if (!repo.shallow) return false;
+  const args = ["rev-list", "--max-parents=0", head, ...(base === null ? [] : [`^${base}`]), "--"];
+  for (const root of records(await gitText(repo, args), "\n"))
+    if ((await firstParent(repo, root)) !== null) return true;
+  return false;
+}
+
 /** The local and remote-tracking branches whose history has the commit, by their full names. */
 export async function branchesContaining(repo: Repository, commit: string): Promise<string[]> {
   const args = ["for-each-ref", "--format=%(refname)", "--contains", commit];

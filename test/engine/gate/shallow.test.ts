@@ -1,0 +1,74 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { addNote } from "../../../lib/actions/add.ts";
+import { checkReview } from "../../../lib/actions/check.ts";
+import { closeReview } from "../../../lib/actions/close.ts";
+import { startReview } from "../../../lib/actions/start.ts";
+import { against, approve, policyRepo, requestChanges } from "../../support/gate.ts";
+import { sharedFileRepo } from "../../support/rounds.ts";
+
+const ONE = { approvals: 1 };
+
+/** A clone of `topic` with the reviews, and by default the tips of the other branches. */
+function shallowClone(repo, args = "--depth 1 --no-single-branch") {
+  repo.publish().sh("git push -q origin 'refs/reviews/*:refs/reviews/*'");
+  const job = repo.clone("job", `-b topic ${args}`);
+  job.sh("git fetch -q origin 'refs/reviews/*:refs/reviews/*'");
+  return job;
+}
+
+/** Runs the command that `cannot_tell` names, and gives the reasons that are left. */
+async function onceDeepened(job, options = {}) {
+  const { reasons } = await checkReview({ ...job.options, ...options });
+  const doubt = reasons.find(({ code }) => code === "cannot_tell");
+  assert.match(doubt?.message ?? "no doubt", /shallow.*`git fetch --unshallow /);
+  job.sh(`${doubt.message.split("`")[1]} 2>&1`);
+  return against(job, options);
+}
+
+test("an approval of the very commit does not pass without the base, as it may be of less", async () => {
+  const repo = sharedFileRepo();
+  repo.sh("git branch unread");
+  repo.write("c.ts", "read\n").commit("Read");
+  await startReview({ ...repo.options, base: "unread" });
+  await approve(repo);
+  await startReview({ ...repo.options, base: "main" });
+  const job = shallowClone(repo, "--depth 1");
+  assert.is(await against(job), "");
+  assert.is(await against(job, ONE), "cannot_tell");
+  job.sh("git remote set-branches origin '*'");
+  assert.is(await onceDeepened(job, ONE), "too_few_approvals");
+});
+
+for (const ends of [{}, { head: "HEAD", base: "origin/main" }])
+  test(`a policy cannot be judged without the base${ends.base ? " that is named" : ""}`, async () => {
+    const repo = policyRepo("owners = true", { files: { CODEOWNERS: "* owner@example.com\n" } });
+    await approve(repo);
+    const job = shallowClone(repo);
+    assert.is(await against(job, ends), "cannot_tell");
+    assert.is(await onceDeepened(job, ends), "owner_approval_missing");
+  });
+
+test("a merge of the target does not hide the commits that are cut off below it", async () => {
+  const repo = policyRepo("");
+  repo.sh("git branch -m earlier");
+  await requestChanges(repo);
+  repo.sh("git switch -q -c topic; git commit -q --allow-empty -m Next; git branch -qD earlier");
+  repo.write("c.ts", "more\n").commit("More").sh("git switch -q main");
+  repo.write("d.ts", "other\n").commit("Other").sh("git switch -q topic; git merge -q main");
+  const job = shallowClone(repo, "--depth 2 --no-single-branch");
+  assert.is(await onceDeepened(job), "changes_requested");
+});
+
+test("a closed review does not vouch that no other objects to its commits", async () => {
+  const repo = sharedFileRepo();
+  repo.sh("git switch -q -c earlier");
+  await addNote({ body: "Unsafe", severity: "critical" }, repo.options);
+  repo.sh("git switch -q topic; git branch -qD earlier");
+  repo.write("c.ts", "more\n").commit("More");
+  await startReview(repo.options);
+  await closeReview(repo.options);
+  assert.is(await onceDeepened(shallowClone(repo)), "open_notes");
+});
+
+test.run();
