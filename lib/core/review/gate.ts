@@ -1,5 +1,6 @@
 // The reasons for which a change does not pass.
 import * as z from "zod/mini";
+import { ObjectId } from "../changeset/changeset.ts";
 import { unique } from "../collections.ts";
 import { plural } from "../text/wording.ts";
 import { Id, type Severity } from "./event.ts";
@@ -23,6 +24,8 @@ export const Reason = z.object({
   ids: z.array(Id),
   /** The review that they are in, if it is not the one that was checked. */
   review: z.optional(z.string()),
+  /** The commits that it is about, if the change was judged in several parts. */
+  part: z.optional(z.object({ base: z.nullable(ObjectId), head: ObjectId })),
   /** The files that lack an owner's approval, and the addresses of which any one can give it. */
   paths: z.optional(z.array(z.string())),
   owners: z.optional(z.array(z.string())),

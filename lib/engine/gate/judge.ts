@@ -166,6 +166,6 @@ function blockerReasons({ rules }: Gate, blockers: Blockers, ownId?: string): Re
 function partReasons({ change: { base, head }, reasons }: Part, isOneOfMany: boolean): Reason[] {
   const commits = base === null ? `up to ${shortId(head)}` : `${shortId(base)}..${shortId(head)}`;
   return isOneOfMany
-    ? reasons.map((it) => ({ ...it, message: `${commits}: ${it.message}` }))
+    ? reasons.map((it) => ({ ...it, message: `${commits}: ${it.message}`, part: { base, head } }))
     : reasons;
 }

@@ -46,8 +46,7 @@ export async function findLandedBelow(
 
 /** What the policy lacks, with the rebase in place of approvals for parts that have landed. */
 export function withRebase(missing: Reason[], { heads, fault }: LandedBelow): Reason[] {
-  const isLanded = ({ message }: Reason) =>
-    heads.some((head) => message.split(": ")[0]?.endsWith(shortId(head)));
+  const isLanded = ({ part }: Reason) => part !== undefined && heads.includes(part.head);
   if (!missing.some(isLanded)) return missing;
   const rebase = reason("unreviewed_commits", `needs a rebase: ${fault}`);
   return [rebase, ...missing.filter((it) => !isLanded(it))];
