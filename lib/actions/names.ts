@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import type { Note, Reply } from "../core/review/review.ts";
+import { suggestingComment } from "../core/review/suggestion.ts";
 import { STATUS_LABELS } from "../core/text/labels.ts";
 import { shortId } from "../core/text/wording.ts";
 import { loadIfReadable } from "../engine/catalog/load.ts";
@@ -32,9 +33,13 @@ const MOST_REVIEWS_READ = 100;
 const LISTS = {
   notes: (options) => readThreads(options, (note) => [noteName(note, options)]),
   suggestions: (options) =>
-    readThreads(options, (note) => (note.suggestion === null ? [] : [noteName(note, options)])),
+    readThreads(options, (note) => {
+      const comment = suggestingComment(note);
+      if (!comment) return [];
+      return [comment === note ? noteName(note, options) : replyName(comment, options)];
+    }),
   replies: (options) =>
-    readThreads(options, (note) => note.replies.map((it) => commentName(it, options, "(reply) "))),
+    readThreads(options, (note) => note.replies.map((it) => replyName(it, options))),
   reviews,
   changedFiles,
   commitIds: async (options) => (await commits(options)).ids,
@@ -91,6 +96,10 @@ function noteName(note: Note, options: NameOptions): Name {
     options,
     note.status === "open" ? "" : `(${STATUS_LABELS[note.status]}) `,
   );
+}
+
+function replyName(reply: Reply, options: NameOptions): Name {
+  return commentName(reply, options, "(reply) ");
 }
 
 function commentName({ id, body }: Reply, { start }: NameOptions, label: string): Name {

@@ -1,10 +1,13 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { addNote } from "../../../../lib/actions/add.ts";
+import { replyToNote } from "../../../../lib/actions/reply.ts";
 import { COMMANDS } from "../../../../lib/frontends/cli/commands/groups.ts";
 import { candidatesFor } from "../../../../lib/frontends/cli/completion/candidates.ts";
 import { afterProgram, splitLine } from "../../../../lib/frontends/cli/completion/command-line.ts";
 import { replies } from "../../../../lib/frontends/cli/completion/replies.ts";
 import { repoToComplete } from "../../../support/completion.ts";
+import { topicRepo } from "../../../support/sandbox.ts";
 
 const { repo, review, settled, open } = await repoToComplete();
 
@@ -66,6 +69,16 @@ test("commands, flags, choices and names are completed", async () => {
   };
   for (const [text, wanted] of Object.entries(cases))
     assert.equal((await reply("bash", text)).slice(1), wanted, text);
+});
+
+test("a suggestion in a reply is offered by the id that apply takes", async () => {
+  const at = topicRepo();
+  const { notes } = await addNote({ path: "a.ts", start: 2, body: "How?" }, at.options);
+  await replyToNote(notes[0].id, "So:\n```suggestion\nfixed();\n```", at.options);
+  const [, ...names] = await reply("bash", "git review apply ", { at });
+  assert.is(names.length, 1);
+  at.sh(`git review apply ${names[0]}`);
+  assert.is(at.read("a.ts").split("\n")[1], "fixed();");
 });
 
 test("the shell's own files are offered only where a file fits, and no changed one does", async () => {
