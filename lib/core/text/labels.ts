@@ -3,8 +3,9 @@ import type { Decision, Verdict } from "../review/event.ts";
 import type { Status } from "../review/review.ts";
 import type { Proof } from "../review/speaker.ts";
 import type { Discount } from "../review/verdicts.ts";
+import type { NoteView } from "../review/view.ts";
 import type { CommitName, LostCommit } from "../series/commit.ts";
-import { capitalised, plural } from "./wording.ts";
+import { capitalised, lineSpan, plural } from "./wording.ts";
 
 export const STATUS_LABELS: Record<Status, string> = {
   open: "open",
@@ -53,6 +54,16 @@ export function commitLabel({
   if (lostCommit)
     return `its commit "${lostCommit.subject}" ${LOST_COMMIT_LABELS[lostCommit.reason]}`;
   return commit ? `commit ${commit.number}` : "";
+}
+
+/** Where a note is, short of its file's name: "Lines 20-24", "Whole file", "Commit message". */
+export function placeLabel({ anchor, message, commit, lostCommit }: NoteView): string {
+  if (!anchor && (commit ?? lostCommit)) return message ? "Commit message" : "Whole commit";
+  if (!anchor) return "Whole review";
+  if (!anchor.current) return `Unplaced (${anchor.state})`;
+  const { start, end, side } = anchor.current;
+  const lines = start && end ? `${start === end ? "Line" : "Lines"} ${lineSpan(start, end)}` : null;
+  return `${lines ?? "Whole file"}${side === "old" ? ", old side" : ""}`;
 }
 
 interface Label {

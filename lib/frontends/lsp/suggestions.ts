@@ -1,7 +1,6 @@
 // A suggestion as an edit of the editor's own text, which it can undo.
-import { type CodeAction, MessageType, type TextEdit } from "vscode-languageserver";
+import { type CodeAction, MessageType } from "vscode-languageserver";
 import { decideNotes } from "../../actions/decide.ts";
-import { commonEnds } from "../../core/anchor/diff.ts";
 import { splitLines } from "../../core/changeset/content.ts";
 import { ReviewError } from "../../core/error.ts";
 import { suggestingComment, suggestionsOf } from "../../core/review/suggestion.ts";
@@ -9,10 +8,10 @@ import type { NoteView } from "../../core/review/view.ts";
 import { doneLabel } from "../../core/text/labels.ts";
 import { shortId } from "../../core/text/wording.ts";
 import { placeSuggestion } from "../../engine/rounds/apply.ts";
-import { rewriteStored } from "../../engine/rounds/rewrite.ts";
 import { type Argument, commandFor } from "./commands.ts";
 import { showsLines } from "./editor-text.ts";
 import { describeFailure, type Session } from "./session.ts";
+import { suggestionEdit } from "./suggestion-edit.ts";
 import { threadName } from "./thread-text.ts";
 import type { TreeFile } from "./work-trees.ts";
 
@@ -29,13 +28,10 @@ export function suggestionAction(
   const { uri, version } = document;
   const before = document.getText();
   try {
-    // As if done, so that one which only adds lines is not offered again before the file is saved.
-    const suggestion = { ...placeSuggestion(note, comment, suggested), done: true };
+    const suggestion = placeSuggestion(note, comment, suggested);
     const replaced = suggestion.replaces.split("\n");
     if (!showsLines({ start: suggestion.start, lines: replaced }, splitLines(before))) return null;
-    const edits = [
-      editBetween(before, rewriteStored(path, Buffer.from(before), [suggestion]).toString()),
-    ];
+    const edits = [suggestionEdit(suggestion, before)];
     const counted = (lines: string[]) => ({ lines, found: countIn(splitLines(before), lines) });
     const title = `Apply the suggestion in ${threadName(note)}`;
     return {
@@ -116,23 +112,4 @@ function isApplied(file: readonly string[], applied: Argument<"applied">): boole
 
 function countIn(file: readonly string[], lines: readonly string[]): number {
   return file.filter((_, first) => lines.every((line, at) => file[first + at] === line)).length;
-}
-
-/** The one edit of whole lines that makes `after` of `before`. */
-export function editBetween(before: string, after: string): TextEdit {
-  const [old = [], now = []] = [before, after].map((text) => text.split(/(?<=\n)/));
-  const ends = commonEnds(old, now);
-  const { head } = ends;
-  const tail = Math.min(ends.tail, Math.min(old.length, now.length) - head);
-  const last = old.at(-1) ?? "";
-  const isToOpenEnd = tail === 0 && !last.endsWith("\n");
-  return {
-    range: {
-      start: { line: head, character: 0 },
-      end: isToOpenEnd
-        ? { line: old.length - 1, character: last.length }
-        : { line: old.length - tail, character: 0 },
-    },
-    newText: now.slice(head, now.length - tail).join(""),
-  };
 }

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { eventsLabel } from "../../../lib/core/text/labels.ts";
+import { eventsLabel, placeLabel } from "../../../lib/core/text/labels.ts";
 
 test("events are counted by kind, and what goes without saying is left out", () => {
   for (const [types, label] of [
@@ -10,6 +10,20 @@ test("events are counted by kind, and what goes without saying is left out", () 
     [{ signature: 1 }, "a signature"],
   ])
     assert.is(eventsLabel(types), label);
+});
+
+test("a note's place is named without its file", () => {
+  const at = (start, end, side = "new") => ({ anchor: { current: { start, end, side } } });
+  for (const [note, label] of [
+    [{}, "Whole review"],
+    [{ commit: { number: 1 } }, "Whole commit"],
+    [{ commit: { number: 1 }, message: {} }, "Commit message"],
+    [{ anchor: { current: null, state: "stale" } }, "Unplaced (stale)"],
+    [at(null, null), "Whole file"],
+    [at(3, 3), "Line 3"],
+    [at(3, 5, "old"), "Lines 3-5, old side"],
+  ])
+    assert.is(placeLabel(note), label);
 });
 
 test.run();

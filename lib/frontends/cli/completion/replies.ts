@@ -24,11 +24,11 @@ export function replies(
       : ["\t", (text: string) => text];
   return [
     how,
-    ...names.map((it) => [it.word, firstWords(it)].filter(Boolean).map(escape).join(separator)),
+    ...names.map((it) => [it.word, description(it)].filter(Boolean).map(escape).join(separator)),
   ];
 }
 
-function firstWords({ about = "" }: Name): string {
+function description({ about = "" }: Name): string {
   const start = about.slice(0, 4 * DESCRIPTION_COLUMNS).replace(/\s+/g, " ");
   return clip(safeLine(start.trim()), DESCRIPTION_COLUMNS);
 }
@@ -44,7 +44,7 @@ function forBash(
   const isDescribed = isListing && opaque && matching.length > 1;
   const lines = matching.map((name) => {
     const text = quoted(name.word.slice(kept), quote);
-    if (isDescribed && name.about) return `${text}  -- ${firstWords(name)}`;
+    if (isDescribed && name.about) return `${text}  -- ${description(name)}`;
     return unfinished || quote ? text : `${text} `;
   });
   return [isDescribed ? "described" : how, ...lines];

@@ -29,7 +29,7 @@ import {
 import { readOutline } from "./outline.ts";
 import { PARAMETERS, type ParametersOf, type Request, type Results } from "./protocol.ts";
 import { placeSelection, requireFile } from "./selection.ts";
-import { suggestionEdit } from "./suggestion-edit.ts";
+import { editSuggestedBy } from "./suggested-edit.ts";
 import { readThreads } from "./threads.ts";
 
 type Handlers = { [Name in Request]: (input: ParametersOf<Name>) => Promise<Results[Name]> };
@@ -138,7 +138,7 @@ function handlersFor(session: Session): Handlers {
     },
 
     suggestion: async ({ uri, comment, shown }) =>
-      suggestionEdit(await requireFile(workTrees, uri), comment, shown),
+      editSuggestedBy(await requireFile(workTrees, uri), comment, shown),
 
     viewed: async ({ path, seen, undo, ...of }) => {
       await write(of, (options) => markViewed([path], { ...options, fromRoot: true, seen, undo }));

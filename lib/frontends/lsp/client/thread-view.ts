@@ -13,8 +13,14 @@ import {
 } from "../../../core/review/suggestion.ts";
 import { interleave, lastPlace, type NoteView } from "../../../core/review/view.ts";
 import { fenced } from "../../../core/text/fences.ts";
-import { commitLabel, doneLabel, LABELS, STATUS_LABELS } from "../../../core/text/labels.ts";
-import { capitalised, lineSpan, placeName } from "../../../core/text/wording.ts";
+import {
+  commitLabel,
+  doneLabel,
+  LABELS,
+  placeLabel,
+  STATUS_LABELS,
+} from "../../../core/text/labels.ts";
+import { capitalised, placeName } from "../../../core/text/wording.ts";
 import { visibleLine, visibleText } from "../../../formats/text/visible.ts";
 import { speakerLabel } from "../../terminal/look.ts";
 import { firstLine } from "../../terminal/thread.ts";
@@ -28,13 +34,13 @@ export function threadView(note: NoteView, at: Position, reader: Speaker | null)
   const { id, severity, kind, replies, events, anchor } = note;
   const decisions = events.filter(({ type }) => type in STATUS_AFTER);
   const path = lastPlace(note)?.path ?? null;
-  const where = path === null ? whereIs(note) : `${visibleLine(path)} · ${whereIs(note)}`;
+  const where = path === null ? placeLabel(note) : `${visibleLine(path)} · ${placeLabel(note)}`;
   return {
     id,
     ...at,
     path,
     heading: `${where}: ${firstLine(note.body, 60)}`,
-    label: [whereIs(note), ...tagsOf(note)].join(" · "),
+    label: [placeLabel(note), ...tagsOf(note)].join(" · "),
     pending: isPending(note),
     decisions: decisionsOn(note),
     movable: anchor !== null,
@@ -49,15 +55,6 @@ export function threadView(note: NoteView, at: Position, reader: Speaker | null)
 function decisionsOn({ status, proposed }: NoteView): Decision[] {
   const usual: Decision[] = status === "open" ? ["resolve", "dismiss", "accept-risk"] : ["reopen"];
   return proposed ? [...usual, DECISION_FOR[status], DECISION_FOR[proposed]] : usual;
-}
-
-function whereIs({ anchor, message, commit, lostCommit }: NoteView): string {
-  if (!anchor && (commit ?? lostCommit)) return message ? "Commit message" : "Whole commit";
-  if (!anchor) return "Whole review";
-  if (!anchor.current) return `Unplaced (${anchor.state})`;
-  const { start, end, side } = anchor.current;
-  const lines = start && end ? `${start === end ? "Line" : "Lines"} ${lineSpan(start, end)}` : null;
-  return `${lines ?? "Whole file"}${side === "old" ? ", old side" : ""}`;
 }
 
 /** Whatever sets a note apart from an open comment that is where it was written. */

@@ -4,7 +4,7 @@ import type { LoggedEvent } from "../../../../actions/log.ts";
 import { isPending } from "../../../../core/review/status.ts";
 import { lastPlace, type NoteView } from "../../../../core/review/view.ts";
 import { personName } from "../../../../core/team/people.ts";
-import { doneLabel, eventsLabel, LABELS } from "../../../../core/text/labels.ts";
+import { doneLabel, eventsLabel, LABELS, placeLabel } from "../../../../core/text/labels.ts";
 import { shorten } from "../../../../core/text/shorten.ts";
 import { placeName, plural, shortId } from "../../../../core/text/wording.ts";
 import { writerName } from "../../../../formats/report/describe.ts";
@@ -16,7 +16,7 @@ import type { ReviewPage } from "../state/review-page.ts";
 import { copyThreads } from "../state/writes.ts";
 import { Banner, Empty, Icon, LongList, Message, Speaker, Time } from "./bits.tsx";
 import { gist } from "./markdown.tsx";
-import { Tags, whereIs } from "./thread.tsx";
+import { Tags } from "./thread.tsx";
 
 const threadHref = ({ scope: { review } }: ReviewPage, thread: string) =>
   hrefOf({ scope: { review }, spot: { thread } });
@@ -66,7 +66,7 @@ export function Threads({ page }: { page: ReviewPage }) {
                 </div>
                 <div class="muted small">
                   {visibleLine(
-                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : whereIs(note)} · ${writerName(note)}`,
+                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : placeLabel(note)} · ${writerName(note)}`,
                   )}{" "}
                   <Time at={note.createdAt} />
                   {note.replies.length > 0 &&

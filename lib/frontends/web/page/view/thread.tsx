@@ -18,8 +18,14 @@ import {
   interleave,
   type NoteView,
 } from "../../../../core/review/view.ts";
-import { doneLabel, LABELS, orderLabel, STATUS_LABELS } from "../../../../core/text/labels.ts";
-import { lineSpan, placeName } from "../../../../core/text/wording.ts";
+import {
+  doneLabel,
+  LABELS,
+  orderLabel,
+  placeLabel,
+  STATUS_LABELS,
+} from "../../../../core/text/labels.ts";
+import { placeName } from "../../../../core/text/wording.ts";
 import { speakerName } from "../../../../formats/report/describe.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { isFolded } from "../../../model/sections.ts";
@@ -79,14 +85,6 @@ export function Tags({
   );
 }
 
-export function whereIs({ anchor, message, commit, lostCommit }: NoteView): string {
-  if (!anchor && (commit ?? lostCommit)) return message ? "Commit message" : "Whole commit";
-  if (!anchor?.current) return anchor ? visibleLine(anchor.origin.path) : "Whole review";
-  const { start, end, side } = anchor.current;
-  if (!start || !end) return "Whole file";
-  return `${start === end ? "Line" : "Lines"} ${lineSpan(start, end)}${side === "old" ? ", old side" : ""}`;
-}
-
 /** @param alone whether its code is not in the rows above it */
 export function Thread({ page, note, alone }: Props & { alone: boolean }) {
   const boxes = page.drafts.all.flatMap(({ target }) =>
@@ -107,7 +105,11 @@ export function Thread({ page, note, alone }: Props & { alone: boolean }) {
           expanded={!folded}
           onClick={() => page.fold(note.id, !folded)}
         />
-        <span class="muted">{whereIs(note)}</span>
+        <span class="muted">
+          {note.anchor && !note.anchor.current
+            ? visibleLine(note.anchor.origin.path)
+            : placeLabel(note)}
+        </span>
         <Tags page={page} note={note} />
         <span class="grow clipped muted">{folded && summary}</span>
         {!folded && note.anchor?.current && !page.shown.commit && (

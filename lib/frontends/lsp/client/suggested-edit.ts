@@ -3,12 +3,11 @@ import { ReviewError } from "../../../core/error.ts";
 import { suggestionsOf } from "../../../core/review/suggestion.ts";
 import { shortId } from "../../../core/text/wording.ts";
 import { outdated, placeSuggestion } from "../../../engine/rounds/apply.ts";
-import { rewriteStored } from "../../../engine/rounds/rewrite.ts";
-import { editBetween } from "../suggestions.ts";
+import { suggestionEdit } from "../suggestion-edit.ts";
 import type { TreeFile } from "../work-trees.ts";
 
 /** A comment's suggestion as an edit of `shown`, the editor's text of its file. */
-export async function suggestionEdit(
+export async function editSuggestedBy(
   { tree, path }: TreeFile,
   id: string,
   shown: string,
@@ -19,8 +18,7 @@ export async function suggestionEdit(
   const [suggested] = comment ? suggestionsOf(comment) : [];
   if (!note || !comment || suggested === undefined)
     throw new ReviewError("note_not_found", `this review has no suggestion ${shortId(id)}`);
-  // As if done, so that one which only adds lines is not applied twice.
-  const suggestion = { ...placeSuggestion(note, comment, suggested), done: true };
+  const suggestion = placeSuggestion(note, comment, suggested);
   if (suggestion.path !== path) throw outdated(id, `its code is in ${suggestion.path} now`);
-  return editBetween(shown, rewriteStored(path, Buffer.from(shown), [suggestion]).toString());
+  return suggestionEdit(suggestion, shown);
 }
