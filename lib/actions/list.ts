@@ -30,6 +30,8 @@ export interface ListOptions extends IndexOptions {
   reviewer?: string | undefined;
   /** Only those that have landed, or with false only those that have not. */
   landed?: boolean | undefined;
+  /** Only those that are archived, or with false only those that are not. */
+  archived?: boolean | undefined;
 }
 
 export const ListedReview = z.extend(TeamReview, {
@@ -50,17 +52,26 @@ export type ReviewList = z.infer<typeof ReviewList>;
 
 export async function listReviews(options: ListOptions = {}): Promise<ReviewList> {
   options = checkOptions(
-    { ...INDEX_OPTIONS, all: Flag, by: z.string(), reviewer: z.string(), landed: Flag },
+    {
+      ...INDEX_OPTIONS,
+      all: Flag,
+      by: z.string(),
+      reviewer: z.string(),
+      landed: Flag,
+      archived: Flag,
+    },
     options,
   );
-  const { all = false, by, reviewer } = options;
+  const { all = false, by, reviewer, archived } = options;
   return withRepository(options, async (repo) => {
     for (const ref of catalogOf(repo.refs).foreign)
       warn(options, `${ref} is no review's ref, and was skipped`);
     const every = await (all ? summariseReviews : summariseStacks)(repo, options);
-    const summaries = latestFirst(every).filter(
-      (it) => (all || it.state === "open") && (reviewer === undefined || isReviewer(it, reviewer)),
-    );
+    const isArchived = ({ id }: TeamSummary) => !catalogOf(repo.refs).unarchived.has(id);
+    const summaries = latestFirst(every)
+      .filter((it) => all || it.state === "open")
+      .filter((it) => archived === undefined || isArchived(it) === archived)
+      .filter((it) => reviewer === undefined || isReviewer(it, reviewer));
     const [parents, landedIds, authors] = await Promise.all([
       findParents(repo, every),
       findLandings(repo, summaries),
@@ -81,7 +92,7 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
     const reviews = await mapFew(wanted, async ({ summary, author, landed }) => ({
       ...teamReview(summary, { landed, author, verdicts: await verdictsIn(repo, summary, landed) }),
       parent: parents.get(summary.id)?.id ?? null,
-      ...(!catalogOf(repo.refs).unarchived.has(summary.id) && { archived: true as const }),
+      ...(isArchived(summary) && { archived: true as const }),
     }));
     return { schema: SCHEMA, reviews, ...howToGetReviews(repo) };
   });

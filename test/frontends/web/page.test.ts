@@ -4,6 +4,7 @@ import axe from "axe-core";
 import {
   addNote,
   addNotes,
+  closeReview,
   decideNotes,
   editNote,
   markViewed,
@@ -255,8 +256,15 @@ testInBrowser(
       await thread(page, "Far down").waitFor();
       assert.ok(Math.abs((await topOf(thread(page, "Far down"))) - before) <= 1);
       await page.getByRole("link", { name: "Inbox" }).click();
-      await page.getByRole("link", { name: "topic", exact: true }).waitFor();
+      const listed = page.getByRole("link", { name: "topic", exact: true });
+      await listed.waitFor();
       await assertAccessible(page);
+      await closeReview(repo.options);
+      await page.getByText("No open reviews").waitFor();
+      await page.getByRole("link", { name: "Show finished reviews" }).click();
+      await listed.waitFor();
+      await page.reload();
+      await listed.waitFor();
     });
   },
 );

@@ -194,6 +194,21 @@ test("a port that is in use is refused if it was named, and passed over if it wa
   assert.is.not(new URL(other.url).port, `${port}`);
 });
 
+test("the inbox can leave out closed reviews, and archived ones that are not the reader's", async () => {
+  const own = topicRepo();
+  own.sh(`git review start; git review close; git switch -q -c landed; echo x >x; git add x
+    git commit -qm X; git review start; git branch -f main landed; git review archive --yes
+    git switch -q -c next; git commit -q --allow-empty -m Next; git review start`);
+  const listed = async (input, author?) => {
+    const { reviews } = await CALLS.inbox.run(input, { options: { ...own.options, author } });
+    return reviews.map(({ source }) => String(source.branch)).sort();
+  };
+  const other = { name: "Other", email: "other@example.com" };
+  assert.equal(await listed({ onlyCurrent: true }, other), ["next"]);
+  assert.equal(await listed({ onlyCurrent: true }), ["landed", "next"]);
+  assert.equal(await listed({}, other), ["landed", "next", "topic"]);
+});
+
 test("the command prints an address, gives the browser another, and on the default branch opens the inbox", async () => {
   const main = topicRepo().write(
     "../browser",

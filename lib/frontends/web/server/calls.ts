@@ -79,9 +79,11 @@ export const CALLS = {
     })),
   ),
 
-  inbox: call({}, async (_, { options }) => {
-    const [all, own, here] = await Promise.all([
-      listReviews({ ...options, all: true }),
+  // Finished reviews are most of a long history, so the page leaves them out until it is asked.
+  inbox: call({ onlyCurrent: z.optional(z.boolean()) }, async (input, { options }) => {
+    const { onlyCurrent = false } = input;
+    const [listed, own, here] = await Promise.all([
+      listReviews({ ...options, ...(onlyCurrent ? { archived: false } : { all: true }) }),
       readInbox(options).catch((failure: unknown) => {
         // Without an identity there is no turn, and the list is still of use.
         options.onWarning?.(asReviewError(failure).message);
@@ -90,12 +92,16 @@ export const CALLS = {
       startingReview(options).catch(() => null),
     ]);
     const turns = new Map(own.reviews.map(({ id, group, reasons }) => [id, { group, reasons }]));
-    const reviews = all.reviews.map((it) => ({
-      ...it,
-      subject: sourceLabel(it.source),
-      turn: turns.get(it.id) ?? null,
-    }));
-    return { reviews, hint: all.hint, here };
+    const ids = new Set(listed.reviews.map(({ id }) => id));
+    // An archived review may still await the reader.
+    const reviews = [...listed.reviews, ...own.reviews.filter(({ id }) => !ids.has(id))].map(
+      (it) => ({
+        ...it,
+        subject: sourceLabel(it.source),
+        turn: turns.get(it.id) ?? null,
+      }),
+    );
+    return { reviews, hint: listed.hint, here, onlyCurrent };
   }),
 
   review: call(

@@ -4,6 +4,9 @@ import { compareText } from "../../../../core/collections.ts";
 import { lineSpan } from "../../../../core/text/wording.ts";
 import { reviewPath, type Scope } from "../../protocol.ts";
 
+/** The inbox with the closed and the archived reviews too. */
+export const WHOLE_INBOX = "/?finished=true";
+
 export const TABS = ["changes", "threads", "commits", "history"] as const;
 export type Tab = (typeof TABS)[number];
 
@@ -30,6 +33,10 @@ export function parseAddress({ pathname, searchParams: query }: URL): Address | 
   if (query.get("ignoreSpace") === "true") scope.ignoreSpace = true;
   const tab = TABS.find((it) => it === query.get("tab")) ?? "changes";
   return { scope, tab, spot: parseSpot(query) };
+}
+
+export function asksForFinished({ searchParams }: URL): boolean {
+  return searchParams.get("finished") === "true";
 }
 
 function parseSpot(query: URLSearchParams): Spot | undefined {

@@ -1,5 +1,5 @@
 // Which page is open, by the address.
-import { type Address, hrefOf, parseAddress, sameScope } from "./address.ts";
+import { type Address, asksForFinished, hrefOf, parseAddress, sameScope } from "./address.ts";
 import { call, follow, type Output, redeemTicket } from "./connection.ts";
 import { Drafts } from "./drafts.ts";
 import { goToSpot, loaded } from "./navigate.ts";
@@ -89,7 +89,10 @@ class App {
 
   async #open(address: Address | null) {
     const clone = (this.clone ??= await call("clone", {}));
-    if (!address) return { inbox: await call("inbox", {}) };
+    if (!address)
+      return {
+        inbox: await call("inbox", { onlyCurrent: !asksForFinished(new URL(location.href)) }),
+      };
     const { scope } = address;
     if (this.page && sameScope(this.page.scope, scope)) return { page: this.page };
     const read = await readOutline(scope);

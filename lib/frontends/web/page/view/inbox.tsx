@@ -3,6 +3,7 @@ import { INBOX_LABELS } from "../../../../core/text/labels.ts";
 import { plural } from "../../../../core/text/wording.ts";
 import { visibleLine } from "../../../../formats/text/visible.ts";
 import { reviewPath } from "../../protocol.ts";
+import { WHOLE_INBOX } from "../state/address.ts";
 import { app } from "../state/app.ts";
 import type { Output } from "../state/connection.ts";
 import { remote, sync } from "../state/remote.ts";
@@ -12,7 +13,7 @@ type Listed = Output<"inbox">["reviews"][number];
 
 const [OTHER, CLOSED] = ["Other open reviews", "Closed"];
 
-export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox"> }) {
+export function Inbox({ inbox: { reviews, hint, here, onlyCurrent } }: { inbox: Output<"inbox"> }) {
   const groups = groupBy(reviews, ({ turn, state }) =>
     turn ? INBOX_LABELS[turn.group] : state === "open" ? OTHER : CLOSED,
   );
@@ -29,7 +30,7 @@ export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox
       </div>
       {reviews.length === 0 && (
         <div class="box">
-          <Empty icon="inbox" title="No reviews yet">
+          <Empty icon="inbox" title={onlyCurrent && !hint ? "No open reviews" : "No reviews yet"}>
             <p>
               <Message
                 text={
@@ -52,6 +53,10 @@ export function Inbox({ inbox: { reviews, hint, here } }: { inbox: Output<"inbox
               <LongList of={groups.get(title) ?? []} row={row} />
             </div>
           ),
+      )}
+      {onlyCurrent && !hint && <a href={WHOLE_INBOX}>Show finished reviews</a>}
+      {!onlyCurrent && reviews.length > 0 && !groups.has(CLOSED) && (
+        <p class="muted">No review is closed.</p>
       )}
     </main>
   );
