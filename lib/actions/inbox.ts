@@ -3,7 +3,7 @@ import { Author } from "../core/review/event.ts";
 import { SCHEMA } from "../core/review/view.ts";
 import type { IndexOptions } from "../engine/catalog/index-reviews.ts";
 import { howToGetReviews } from "../engine/catalog/load.ts";
-import { summariseOpen } from "../engine/catalog/summaries.ts";
+import { summariseCurrent } from "../engine/catalog/summaries.ts";
 import { usualPolicyFault } from "../engine/gate/gate.ts";
 import { stampFor } from "../engine/identity.ts";
 import { type ReaderOptions, warn } from "../engine/options.ts";
@@ -31,11 +31,12 @@ export async function readInbox(options: InboxOptions = {}): Promise<Inbox> {
     options,
   );
   return withRepository(options, async (repo) => {
-    const [reader, open] = await Promise.all([
+    const [reader, current] = await Promise.all([
       stampFor(repo, options),
-      summariseOpen(repo, options),
+      summariseCurrent(repo, options),
     ]);
-    const reviews = await inboxOf(repo, reader, open);
+    const open = current.filter(({ state }) => state === "open");
+    const reviews = await inboxOf(repo, reader, open, current);
     const fault = await usualPolicyFault(repo);
     if (fault) warn(options, fault);
     const others = open.length - reviews.length;

@@ -74,7 +74,7 @@ export async function listReviews(options: ListOptions = {}): Promise<ReviewList
       .filter((it) => reviewer === undefined || isReviewer(it, reviewer));
     const [parents, landedIds, authors] = await Promise.all([
       findParents(repo, every),
-      findLandings(repo, summaries),
+      findLandings(repo, summaries, every),
       Promise.all(summaries.map((it) => authorOf(repo, it))),
     ]);
     const unlanded = summaries.filter(({ id }) => !landedIds.has(id));

@@ -81,19 +81,23 @@ export async function reviewStatus(options: ReaderOptions = {}): Promise<ReviewS
     if (review) warnOfMissingCode(open, options);
     await siblingReviews(open, options);
     const reader = review && (await findReader(repo, options));
-    const [placed, verdicts, files, own, landed] = await Promise.all([
+    const stacked = readStack(open);
+    const [stack, placed, verdicts, files, own, landed] = await Promise.all([
+      stacked,
       placeNotes(open, notes.filter(isPending)),
       readVerdicts(open),
       review && !open.code.missing ? filesByState(open, reader) : null,
       reader !== null && wroteTheChange(open, reader),
-      review !== null && findLandings(repo, [summarise(review)]).then(({ size }) => size > 0),
+      review !== null &&
+        stacked
+          .then(({ all }) => findLandings(repo, [summarise(review)], all))
+          .then(({ size }) => size > 0),
     ]);
     const turns = new Map(notes.map((note) => [note.id, reader && turnOn(note, reader, own)]));
     const awaiting = placed.flatMap((note) => {
       const reason = turns.get(note.id);
       return reason ? { reason, note } : [];
     });
-    const stack = await readStack(open);
     const below = landed ? undefined : await findLandedBelow(open, stack);
     if (!landed) warnOfFaults(stack.faults, options);
     const hint = below ? `${below.fault}; ${below.cure}` : await stackHint(open, stack);

@@ -11,6 +11,7 @@ import { branchOfBase, defaultBranch } from "../code/branches.ts";
 import { latestReviewOf } from "./load.ts";
 import { goesOnFrom, type RecordedWork } from "./rewritten.ts";
 import { findSquashed, type SquashSearch } from "./squashed.ts";
+import { reviewsNamedAbove } from "./stacked-on.ts";
 import type { Summary } from "./summaries.ts";
 
 /** How far back history is read, besides a share for each review's own commits. */
@@ -32,6 +33,8 @@ interface ChangeForTarget {
   /** The commits that the review recorded, the latest last. */
   reviewed: readonly string[];
   work?: RecordedWork | undefined;
+  /** The heads of the reviews that are stacked on it. A squash of one of them may have taken it along. */
+  tops?: readonly string[];
 }
 
 /**
@@ -58,33 +61,42 @@ function targetsOfBase(repo: Repository, tips: Map<string, string[]>) {
 
 /** A review's change for each of its targets. A review of a patch, or of its base branch itself, has none. */
 function changesOf(
-  { id, state, source, reviewed, work }: Summary,
+  review: Summary,
   targets: readonly string[],
   tips: Map<string, string[]>,
 ): ChangeForTarget[] {
+  const { id, source, reviewed, work } = review;
   const branch = source.kind === "branch" ? source.branch : undefined;
-  // A closed review's branch may have gone on to other work, and an open one's may lag behind.
-  const live = state === "open" && branch !== undefined ? (tips.get(branch) ?? []) : [];
-  const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
-  const heads = unique([...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)]);
+  const heads = headsOf(review, tips);
   if (heads.length === 0 || targets[0] === branch) return [];
   const change = { id, heads, committed: reviewed.length > 0, reviewed, work };
   return targets.flatMap((target) => (target === branch ? [] : { ...change, target }));
 }
 
+function headsOf({ state, source, reviewed }: Summary, tips: Map<string, string[]>): string[] {
+  // A closed review's branch may have gone on to other work, and an open one's may lag behind.
+  const live = state === "open" && source.kind === "branch" ? (tips.get(source.branch) ?? []) : [];
+  const isOutdated = (tip: string) => reviewed.includes(tip) && tip !== reviewed.at(-1);
+  return unique([...live.filter((tip) => !isOutdated(tip)), ...reviewed.slice(-1)]);
+}
+
 /**
  * Those that were merged, squashed or rebased into their target, by id, each with its last commit there. The
  * number of git processes does not grow with the reviews.
+ * @param all the reviews that may be stacked on them
  */
 export async function findLanded(
   repo: Repository,
   reviews: readonly Summary[],
+  all: readonly Summary[],
 ): Promise<Map<string, string>> {
   const branches = tipsByBranch(repo);
+  const above = reviewsNamedAbove(repo, all);
   const targetsOf = targetsOfBase(repo, branches);
   const changes = reviews.map(async (review) => {
     const base = review.source.kind === "branch" ? review.source.base : undefined;
-    return changesOf(review, await targetsOf(base), branches);
+    const tops = above(review).flatMap((it) => headsOf(it, branches));
+    return changesOf(review, await targetsOf(base), branches).map((it) => ({ ...it, tops }));
   });
   return landedWork(repo, branches, (await Promise.all(changes)).flat());
 }
@@ -146,7 +158,7 @@ export async function hasLanded(
 
 /** Whether the last commit that a review recorded has landed, wherever its branch has gone since. */
 export async function recordedWorkLanded(repo: Repository, review: Summary): Promise<boolean> {
-  return (await findLanded(repo, [{ ...review, state: "closed" }])).size > 0;
+  return (await findLanded(repo, [{ ...review, state: "closed" }], [])).size > 0;
 }
 
 async function landedAmong(
@@ -158,7 +170,8 @@ async function landedAmong(
 
   const tipsOf = (target: string) => branches.get(target) ?? [];
   const tips = [...byTarget.keys()].flatMap(tipsOf);
-  const ends = tips.length === 0 ? [] : unique([...tips, ...all.flatMap(({ heads }) => heads)]);
+  const heads = all.flatMap((change) => [...change.heads, ...(change.tops ?? [])]);
+  const ends = tips.length === 0 ? [] : unique([...tips, ...heads]);
   const read = (most: number) => readRecentCommits(repo, ends, [], most);
   const near = await read(NEAR_COMMITS);
   const isEnough =
@@ -167,6 +180,7 @@ async function landedAmong(
   const graph = isEnough ? near : await read(MOST_COMMITS + COMMITS_PER_REVIEW * all.length);
   const merged: [string, string][] = [];
   const searches: SquashSearch[] = [];
+  const stacks: WholeStack[] = [];
   for (const [target, group] of byTarget) {
     const history = reachable(graph, tipsOf(target));
     const unmerged = group.flatMap((change) =>
@@ -177,10 +191,39 @@ async function landedAmong(
         return [];
       }),
     );
-    for (const tip of tipsOf(target)) searches.push({ tip, works: unmerged });
+    const whole = stacksOn(graph, history, target, group, unmerged);
+    stacks.push(...whole);
+    for (const tip of tipsOf(target)) searches.push({ tip, works: [...unmerged, ...whole] });
     searches.push(...searchesInMerged(graph, history, tipsOf(target), unmerged));
   }
-  return new Map([...merged, ...(await findSquashed(repo, graph, searches))]);
+  const squashed = new Map(await findSquashed(repo, graph, searches));
+  const along = stacks.flatMap(({ id, holds }) => {
+    const commit = squashed.get(id);
+    return commit ? holds.map((lower) => [lower, commit] as const) : [];
+  });
+  for (const { id } of stacks) squashed.delete(id);
+  return new Map([...along, ...merged, ...squashed]);
+}
+
+/** All that the target lacks of a stack's top, with the ids of the changes whose heads are in that. */
+type WholeStack = SquashSearch["works"][number] & { holds: string[] };
+
+function stacksOn(
+  graph: RecentCommits,
+  history: ReadonlySet<string>,
+  target: string,
+  changes: readonly ChangeForTarget[],
+  unmerged: SquashSearch["works"],
+): WholeStack[] {
+  const worksOf = groupBy(unmerged, ({ id }) => id);
+  const pairs = changes.flatMap(({ id, tops = [] }) => tops.map((head) => ({ id, head })));
+  return [...groupBy(pairs, ({ head }) => head)].flatMap(([head, lower]) => {
+    const commits = reachable(graph, [head], history);
+    const holds = lower
+      .map(({ id }) => id)
+      .filter((id) => worksOf.get(id)?.some((work) => commits.has(work.head)));
+    return holds.length > 0 ? { id: `${head} for ${target}`, head, commits, holds } : [];
+  });
 }
 
 /** All that the target lacks of a head, and in a stack also the review's own part of that. */

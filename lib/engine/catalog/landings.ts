@@ -12,21 +12,26 @@ import { allTips } from "../code/branches.ts";
 import { fingerprintOf } from "../code/code.ts";
 import { findTarget } from "../gate/policy.ts";
 import { findLanded } from "./landed.ts";
-import type { Summary } from "./summaries.ts";
+import { summariseCurrent, type Summary } from "./summaries.ts";
 
 /** How far back the target's history is read for a version's content. */
 const MOST_COMMITS = 5000;
 
-/** By review id: what its `close` recorded, else what its commits show, else what its last version does. */
+/**
+ * By review id: what its `close` recorded, else what its commits show, else what its last version does.
+ * @param all the current reviews, if the caller has them. A review may land with one that is stacked on it.
+ */
 export async function findLandings(
   repo: Repository,
   reviews: readonly Summary[],
+  all?: readonly Summary[],
 ): Promise<Map<string, string>> {
   const recorded = reviews.flatMap(({ id, landedIn }) =>
     landedIn ? [[id, landedIn] as const] : [],
   );
   const others = reviews.filter(({ landedIn }) => !landedIn);
-  const found = await Promise.all([byContent(repo, others), findLanded(repo, others)]);
+  const current = all ?? (others.length > 0 ? await summariseCurrent(repo, {}) : []);
+  const found = await Promise.all([byContent(repo, others), findLanded(repo, others, current)]);
   return new Map([...recorded, ...found[0], ...found[1]]);
 }
 

@@ -26,7 +26,7 @@ export async function findLandedBelow(
   const own = all.find((it) => it.id === id);
   if (own?.state !== "open" || head === null) return undefined;
   const below = reviewsNamedBelow(repo, all)(own);
-  const landings = await findLandings(repo, below);
+  const landings = await findLandings(repo, below, all);
   const at = below.findIndex((it) => landings.has(it.id));
   const [parent, lowest] = [below[at], below.at(-1)];
   if (!parent || !lowest) return undefined;

@@ -83,7 +83,7 @@ export async function findParents(
   const namedBelow = reviewsNamedBelow(repo, all);
   const named = new Set(all.flatMap((review) => namedBelow(review)));
   const parents = new Map<string, Summary>();
-  const landed = named.size > 0 ? await findLandings(repo, [...named]) : new Set();
+  const landed = named.size > 0 ? await findLandings(repo, [...named], all) : new Set();
   const isUnder = async (parent: Summary, child: Summary) => {
     if (landed.has(parent.id)) return false;
     if (tipOfReview(repo, parent)) return true;

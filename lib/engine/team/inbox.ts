@@ -36,6 +36,7 @@ export async function inboxOf(
   repo: Repository,
   speaker: Speaker,
   open: readonly TeamSummary[],
+  current: readonly TeamSummary[],
 ): Promise<InboxReview[]> {
   const all = await Promise.all(
     latestFirst(open).map(async (summary) => {
@@ -62,7 +63,7 @@ export async function inboxOf(
     .map(({ id }) => id)
     .filter((id) => !catalogOf(repo.refs).unarchived.has(id));
   const [landedIds, early] = await Promise.all([
-    findLandings(repo, summaries),
+    findLandings(repo, summaries, current),
     forReviews(archived, async (id) => [id, await loadReview(repo, id)] as const).then(
       (it) => new Map(it),
     ),

@@ -96,6 +96,33 @@ for (const [before, isSynced, how] of [
     assert.equal((await review.closeLanded(repo.options)).reviews.length, 3);
   });
 
+test("a stack lands whole when its top is squashed into one commit", async () => {
+  const repo = await approvedStack();
+  repo.write("other", "other\n").commit("Other");
+  repo.sh("git merge -q --squash c 2>&1; git commit -qm Squash; git push -q origin main");
+  const squash = repo.sh("git rev-parse HEAD").trim();
+  await assertStackLanded(repo);
+  repo.sh("git branch -qD a b c");
+  assert.ok((await review.reviewStatus({ ...repo.options, review: "a" })).landed);
+  await review.closeReview({ ...repo.options, review: "c" });
+  assert.equal((await review.closeLanded(repo.options)).reviews.length, 2);
+  assert.equal(repo.sh(`git notes --ref reviews list`).trim().split(" ")[1], squash);
+  assert.deepEqual(await landed(repo), []);
+});
+
+test("a squash lands no review above it, none that has gone on, and none that it leaves out", async () => {
+  const repo = await approvedStack();
+  repo.sh("git merge -q --squash b; git commit -qm Squash");
+  assert.deepEqual(await landed(repo), ["a", "b"]);
+  const { hint } = await review.reviewStatus({ ...repo.options, review: "c" });
+  assert.match(String(hint), /^b has landed.*--onto main /);
+  repo.sh(`${COMMIT}; git switch -q a; c late; git switch -q main`);
+  assert.deepEqual(await landed(repo), ["b"]);
+  repo.sh("git branch -f a a~; git reset -q --hard HEAD~");
+  repo.sh("git cherry-pick -n b..c; git commit -qm 'Only the top'");
+  assert.deepEqual(await landed(repo), ["c"]);
+});
+
 test("after the lowest branch is squashed, status gives the rebase that meets the policy", async () => {
   const repo = await approvedStack();
   repo.sh(`${SQUASH_LOWEST}; git push -q origin main; git switch -q b`);
