@@ -16,7 +16,14 @@ import type { Repository } from "../../io/git/repository.ts";
 import { hasLanded } from "../catalog/landed.ts";
 import { latestReviewOf } from "../catalog/load.ts";
 import { baseOfRewritten, recordedWork } from "../catalog/rewritten.ts";
-import { allTips, type Branch, defaultBranch, remoteTips, withoutRemote } from "./branches.ts";
+import {
+  allTips,
+  type Branch,
+  branchOfBase,
+  defaultBranch,
+  remoteTips,
+  withoutRemote,
+} from "./branches.ts";
 import type { Base } from "./code.ts";
 import { forkPoint } from "./fork-point.ts";
 
@@ -216,8 +223,12 @@ async function recordedBase(
 }
 
 export function shallowError(repo: Repository, base?: string): ReviewError {
-  const remote = repo.config.remotes[0] ?? "origin";
-  const branches = base === undefined || isCommitId(base) ? "*" : base;
+  const { remotes } = repo.config;
+  const remote = remotes.find((it) => base?.startsWith(`${it}/`)) ?? remotes[0] ?? "origin";
+  const name = branchOfBase(repo, base) ?? "HEAD";
+  const isRevision =
+    /^[0-9a-f]{7,}$|^HEAD$|[~^@]/.test(name) || repo.refs.oids.has(`refs/tags/${name}`);
+  const branches = isRevision ? "*" : name;
   return new ReviewError(
     "base_not_found",
     "this clone is shallow, and lacks the commit that the change starts from",
