@@ -19,6 +19,7 @@ import { writeConfig } from "../io/git/config.ts";
 import { chooseRemote, type Remote } from "../io/git/remote.ts";
 import { type Repository, reread, withRepository } from "../io/git/repository.ts";
 import { listRemoteRefs, pushRefs } from "../io/git/transport.ts";
+import { CheckedFiles } from "../io/local/checked-files.ts";
 import { RemoteRecords } from "../io/local/remote-records.ts";
 import { tryStoredReview } from "../io/store/read.ts";
 import { catalogOf, isArchived, remotePrefix, versionsRef } from "../io/store/tips.ts";
@@ -92,6 +93,7 @@ async function forget(repo: Repository, id: string): Promise<void> {
   const records = new RemoteRecords(repo);
   records.forget(id);
   records.save();
+  new CheckedFiles(repo, id).forget();
 }
 
 /** The code is read only for a fingerprint, as a review that is deleted may have none that can be read. */

@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { type Limit, LIMITS } from "../../core/limits.ts";
-import { type Entry, Envelope, EventData } from "../../core/review/event.ts";
+import { type Entry, Envelope, type Event, EventData } from "../../core/review/event.ts";
 import { eventId } from "../../core/review/ids.ts";
 import { erasedEvents } from "../../core/review/withdrawal.ts";
-import { nestingDepth } from "../text/json.ts";
 
 /** The major version of the stored format. Additions that old releases can skip do not raise it. */
 export const FORMAT = 1;
@@ -30,15 +29,12 @@ export interface StoredEntry extends Entry {
 /** A line longer than this is made again when needed, so that a long body is not in memory twice. */
 const LONG_LINE = 8192;
 
+/** @param json the value whose JSON is exactly the line, if that is known */
 function storedEntry({ id, parents, event }: Entry, line: string, json: unknown): StoredEntry {
   const bytes = Buffer.byteLength(line) + 1;
-  if (
-    line.length < LONG_LINE ||
-    nestingDepth(line) > LIMITS.jsonDepth.most ||
-    JSON.stringify(json) !== line
-  )
-    return { id, parents, event, bytes, line };
-  return withoutLine({ id, parents, event, bytes }, json);
+  return line.length < LONG_LINE || json === undefined
+    ? { id, parents, event, bytes, line }
+    : withoutLine({ id, parents, event, bytes }, json);
 }
 
 /**
@@ -105,11 +101,26 @@ export function decodeEvent(line: string, id = eventId(line)): DecodedEvent {
   const limit = exceededLimit(json as object, line, envelope);
   if (limit) return { entry: null, fault: `it is over the limit of ${LIMITS[limit].name}` };
   const event = parsed.success ? Object.assign(parsed.data, { id }) : null;
-  const entry = storedEntry({ id, parents: envelope.parents, event }, line, json);
+  const again = line.length >= LONG_LINE && JSON.stringify(json) === line ? json : undefined;
+  const entry = storedEntry({ id, parents: envelope.parents, event }, line, again);
   const field = parsed.error?.issues[0]?.path.join(".");
   return event || field === "type"
     ? { entry }
     : { entry, fault: `its field '${field}' is invalid` };
+}
+
+/** Whether an entry's line is its event and no more, as this release writes it, so that parsing alone gives it back. */
+export function isPlain({ event, line }: StoredEntry): boolean {
+  return event !== null && JSON.stringify({ ...event, id: undefined }) === line;
+}
+
+/** As `decodeEvent`, for a line that is known to be plain. */
+export function decodePlainEvent(line: string, id: string): DecodedEvent {
+  if (line.length >= LONG_LINE) return decodeEvent(line, id);
+  const event = JSON.parse(line) as Event;
+  event.id = id;
+  const bytes = Buffer.byteLength(line) + 1;
+  return { entry: { id, parents: event.parents, event, bytes, line } };
 }
 
 /**

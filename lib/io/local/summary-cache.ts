@@ -9,17 +9,19 @@ import { writeLocalFile } from "./local-file.ts";
 export type CacheName = "summaries" | "threads" | "lookup";
 
 /** What archives hold has files of its own, which a day's work does not rewrite, and need not read. */
-export type CacheFile = CacheName | `${CacheName}-archived` | ExtractFile;
+export type CacheFile = CacheName | `${CacheName}-archived` | ExtractFile | `checked/${string}`;
 
 /** The little that a frequent command needs of all that archives hold. */
 export type ExtractFile = "open-archived" | "paths-archived";
 
-const fileIn = (repo: Repository, name: CacheFile) => join(repo.commonDir, `review-${name}`);
+export function cacheFile({ commonDir }: Repository, name: CacheFile): string {
+  return join(commonDir, `review-${name}`);
+}
 
 /** What was last saved, or nothing if another build wrote it or it is damaged. */
 export function readSummaries<Summary>(repo: Repository, name: CacheFile): Map<string, Summary> {
   try {
-    const data = readFileSync(fileIn(repo, name));
+    const data = readFileSync(cacheFile(repo, name));
     const end = data.indexOf("\n");
     const [seal, json] = [data.toString("latin1", 0, end), data.subarray(end + 1, -1)];
     return new Map(seal === sealOf(json) ? JSON.parse(json.toString()) : []);
@@ -36,7 +38,7 @@ export function saveSummaries<Summary>(
 ): void {
   const json = JSON.stringify([...summaries]);
   try {
-    writeLocalFile(repo, fileIn(repo, name), `${sealOf(json)}\n${json}\n`);
+    writeLocalFile(repo, cacheFile(repo, name), `${sealOf(json)}\n${json}\n`);
   } catch {
     // The next command reads the reviews again.
   }

@@ -8,6 +8,7 @@ import {
   type DecodedEvent,
   decodeEvent,
   decodeManifest,
+  decodePlainEvent,
   encodeManifest,
   FORMAT,
   type StoredEntry,
@@ -15,6 +16,7 @@ import {
 } from "../../formats/store/stored-review.ts";
 import { type Entry, MODES } from "../git/object-reader.ts";
 import { objectId, type Repository } from "../git/repository.ts";
+import { CheckedFiles } from "../local/checked-files.ts";
 import { catalogOf, howToRemove, type Tip } from "./tips.ts";
 
 /** How deep folders below `events` are read, whatever another writer nests. */
@@ -84,6 +86,7 @@ export async function readStoredReview(
 ): Promise<StoredReview> {
   const reader = new ReviewReader(repo, id);
   await reader.readTips(tips);
+  reader.checked.save();
   reader.stored.entries = withErased(reader.stored.entries);
   reader.stored.problems.sort((a, b) => compareText(a.message, b.message));
   reader.stored.invalid.sort((a, b) => compareText(a.id, b.id));
@@ -163,6 +166,7 @@ async function readManifest(repo: Repository, id: string, oid: string | undefine
 class ReviewReader {
   readonly stored: StoredReview;
   readonly passedOver: string[] = [];
+  readonly checked: CheckedFiles;
   readonly #repo: Repository;
   readonly #unwanted: ReadonlySet<string>;
   readonly #visited = new Set<string>();
@@ -173,6 +177,7 @@ class ReviewReader {
     this.#repo = repo;
     this.#unwanted = unwanted;
     this.stored = emptyStoredReview(id);
+    this.checked = new CheckedFiles(repo, id);
   }
 
   async readTips(tips: Tip[]): Promise<void> {
@@ -229,7 +234,9 @@ class ReviewReader {
       if (!sizes.has(oid)) this.#skipMany(ref, oid, "this clone lacks their file");
     const check = (bytes: number) =>
       checkLimit("eventBytes", bytes, `review ${this.stored.id}`, howToRemove(this.#repo, ref));
-    check([...sizes.values()].reduce((sum, size) => sum + size, 0));
+    const total = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+    check(total);
+    this.checked.loadFor(total);
     let [reads, bytes]: [Promise<void>[], number] = [[], 0];
     for (const [oid, size] of sizes) {
       reads.push(objects.blob(oid).then((data) => this.#decodeFile(ref, oid, data)));
@@ -243,6 +250,22 @@ class ReviewReader {
 
   #decodeFile(ref: string, oid: string, data: Buffer | null): void {
     if (!data) return this.#skipMany(ref, oid, "their file cannot be read");
+    const ids = this.checked.idsIn(oid);
+    const entries = ids ? this.#decodeChecked(ref, data, ids) : this.#decodeNew(ref, oid, data);
+    // A file with anything else in it is not passed on as it is.
+    if (entries.reduce((sum, { bytes }) => sum + bytes, 0) !== data.length) return;
+    this.stored.files.set(fileKey(entries), oid);
+    this.checked.add(oid, entries);
+  }
+
+  #decodeChecked(ref: string, data: Buffer, ids: readonly string[]): StoredEntry[] {
+    const lines = data.toString().split("\n", ids.length);
+    return lines.map(
+      (line, at) => this.#decodeLine(ref, line, ids[at], decodePlainEvent).entry as StoredEntry,
+    );
+  }
+
+  #decodeNew(ref: string, oid: string, data: Buffer): StoredEntry[] {
     const entries: StoredEntry[] = [];
     const junk: string[] = [];
     let [junkLines, faults] = [0, 0];
@@ -260,16 +283,18 @@ class ReviewReader {
     else if (junkLines > JUNK_LINES_NAMED)
       this.#skipMany(ref, oid, `${junkLines} lines of one file are not events`);
     else for (const line of junk) this.#decodeLine(ref, line);
-    // A file with anything else in it is not passed on as it is.
-    if (entries.reduce((sum, { bytes }) => sum + bytes, 0) === data.length)
-      this.stored.files.set(fileKey(entries), oid);
+    return entries;
   }
 
-  #decodeLine(ref: string, line: string): DecodedEvent {
-    const id = eventId(line);
+  #decodeLine(
+    ref: string,
+    line: string,
+    id = eventId(line),
+    decode: typeof decodePlainEvent = decodeEvent,
+  ): DecodedEvent {
     const known = this.#byId.get(id);
     if (known) return known;
-    const decoded = decodeEvent(line, id);
+    const decoded = decode(line, id);
     const { entry, fault } = decoded;
     this.#byId.set(id, decoded);
     if (fault) {
