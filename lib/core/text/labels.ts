@@ -57,7 +57,7 @@ export function commitLabel({
 }
 
 /** Where a note is, short of its file's name: "Lines 20-24", "Whole file", "Commit message". */
-export function placeLabel({ anchor, message, commit, lostCommit }: NoteView): string {
+export function placeInFileLabel({ anchor, message, commit, lostCommit }: NoteView): string {
   if (!anchor && (commit ?? lostCommit)) return message ? "Commit message" : "Whole commit";
   if (!anchor) return "Whole review";
   if (!anchor.current) return `Unplaced (${anchor.state})`;

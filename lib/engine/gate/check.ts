@@ -96,37 +96,39 @@ export async function judge(gate: Gate, open: OpenReview, requestsLapse = true):
     ...(open.review ? [await unhidden(gate, open)] : []),
     ...(await unsettledSiblings(gate, open)),
   ];
-  const checked = gate.strict
-    ? await judgeByPolicy(gate, open, own)
-    : await judgeAsOne(gate, open, own, requestsLapse);
+  const checked = await judgeWith(gate, open, own, requestsLapse);
   const doubts = await missingCodeDoubts(gate, checked.open, own);
   return { ...checked, reasons: [...checked.reasons, ...doubts] };
 }
 
-async function judgeByPolicy(gate: Gate, open: OpenReview, own: Loaded[]): Promise<Check> {
-  const { repo, target } = gate;
-  const { missing } = open.code;
-  const head = open.source.kind === "staged" ? null : open.code.head;
-  if (missing && !open.code.new) throw missing;
-  if (!target || head === null) return judgeAsOne(gate, open, own);
-  const base = await commonBase(repo, head, [target.tip], target.name);
-  // What has landed is judged as it was reviewed.
-  const from = base === head ? (missing ?? open.code.base) : base;
-  const code =
-    from === open.code.base && !missing
-      ? open.code
-      : await compare(repo, from, new Snapshot(repo, head));
-  if (from instanceof ReviewError) return judgeAsOne(gate, { ...open, code }, own);
-  const below = base === head ? from : target.tip;
-  return { ...(await judgeCommits(gate, { target: below, head }, own)), open: { ...open, code } };
-}
+const isOpen = ({ review }: Loaded) => review?.state === "open";
 
-async function judgeAsOne(gate: Gate, open: OpenReview, own: Loaded[], requestsLapse = true) {
+async function judgeWith(
+  gate: Gate,
+  open: OpenReview,
+  own: Loaded[],
+  requestsLapse: boolean,
+): Promise<Check> {
+  const { repo, target } = gate;
+  const head = open.source.kind === "staged" ? null : open.code.head;
+  if (gate.strict && target && head !== null) {
+    if (!open.code.new && open.code.missing) throw open.code.missing;
+    const base = await commonBase(repo, head, [target.tip], target.name);
+    if (base instanceof ReviewError) throw base;
+    // What has landed is judged as it was reviewed.
+    const below = base === head ? open.code.base : target.tip;
+    const judgement = await judgeCommits(gate, { target: below, head }, own);
+    const from = base === head ? below : base;
+    const code =
+      from === open.code.base && !open.code.missing
+        ? open.code
+        : await compare(repo, from, new Snapshot(repo, head));
+    return { ...judgement, open: { ...open, code } };
+  }
+  if (gate.strict && open.code.missing) throw open.code.missing;
   const strays = own.some(isOpen) ? [] : await strayReviews(gate, open, own);
   return { ...(await judgeReview(gate, open, [...own, ...strays], requestsLapse)), open };
 }
-
-const isOpen = ({ review }: Loaded) => review?.state === "open";
 
 /** The reasons why the review does not meet the target's policy. Null if there is none. */
 export async function stillMissing(open: OpenReview): Promise<Reason[] | null> {
@@ -226,6 +228,7 @@ async function onChange(
           events: review?.events,
           hasTrackedEdits: () => Promise.resolve(false),
         });
+  if (fromTarget && base instanceof ReviewError) throw base;
   return { ...open, code: await compare(repo, base, new Snapshot(repo, head)) };
 }
 
@@ -278,13 +281,12 @@ async function strayReviews(gate: Gate, open: OpenReview, own: Loaded[]): Promis
 }
 
 /**
- * Code that this clone lacks does not pass. With the head alone, as in a shallow clone, an open review's
- * objections are known, but not which change was approved, nor its files, its authors or its other reviews.
+ * Code that this clone lacks does not pass. With its head alone, as in a shallow clone, an open review can be
+ * judged. But a policy needs every commit, and without such a review nothing tells that no other is about them.
  */
 async function missingCodeDoubts(gate: Gate, { code }: OpenReview, own: Loaded[]) {
   const { repo, rules, strict, target } = gate;
-  if (code.missing && (!code.new || strict || rules.approvals > 0))
-    return [cannotTell(code.missing)];
+  if (code.missing && !code.new) return [cannotTell(code.missing)];
   if (!strict && own.some(isOpen)) return [];
   const isCut = !code.missing && code.head !== null && (await isCutOff(repo, code.base, code.head));
   const gap = isCut ? shallowError(repo, target?.name) : code.missing;

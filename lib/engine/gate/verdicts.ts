@@ -122,8 +122,11 @@ export function testOn(gate: Gate, open: OpenReview): Test {
   };
   return async (verdict, weighed) => {
     const state = await stateOf(verdict, weighed);
-    const isSuspect = state === "standing" && !isRequest(verdict);
-    return isSuspect && (await isOnOtherBase(gate, open, verdict, weighed))
+    if (state !== "standing" || isRequest(verdict)) return { state };
+    // Without the base, nothing tells whether another one has brought in more commits.
+    if (open.code.missing)
+      return { state: sinceApproval(open, verdict, weighed).hasOtherBase ? "unknown" : state };
+    return (await isOnOtherBase(gate, open, verdict, weighed))
       ? { state: "lapsed", discounted: "other-base" }
       : { state };
   };
@@ -146,11 +149,21 @@ function isOnSameCommits(verdict: VerdictEvent, { review }: Weighed, change: Cha
  */
 async function isOnOtherBase(
   { repo, target }: Gate,
-  { source, code }: OpenReview,
+  open: OpenReview,
   approval: VerdictEvent,
-  { stored }: Weighed,
+  weighed: Weighed,
 ): Promise<boolean> {
-  if (code.base === null || code.base === approval.change?.base || code.missing) return false;
+  const { code } = open;
+  if (code.base === null || code.base === approval.change?.base) return false;
+  const { base, hasOtherBase } = sinceApproval(open, approval, weighed);
+  if (!hasOtherBase || base === code.base) return false;
+  for (const known of [target?.tip, base])
+    if (known && (await isAncestor(repo, code.base, known).catch(() => false))) return false;
+  return true;
+}
+
+/** The commit that an approved change started from, and whether the review has named another base since. */
+function sinceApproval({ source }: OpenReview, approval: VerdictEvent, { stored }: Weighed) {
   const seen = seenBy(stored.entries, [approval]);
   const then = fold(
     stored.id,
@@ -158,9 +171,8 @@ async function isOnOtherBase(
   );
   const namedBase = (it = source) =>
     it.kind === "branch" ? it.base : it.kind === "range" ? it.from : it.kind;
-  const base = approval.change?.base ?? then?.versions.at(-1)?.base;
-  if (namedBase(then?.source) === namedBase() || base === code.base) return false;
-  for (const known of [target?.tip, base])
-    if (known && (await isAncestor(repo, code.base, known).catch(() => false))) return false;
-  return true;
+  return {
+    base: approval.change?.base ?? then?.versions.at(-1)?.base,
+    hasOtherBase: namedBase(then?.source) !== namedBase(),
+  };
 }

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { eventsLabel, placeLabel } from "../../../lib/core/text/labels.ts";
+import { eventsLabel, placeInFileLabel } from "../../../lib/core/text/labels.ts";
 
 test("events are counted by kind, and what goes without saying is left out", () => {
   for (const [types, label] of [
@@ -23,7 +23,7 @@ test("a note's place is named without its file", () => {
     [at(3, 3), "Line 3"],
     [at(3, 5, "old"), "Lines 3-5, old side"],
   ])
-    assert.is(placeLabel(note), label);
+    assert.is(placeInFileLabel(note), label);
 });
 
 test.run();

@@ -39,7 +39,7 @@ test("a clone that lacks the target does not take that for having no policy", as
   const job = policyRepo("approvals = 1").publish().clone("job", "-b topic --depth 1");
   assert.is((await refusal(against(job))).code, "base_not_found");
   job.sh("git fetch -q --depth 1 origin main:refs/remotes/origin/main");
-  assert.is(await against(job, { base: "origin/main" }), "too_few_approvals cannot_tell");
+  assert.match((await refusal(against(job, { base: "origin/main" }))).hint, "--unshallow");
 });
 
 test("a faulty policy names its line and fails", async () => {

@@ -5,7 +5,7 @@ import { checkReview } from "../../../lib/actions/check.ts";
 import { closeReview } from "../../../lib/actions/close.ts";
 import { startReview } from "../../../lib/actions/start.ts";
 import { against, approve, policyRepo, requestChanges } from "../../support/gate.ts";
-import { sharedFileRepo } from "../../support/rounds.ts";
+import { refusal, sharedFileRepo } from "../../support/rounds.ts";
 
 const ONE = { approvals: 1 };
 
@@ -26,7 +26,7 @@ async function onceDeepened(job, options = {}) {
   return against(job, options);
 }
 
-test("an approval of the very commit does not pass without the base, as it may be of less", async () => {
+test("without the base, an approval of the very commit counts only while the review names the same base", async () => {
   const repo = sharedFileRepo();
   repo.sh("git branch unread");
   repo.write("c.ts", "read\n").commit("Read");
@@ -35,9 +35,12 @@ test("an approval of the very commit does not pass without the base, as it may b
   await startReview({ ...repo.options, base: "main" });
   const job = shallowClone(repo, "--depth 1");
   assert.is(await against(job), "");
-  assert.is(await against(job, ONE), "cannot_tell");
-  job.sh("git remote set-branches origin '*'");
-  assert.is(await onceDeepened(job, ONE), "too_few_approvals");
+  const { ok, verdicts } = await checkReview({ ...job.options, ...ONE });
+  assert.equal([ok, verdicts[0].state], [false, "unknown"]);
+  await approve(repo);
+  repo.sh("git push -q origin 'refs/reviews/*:refs/reviews/*'");
+  job.sh("git fetch -q origin 'refs/reviews/*:refs/reviews/*'");
+  assert.is(await against(job, ONE), "");
 });
 
 for (const ends of [{}, { head: "HEAD", base: "origin/main" }])
@@ -45,8 +48,10 @@ for (const ends of [{}, { head: "HEAD", base: "origin/main" }])
     const repo = policyRepo("owners = true", { files: { CODEOWNERS: "* owner@example.com\n" } });
     await approve(repo);
     const job = shallowClone(repo);
-    assert.is(await against(job, ends), "cannot_tell");
-    assert.is(await onceDeepened(job, ends), "owner_approval_missing");
+    const { code, hint } = await refusal(against(job, ends));
+    assert.is(code, "base_not_found");
+    job.sh(`${hint.split("`")[1]} 2>&1`);
+    assert.is(await against(job, ends), "owner_approval_missing");
   });
 
 test("a merge of the target does not hide the commits that are cut off below it", async () => {

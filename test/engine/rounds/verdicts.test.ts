@@ -89,7 +89,7 @@ test("an open note blocks by its severity, though it is stale or an agent calls 
   assert.equal([status, ok, found[0].ids, notes[0].anchor.state], [1, false, [id], "stale"]);
 });
 
-test("a CI checkout is judged as it is, detached or without any branch, unless it is shallow", async () => {
+test("a CI checkout is judged as it is: detached, shallow, or without any branch", async () => {
   const repo = sharedFileRepo().publish();
   const { review } = await giveVerdict("approve", repo.options);
   repo.sh("git review sync");
@@ -100,9 +100,9 @@ test("a CI checkout is judged as it is, detached or without any branch, unless i
   };
   const branchless = ["git update-ref -d refs/remotes/origin/topic", `--review ${review.id}`];
   repo.sh("git --git-dir ../origin.git symbolic-ref HEAD refs/heads/main");
-  assert.equal([passes("whole", ""), passes("shallow", "--depth 1")], [0, 1]);
+  assert.equal([passes("whole", ""), passes("shallow", "--depth 1")], [0, 0]);
   repo.sh("git commit -q --amend -m Reworded; git push -qf");
-  assert.is(passes("reworded", "", ...branchless), 0);
+  assert.equal([passes("reworded", "", ...branchless), passes("unsure", "--depth 1")], [0, 1]);
   repo.edit("b.ts", (text) => `${text}sneaked();\n`).sh("git commit -qam More; git push -q");
   assert.equal([passes("edited", ""), passes("bare", "", ...branchless)], [1, 1]);
 });

@@ -17,7 +17,7 @@ import {
   commitLabel,
   doneLabel,
   LABELS,
-  placeLabel,
+  placeInFileLabel,
   STATUS_LABELS,
 } from "../../../core/text/labels.ts";
 import { capitalised, placeName } from "../../../core/text/wording.ts";
@@ -34,13 +34,14 @@ export function threadView(note: NoteView, at: Position, reader: Speaker | null)
   const { id, severity, kind, replies, events, anchor } = note;
   const decisions = events.filter(({ type }) => type in STATUS_AFTER);
   const path = lastPlace(note)?.path ?? null;
-  const where = path === null ? placeLabel(note) : `${visibleLine(path)} · ${placeLabel(note)}`;
+  const where =
+    path === null ? placeInFileLabel(note) : `${visibleLine(path)} · ${placeInFileLabel(note)}`;
   return {
     id,
     ...at,
     path,
     heading: `${where}: ${firstLine(note.body, 60)}`,
-    label: [placeLabel(note), ...tagsOf(note)].join(" · "),
+    label: [placeInFileLabel(note), ...tagsOf(note)].join(" · "),
     pending: isPending(note),
     decisions: decisionsOn(note),
     movable: anchor !== null,

@@ -4,7 +4,7 @@ import type { LoggedEvent } from "../../../../actions/log.ts";
 import { isPending } from "../../../../core/review/status.ts";
 import { lastPlace, type NoteView } from "../../../../core/review/view.ts";
 import { personName } from "../../../../core/team/people.ts";
-import { doneLabel, eventsLabel, LABELS, placeLabel } from "../../../../core/text/labels.ts";
+import { doneLabel, eventsLabel, LABELS, placeInFileLabel } from "../../../../core/text/labels.ts";
 import { shorten } from "../../../../core/text/shorten.ts";
 import { placeName, plural, shortId } from "../../../../core/text/wording.ts";
 import { writerName } from "../../../../formats/report/describe.ts";
@@ -66,7 +66,7 @@ export function Threads({ page }: { page: ReviewPage }) {
                 </div>
                 <div class="muted small">
                   {visibleLine(
-                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : placeLabel(note)} · ${writerName(note)}`,
+                    `${place ? (note.anchor?.current ? placeName(place) : place.path) : placeInFileLabel(note)} · ${writerName(note)}`,
                   )}{" "}
                   <Time at={note.createdAt} />
                   {note.replies.length > 0 &&

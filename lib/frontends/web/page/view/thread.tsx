@@ -22,7 +22,7 @@ import {
   doneLabel,
   LABELS,
   orderLabel,
-  placeLabel,
+  placeInFileLabel,
   STATUS_LABELS,
 } from "../../../../core/text/labels.ts";
 import { placeName } from "../../../../core/text/wording.ts";
@@ -108,7 +108,7 @@ export function Thread({ page, note, alone }: Props & { alone: boolean }) {
         <span class="muted">
           {note.anchor && !note.anchor.current
             ? visibleLine(note.anchor.origin.path)
-            : placeLabel(note)}
+            : placeInFileLabel(note)}
         </span>
         <Tags page={page} note={note} />
         <span class="grow clipped muted">{folded && summary}</span>
