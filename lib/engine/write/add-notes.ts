@@ -4,6 +4,7 @@ import { LocationFault } from "../../core/review/choose-lines.ts";
 import { commentId, keyedId } from "../../core/review/ids.ts";
 import { checkBody, checkSuggestion, type NoteInput } from "../../core/review/note-input.ts";
 import { wholeLineSuggestion } from "../../core/review/quoted-suggestion.ts";
+import type { Note } from "../../core/review/review.ts";
 import { defaultKind } from "../../core/review/suggestion.ts";
 import {
   currentText,
@@ -30,7 +31,8 @@ export async function planNotes(
   record?: (anchor?: Anchor, suggestion?: string) => { anchor?: Anchor; commit: NotedCommit },
 ) {
   const { id: review } = transaction.open;
-  const ids = new Set(transaction.open.review?.notes.map(({ id }) => id));
+  const earlier = inputs.some((input) => input?.key) ? (transaction.open.review?.notes ?? []) : [];
+  const ids = new Set(earlier.map(({ id }) => id));
   // A note that is there already needs no place, so a second run succeeds though its code has gone.
   const existing = ({ key }: NoteInput) =>
     key && ids.has(keyedId(review, key)) ? keyedId(review, key) : null;
@@ -39,7 +41,11 @@ export async function planNotes(
   const locate = await locator(target, fresh);
   const added: NotesWritten["notes"] = [];
   const faults: Fault[] = [];
-  const placeById = await placesNow(transaction, new Set(inputs.map((it) => it && existing(it))));
+  const repeated = new Set(inputs.map((it) => it && existing(it)));
+  const placeById = await placesNow(
+    transaction,
+    earlier.filter(({ id }) => repeated.has(id)),
+  );
   inputs.forEach((input, index) => {
     const known = input && existing(input);
     if (known) added.push({ id: known, changed: false });
@@ -60,15 +66,12 @@ export async function planNotes(
   return { added, places: added.map(({ id }) => placeById.get(id) ?? null), faults };
 }
 
-/** Where those of the review's notes are that still have a place, by id. */
+/** Where those of the notes are that still have a place, by id. */
 async function placesNow(
   { open }: Transaction,
-  ids: ReadonlySet<string | null>,
+  notes: readonly Note[],
 ): Promise<Map<string, PlacePreview>> {
-  const views = await placeNotes(
-    open,
-    open.review?.notes.filter(({ id }) => ids.has(id)),
-  );
+  const views = await placeNotes(open, notes);
   return new Map(
     views.flatMap(({ id, anchor }) =>
       anchor?.current ? [[id, placePreview({ ...anchor.current, text: currentText(anchor) })]] : [],
