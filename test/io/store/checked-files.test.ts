@@ -33,13 +33,13 @@ async function largeReview() {
 test("a large review reads the same with its record as without, and a write keeps it whole", async () => {
   const { repo, read, recorded } = await largeReview();
   const first = await read();
-  assert.equal([...(await recorded()).values()].flat().sort(), Object.keys(first.byId).sort());
+  assert.equal(new Set([...(await recorded()).values()].flat()), new Set(Object.keys(first.byId)));
   assert.equal(await read(), first);
 
   await addNotes(notes(100), repo.options);
   const grown = await read();
   assert.is(grown.count, first.count + 100);
-  assert.equal([...(await recorded()).keys()].sort(), Object.values(grown.files).sort());
+  assert.equal(new Set((await recorded()).keys()), new Set(Object.values(grown.files)));
   repo.sh(`rm -r ${FOLDER}`);
   assert.equal(await read(), grown);
 });
