@@ -222,18 +222,25 @@ async function recordedBase(
       });
 }
 
-export function shallowError(repo: Repository, base?: string): ReviewError {
+/** The fetch that brings a base with its history, also to a clone of a single branch. Without one, every branch. */
+export function fetchCommandFor(repo: Repository, base?: string): string {
   const { remotes } = repo.config;
-  const remote = remotes.find((it) => base?.startsWith(`${it}/`)) ?? remotes[0] ?? "origin";
-  const name = branchOfBase(repo, base) ?? "HEAD";
+  const named = remotes.find((it) => base?.startsWith(`${it}/`));
+  const remote = named ?? remotes[0] ?? "origin";
+  const name = (named ? base?.slice(named.length + 1) : branchOfBase(repo, base)) ?? "HEAD";
   const isRevision =
-    /^[0-9a-f]{7,}$|^HEAD$|[~^@]/.test(name) || repo.refs.oids.has(`refs/tags/${name}`);
+    /^[0-9a-f]{7,}$|^(\w+_)?HEAD$|[~^@]/.test(name) || repo.refs.oids.has(`refs/tags/${name}`);
   const branches = isRevision ? "*" : name;
+  const refspec = `+refs/heads/${branches}:refs/remotes/${remote}/${branches}`;
+  return `git fetch ${repo.shallow ? "--unshallow " : ""}${remote} '${refspec}'`;
+}
+
+export function shallowError(repo: Repository, base?: string): ReviewError {
   return new ReviewError(
     "base_not_found",
     "this clone is shallow, and lacks the commit that the change starts from",
     {
-      hint: `run \`git fetch --unshallow ${remote} '+refs/heads/${branches}:refs/remotes/${remote}/${branches}'\``,
+      hint: `run \`${fetchCommandFor(repo, base)}\``,
     },
   );
 }

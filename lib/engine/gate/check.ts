@@ -19,7 +19,7 @@ import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
 import { catalogOf } from "../../io/store/tips.ts";
 import { type Loaded, loadReview, mapReviews } from "../catalog/load.ts";
-import { commonBase, findBase, shallowError } from "../code/base.ts";
+import { commonBase, fetchCommandFor, findBase, shallowError } from "../code/base.ts";
 import { findBranch, tipOf } from "../code/branches.ts";
 import { compare } from "../code/code.ts";
 import { unpartedWorks } from "../open/namesakes.ts";
@@ -192,7 +192,12 @@ async function chooseReview(
       };
   return openReview(workspace).catch((error: unknown) => {
     const isUnreviewed = error instanceof ReviewError && error.code === "review_not_found";
-    if (!isUnreviewed || workspace.head.kind !== "detached" || !(gate.strict || named)) throw error;
+    if (!isUnreviewed || workspace.head.kind !== "detached") throw error;
+    // The usual hint is to start a review, which would be empty and so pass.
+    if (!gate.strict && !named)
+      throw new ReviewError(error.code, error.sentences.message, {
+        hint: phrase`fetch the reviews and name one with ${option("review", "ID|BRANCH")}, or judge the commits with ${option("head", "HEAD")} ${option("base", "REF")}`,
+      });
     const branch = { name: workspace.head.commit, local: null };
     const source = { kind: "branch", branch: branch.name } as const;
     return openNew(workspace, branchReviewName(branch), source, branch);
@@ -236,7 +241,7 @@ async function onChange(
 async function checkPolicyWasRead(workspace: Workspace, gate: Gate, { code }: OpenReview) {
   const { repo } = workspace;
   if (gate.target || code.head === null) return;
-  const hint = phrase`fetch the branch that the change is for, and name it with ${option("base", "REF")}`;
+  const hint = phrase`fetch the branch that the change is for, as \`${fetchCommandFor(repo)}\` does, and name it with ${option("base", "REF")}`;
   if (await hasPolicy(repo, code.head)) {
     const message = `the code has a ${POLICY_FILE}, but this clone lacks the target to read it from`;
     throw new ReviewError("base_not_found", message, { hint });

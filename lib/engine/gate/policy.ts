@@ -13,7 +13,7 @@ import { MODES } from "../../io/git/object-reader.ts";
 import { complaint, records, tryGit } from "../../io/git/process.ts";
 import type { Repository } from "../../io/git/repository.ts";
 import { Snapshot } from "../../io/git/snapshot.ts";
-import { namedTarget } from "../code/base.ts";
+import { fetchCommandFor, namedTarget } from "../code/base.ts";
 import { defaultBranch, remoteTips } from "../code/branches.ts";
 
 /** The branch that a change is meant for. */
@@ -41,7 +41,7 @@ async function givenTarget(repo: Repository, name: string): Promise<Target> {
   const [first, second] = (await namedTarget(repo, name))?.tips ?? [];
   if (first === undefined) {
     throw new ReviewError("base_not_found", `'${name}' is no branch or commit here`, {
-      hint: phrase`check the spelling of ${option("base")}, or fetch that branch`,
+      hint: phrase`check the spelling of ${option("base")}, or fetch that branch: \`${fetchCommandFor(repo, name)}\``,
     });
   }
   return { name, tip: second && (await isAncestor(repo, first, second)) ? second : first };

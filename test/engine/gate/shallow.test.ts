@@ -76,4 +76,24 @@ test("a closed review does not vouch that no other objects to its commits", asyn
   assert.is(await onceDeepened(shallowClone(repo)), "open_notes");
 });
 
+for (const base of [undefined, "main", "origin/main", "FETCH_HEAD"])
+  test(`a clone of one branch is told a fetch that brings the target, given ${base ?? "no base"}`, async () => {
+    const job = shallowClone(policyRepo("approvals = 1"), "--depth 1");
+    job.sh("git fetch -q --depth 1 origin main");
+    const { hint } = await refusal(against(job, { base }));
+    job.sh(`${/`(git fetch .*?)`/.exec(hint)[1]} 2>&1`);
+    assert.is(await against(job, { base: "origin/main" }), "too_few_approvals");
+  });
+
+test("a merge commit without a review is told how to be judged, and not to start an empty one", async () => {
+  const repo = sharedFileRepo();
+  await addNote({ body: "Unsafe", severity: "critical" }, repo.options);
+  repo.sh("git switch -q --detach main; git merge -q --no-ff --no-edit topic");
+  const { code, hint } = await refusal(checkReview(repo.options));
+  assert.is(code, "review_not_found");
+  assert.match(hint, /--head HEAD.*--base REF/);
+  assert.not.match(hint, "start");
+  assert.is(await against(repo, { head: "HEAD", base: "main" }), "open_notes");
+});
+
 test.run();

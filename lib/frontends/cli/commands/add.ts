@@ -19,7 +19,8 @@ const NOTE = {
   key: {
     type: "string",
     value: "KEY",
-    describe: "Adding the same key again, from any clone, changes nothing",
+    describe:
+      "Adding the same key again, from any clone, changes nothing until its note is withdrawn",
   },
 } as const satisfies OptionTable;
 
