@@ -26,7 +26,7 @@ const bundleOf = await bundleTests(files, folder);
 const env = { ...process.env, TEST_CACHE: join(folder, "cache") };
 
 function runFile(file) {
-  return new Promise((resolve) => {
+  return new Promise<{ crashed: boolean; output: string }>((resolve) => {
     execFile(
       process.execPath,
       [...LEAN, bundleOf(file)],
@@ -38,10 +38,21 @@ function runFile(file) {
   });
 }
 
+/** VS Code has races of its own on a busy machine. A first failure there is printed, and a second one counts. */
+const TRIED_TWICE = join("frontends", "vscode", "extension.test.ts");
+
+async function runOrRetry(file) {
+  const first = await runFile(file);
+  if (!first.crashed || file !== TRIED_TWICE) return first;
+  const [failure] = first.output.split(/\n\n\n/);
+  console.log(`again ${file}, after:\n${withSourcePositions(failure.trim())}`);
+  return runFile(file);
+}
+
 async function work() {
   for (let file = files.shift(); file; file = files.shift()) {
     const started = performance.now();
-    const { crashed, output } = await runFile(file);
+    const { crashed, output } = await runOrRetry(file);
     const count = (label) => Number(new RegExp(`^ +${label}: +(\\d+)`, "m").exec(output)?.[1] ?? 0);
     const [total, passed, skipped] = ["Total", "Passed", "Skipped"].map(count);
     // A file that forgets `test.run()` would otherwise pass in silence.

@@ -266,6 +266,8 @@ step("the overview has the threads that are on no file, and their text is only t
 ![pixel](http://127.0.0.1:${new URL(page.url()).port}/pixel.png) <img src=x> <b>bold</b> \u202e`;
   await note({ body });
   await note({ path: "gone.txt", side: "old", body: "Keep this file" });
+  // The editor can draw a thread twice if it arrives while its document is opening.
+  await status("4 open threads");
   await row("Branch topic").click();
   await thread("Keep this file").waitFor();
   const shown = thread("Overall").locator(".comment-body");
